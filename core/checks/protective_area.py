@@ -1,0 +1,156 @@
+"""Impervious surface is kept out of the protective area."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from ..case import Case
+from ..findings import Finding, found, relieved
+from ..measure import near_pairs
+from ..model import Geometry, geometries
+from ..progress import checkpoint
+from ..rules import Readings
+from ..shapes import offending_parts, polygon_part
+from ..strips import Strip
+from ..terms import Status
+from ..text import feet, sentence, titled
+from .exemptions import site_relief, surface_relief
+
+
+class Rank(NamedTuple):
+    """Which of a water's parts speaks for it: a violation first, then the deepest."""
+
+    violation: bool
+    depth_ft: float
+
+
+@dataclass(slots=True)
+class Conflict:
+    pair: int
+    strip: Strip
+    distance_ft: float
+    rank: Rank
+    # The zone, from the strip's geometry, whose overlap with the surface is drawn.
+    radius_ft: float
+    past_mouth: bool
+    line: Geometry
+
+
+def check(case: Case) -> list[Finding]:
+    site, strips, readings = case.site, case.strips, case.rules.readings
+    surfaces = site.impervious
+    slack = site.waters.slack_ft[[strip.row for strip in strips]].tolist()
+    reach = np.array([strip.doubt_ft + strip.inset_ft for strip in strips]) + slack
+    pairs = near_pairs(surfaces.geometry, case.shores, reach)
+    conflicts: dict[tuple[int, int], Conflict] = {}
+    for (pair, row, at, distance), line in zip(pairs.rows(), pairs.line, strict=True):
+        conflict = _conflict(pair, surfaces.geometry[row], strips[at], distance, line, slack[at], readings)
+        if conflict:
+            held = conflicts.setdefault((row, strips[at].row), conflict)
+            if conflict.rank > held.rank:
+                conflicts[row, strips[at].row] = conflict
+
+    chosen = list(conflicts.values())
+    rows = np.array([conflict.pair for conflict in chosen], dtype=np.intp)
+    parts = offending_parts(surfaces.geometry, pairs, rows, np.array([c.radius_ft for c in chosen]))
+    exemptions = case.rules.protective_area.exemptions
+    whole_site = site_relief(site, exemptions.redevelopment, exemptions.infill)
+    findings = []
+    for count, ((row, _), conflict, part) in enumerate(zip(conflicts, chosen, parts, strict=True)):
+        if count % 5000 == 0:
+            checkpoint()
+        if conflict.strip.cap is not None and conflict.rank.violation:
+            part = polygon_part(part.difference(conflict.strip.cap)) or part
+        finding = _finding(case, row, conflict, part)
+        surface = surfaces.facts[row]
+        if surface.exemption or surface.existing:
+            touches = conflict.distance_ft <= readings.touch_ft
+            finding = relieved(finding, surface_relief(surface, exemptions, touches, conflict.strip.kind == "wetland"))
+        findings.append(relieved(finding, whole_site))
+    return findings
+
+
+def _conflict(
+    pair: int, surface: Geometry, strip: Strip, distance: float, line: Geometry, slack: float, readings: Readings
+) -> Conflict | None:
+    distance = max(distance - strip.inset_ft, 0.0)
+    if not readings.short(distance - slack, strip.doubt_ft):
+        return None
+    violation, past_mouth = readings.short(distance + slack, strip.sure_ft), False
+    if violation and strip.cap is not None and strip.cap.intersects(surface):
+        beside = surface.difference(strip.cap)
+        further = np.inf if beside.is_empty else max(beside.distance(strip.geometry) - strip.inset_ft, 0.0)
+        past_mouth = not readings.short(further + slack, strip.sure_ft)
+        if not past_mouth:
+            distance, line = further, shapely.shortest_line(beside, strip.geometry)
+    violation = violation and not past_mouth
+    limit = strip.width.ft if violation or past_mouth else strip.doubt_ft + slack
+    if strip.inset_ft:
+        line = _shortened(line, distance)
+    rank = Rank(violation, limit - distance)
+    return Conflict(pair, strip, round(distance, 2), rank, limit + strip.inset_ft, past_mouth, line)
+
+
+def _shortened(line: Geometry, length_ft: float) -> Geometry:
+    """A dimension stops at the bank, not at the centre line."""
+    ends = shapely.get_coordinates(geometries([line, line.interpolate(length_ft)]))
+    return shapely.linestrings(ends[[0, 2]])
+
+
+def _finding(case: Case, row: int, conflict: Conflict, part: Geometry) -> Finding:
+    site, strip, distance = case.site, conflict.strip, conflict.distance_ft
+    width = strip.width
+    place = "lies on" if distance == 0 else f"is {feet(distance)} from"
+    opening = f"{sentence(case.surface(row))} {place} {titled(strip.kind, site.waters.names[strip.row])}"
+    status, clause, required = Status.REVIEW, width.clause, width.ft
+    if conflict.rank.violation:
+        status = Status.VIOLATION
+        message = f"{opening}; {clause.cite} requires {feet(required)}. {width.origin}"
+        move = f"Move it at least {feet(required - distance)}" if 0 < distance < required else "Move it out of the protective area"
+        remedy = f"{move}, or give the written, site-specific explanation of {case.rules.protective_area.explanation_cite}."
+    elif conflict.past_mouth:
+        message = (
+            f"{opening}, past the mouth of its culvert. {clause.cite} requires {feet(required)} beside the open "
+            "stream and nothing beside the pipe."
+        )
+        remedy = "Show that its runoff cannot enter the open stream there."
+    else:
+        clause, required = width.possible_clause, width.possible_ft
+        message, remedy = _doubt(strip, distance, opening, float(site.waters.slack_ft[strip.row]))
+    return found(
+        "protective_area",
+        status,
+        clause,
+        (site.impervious, row),
+        (site.waters, strip.row),
+        f"{message.rstrip()} {strip.edge_note}".rstrip(),
+        remedy,
+        required=required,
+        measured=distance,
+        geometry=part,
+        dimension=conflict.line,
+    )
+
+
+def _doubt(strip: Strip, distance_ft: float, opening: str, slack_ft: float) -> tuple[str, str]:
+    """The message of a surface that may be inside, and the one fact that would settle it."""
+    width = strip.width
+    requires = f"{width.possible_clause.cite} requires {feet(width.possible_ft)}"
+    if width.condition:
+        requires += f" if {width.condition}"
+    if strip.superseded:
+        return (
+            f"{opening}, as the inventory maps it; the submittal delineates the site's wetlands otherwise. {requires}.",
+            "Submit the delineation report that shows no wetland there.",
+        )
+    if width.condition and distance_ft < width.possible_ft and not strip.edge_note.startswith("The DEM cannot"):
+        return f"{opening}; {requires}.", width.settle
+    if strip.edge_doubt_ft or not slack_ft:
+        edge = "delineated boundary" if strip.kind == "wetland" else "top of the channel"
+        return (
+            f"{opening} as drawn; {requires}, measured from the {edge}, which may be nearer.",
+            f"Submit the surveyed {edge}.",
+        )
+    return f"{opening}, whose position is good only to {feet(slack_ft)}; {requires}.", "Submit a surveyed position."

@@ -1,0 +1,58 @@
+"""Disturbed ground in a protective area is planted."""
+
+import shapely
+
+from ..case import Case
+from ..findings import Finding, found, relieved
+from ..measure import near_pairs
+from ..model import Features, Geometries, Plain, geometries
+from ..protective_zones import protective_zones
+from ..shapes import has_depth, polygon_part, window_around
+from ..terms import Status
+from ..text import figure, square_feet, titled
+from .exemptions import site_relief
+
+
+def check(case: Case) -> list[Finding]:
+    site, rule = case.site, case.rules.vegetative_cover
+    ground: Features[Plain] = site.disturbance if len(site.disturbance) else site.site  # type: ignore[assignment]
+    # Digging a practice disturbs ground too, even where the plan's limit leaves it out.
+    outside = shapely.difference(site.infiltration.geometry, shapely.union_all(ground.geometry))
+    zones = protective_zones(case, window_around(case.plan, 1))
+    areas = geometries(zone.area for zone in zones)
+    paved = shapely.STRtree(site.impervious.geometry)
+    exemptions = case.rules.protective_area.exemptions
+    relief = site_relief(site, exemptions.redevelopment, exemptions.infill)
+    findings = []
+    subjects: tuple[tuple[Features[object], Geometries], ...] = ((ground, ground.geometry), (site.infiltration, outside))  # type: ignore[assignment]
+    for features, shapes in subjects:
+        for _, row, at, _ in near_pairs(shapes, areas, 0.0).rows():
+            zone = zones[at]
+            part = polygon_part(shapes[row].intersection(zone.area))
+            covered = [*paved.geometries[paved.query(part, "intersects")], site.waters.geometry[zone.row]]
+            part = polygon_part(part.difference(shapely.union_all([shape for shape in covered if shape.area])))
+            # The zone is drawn a hair wide, and ground that stops at its edge is not in it.
+            if not has_depth(part.buffer(-0.025)):
+                continue
+            sure = zone.status is Status.VIOLATION
+            what = "of the site, taken to be disturbed," if features is site.site else "of disturbed, pervious ground"
+            message = (
+                f"{square_feet(part.area)} {what} {'lies' if sure else 'may lie'} in the protective area of "
+                f"{titled(zone.kind, site.waters.names[zone.row])}; {rule.cite} requires {rule.cover} of "
+                f"{figure(rule.percent)}% or more there."
+            )
+            remedy = f"Show the planting and its upkeep on the plan. {rule.note}".strip()
+            finding = found(
+                "vegetative_cover",
+                Status.CONDITION,
+                rule,
+                (features, row),
+                (site.waters, zone.row),
+                message,
+                remedy,
+                required=rule.percent,
+                unit="%",
+                geometry=part,
+            )
+            findings.append(relieved(finding, relief))
+    return findings

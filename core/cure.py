@@ -1,0 +1,112 @@
+"""The shortest move of a practice or a building that clears its location violations."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+
+from .case import Case
+from .engine import RULES
+from .findings import Finding
+from .gradient import direction
+from .model import Geometry, geometries
+from .progress import checkpoint
+from .protective_zones import protective_areas
+from .shapes import has_depth, window_around
+from .siting_zones import siting_zones
+from .terms import LOCATION_BANS, Role, Status
+
+LONGEST_MOVE_FT = 100
+# A plan with more offenders than this needs a new layout, not a nudge for each.
+MOST_SUBJECTS = 25
+MOST_TRIES = 12
+COMPASS = (
+    *("north", "north-north-east", "north-east", "east-north-east"),
+    *("east", "east-south-east", "south-east", "south-south-east"),
+    *("south", "south-south-west", "south-west", "west-south-west"),
+    *("west", "west-north-west", "north-west", "north-north-west"),
+)
+PLAINEST_FIRST = sorted(range(16), key=lambda point: (point % 4 > 0) + (point % 2))
+LOCATION_RULES = {Role.IMPERVIOUS: ("protective_area",), Role.INFILTRATION: LOCATION_BANS}
+
+
+@dataclass(frozen=True)
+class Move:
+    subject: str
+    distance_ft: float
+    direction: str
+    geometry: Geometry
+
+
+def suggest_moves(case: Case, findings: list[Finding]) -> list[Move]:
+    """Find the moves, and add each to the remedies of the violations that it clears."""
+    site = case.site
+    offenders: dict[tuple[Role, int], list[Finding]] = {}
+    for finding in findings:
+        for role, rules in LOCATION_RULES.items():
+            if finding.status is Status.VIOLATION and finding.rule in rules:
+                if role is Role.INFILTRATION or site.impervious.facts[finding.subject_row].surface == "roof":
+                    offenders.setdefault((role, finding.subject_row), []).append(finding)
+    if site.boundary is None or len(offenders) > MOST_SUBJECTS:
+        return []
+    moves, taken = [], []
+    for (role, row), own in offenders.items():
+        if result := _shortest(case, role, row, taken):
+            move, left = result
+            moves.append(move)
+            taken.append(move.geometry)
+            advice = f" To clear every location violation, move {move.distance_ft:g} ft {move.direction}"
+            advice += "; a point to review would remain." if left else "."
+            for finding in own:
+                finding.remedy += advice
+    return moves
+
+
+def _shortest(case: Case, role: Role, row: int, taken: list[Geometry]) -> tuple[Move, bool] | None:
+    site, features = case.site, case.site.of(role)
+    shape = features.geometry[row]
+    window = window_around(geometries([shape]), LONGEST_MOVE_FT + 1)
+    if role is Role.IMPERVIOUS:
+        zones = protective_areas(case, window)
+    else:
+        zones = siting_zones(case, window, features.facts[row], LOCATION_BANS)
+    # Zones are drawn a hair wide and only screen the candidates: the checks have the last word.
+    barred = [zone.geometry.intersection(window).buffer(-0.06) for zone in zones if zone.status is Status.VIOLATION]
+    blocked = shapely.union_all([*barred, *_obstacles(case, role, row, window), *taken])
+    ground = site.boundary.buffer(0.01)
+    shapely.prepare([blocked, ground])
+    steps = np.array([direction(point * 22.5 + site.north_deg) for point in PLAINEST_FIRST])
+    tries = 0
+    for distance in range(1, LONGEST_MOVE_FT + 1):
+        checkpoint()
+        moved = geometries(shapely.transform(shape, offset.__add__) for offset in steps * distance)
+        for at in np.flatnonzero(~shapely.intersects(blocked, moved) & shapely.covers(ground, moved)):
+            statuses = _statuses(case, role, row, moved[at])
+            if Status.VIOLATION not in statuses:
+                move = Move(features.names[row], distance, COMPASS[PLAINEST_FIRST[at]], moved[at])
+                return move, Status.REVIEW in statuses
+            if (tries := tries + 1) == MOST_TRIES:
+                return None
+    return None
+
+
+def _obstacles(case: Case, role: Role, row: int, window: Geometry) -> list[Geometry]:
+    """The features that it must stay off. One that it is drawn over already (a lot over a chamber) is none."""
+    shape, obstacles = case.site.of(role).geometry[row], []
+    for other in (Role.IMPERVIOUS, Role.INFILTRATION, Role.WATERS, Role.WELLS, Role.CONDUITS):
+        shapes = case.site.of(other).geometry
+        for at in np.flatnonzero(shapely.intersects(window, shapes)):
+            if other in LOCATION_RULES and ((other, at) == (role, row) or has_depth(shape.intersection(shapes[at]))):
+                continue
+            near = shapes[at].intersection(window)
+            obstacles.append(near.buffer(-0.005) if near.area else near.buffer(0.01))
+    return obstacles
+
+
+def _statuses(case: Case, role: Role, row: int, moved: Geometry) -> set[Status]:
+    trial = Case(replace(case.site, **{str(role): case.site.of(role).alone(row, moved)}), case.rules)  # type: ignore[arg-type]
+    if role is Role.IMPERVIOUS:
+        # The waters are as they were, and were worked out for the whole site.
+        vars(trial).update(strips=case.strips, shores=case.shores)
+    rules = [name for name in LOCATION_RULES[role] if case.rules.clause(name).enabled]
+    return {finding.status for name in rules for finding in RULES[name].check(trial)}

@@ -1,0 +1,207 @@
+"""Run the checks, and say of every rule what became of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import shapely
+
+from .case import Case
+from .checks import (
+    applicability,
+    conduits,
+    contamination,
+    filtering_layer,
+    low_permeability,
+    pretreatment,
+    protective_area,
+    separation,
+    source_area,
+    vegetative_cover,
+    wells,
+)
+from .checks.applicability import Scope
+from .checks.exemptions import site_relief
+from .findings import Check, Finding, Relief, finding_id, relieved, worst
+from .model import geometries
+from .progress import step
+from .terms import OPEN, PROTECTIVE_RULES, RANK, RULE_TITLES, Role, Status
+from .text import counted, listed
+
+
+@dataclass(frozen=True)
+class Rule:
+    check: Callable[[Case], list[Finding]]
+    subject: Role | None
+    # What the subject is held against; without it the rule cannot pass.
+    source: Role | None = None
+    # Other roles in which a feature with no geometry leaves the rule in doubt.
+    also: tuple[Role, ...] = ()
+
+
+RULES = {
+    "protective_area": Rule(protective_area.check, Role.IMPERVIOUS, Role.WATERS),
+    "vegetative_cover": Rule(vegetative_cover.check, None, Role.WATERS, (Role.DISTURBANCE,)),
+    "conduit": Rule(conduits.check, Role.INFILTRATION, Role.CONDUITS),
+    "well_as_conduit": Rule(conduits.check_wells, Role.INFILTRATION, Role.WELLS),
+    "community_well": Rule(wells.check_community, Role.INFILTRATION, Role.WELLS),
+    "private_well": Rule(wells.check_private, Role.INFILTRATION, Role.WELLS),
+    "contamination": Rule(contamination.check, Role.INFILTRATION, Role.CONTAMINATION),
+    "source_area": Rule(source_area.check, Role.INFILTRATION, Role.IMPERVIOUS, (Role.DRAINAGE_AREAS,)),
+    "separation": Rule(separation.check, Role.INFILTRATION, also=(Role.BORINGS,)),
+    "filtering_layer": Rule(filtering_layer.check, Role.INFILTRATION, also=(Role.BORINGS,)),
+    "pretreatment": Rule(pretreatment.check, Role.INFILTRATION, Role.IMPERVIOUS),
+    "low_permeability": Rule(low_permeability.check, Role.INFILTRATION),
+}
+ORDER = {rule: place for place, rule in enumerate(RULE_TITLES)}
+STILL_BINDS = "The state rule may still bind."
+
+
+def run_checks(case: Case, rules: tuple[str, ...]) -> tuple[list[Finding], list[Check]]:
+    """The findings, worst first, and a row for each rule."""
+    scope = applicability.scope_of(case)
+    floor_scope = applicability.scope_of(case.floor) if case.floor else Scope()
+    findings = applicability.claims(case) + _unplaced(case, "applicability", (Role.SITE,))
+    checks = [_applicability_row(case, scope, findings)]
+    for place, name in enumerate(rules):
+        step(0.4 + 0.35 * place / len(rules), f"Checking: {RULE_TITLES[name].lower()}")
+        own, check = _run(case, name, scope, floor_scope)
+        findings += own
+        checks.append(check)
+    if gaps := _gaps(case, scope):
+        checks.append(Check("input", Status.NOT_CHECKED, " ".join(gaps), case.rules.applicability.cite))
+    return _finished(findings, case.rules.name), checks
+
+
+def _gaps(case: Case, scope: Scope) -> list[str]:
+    gaps = list(case.site.gaps)
+    if scope.relief and len(case.site.disturbance) and not case.site.knows(Role.IMPERVIOUS):
+        gaps.append("No impervious surfaces were given, so the exemption rests on the disturbance layer alone.")
+    return gaps
+
+
+def _applicability_row(case: Case, scope: Scope, findings: list[Finding]) -> Check:
+    rule = case.rules.applicability
+    if scope.relief and not scope.keeps_protective_areas:
+        findings.clear()  # a claim adds nothing to an exemption that the map shows
+        why = f"{scope.relief.why} {STILL_BINDS}" if case.floor else scope.relief.why
+        return Check("applicability", Status.EXEMPT, why, scope.relief.cite)
+    if findings:
+        return Check("applicability", Status.REVIEW, findings[0].message, findings[0].citation)
+    if scope.relief:
+        return Check("applicability", Status.PASS, scope.relief.why, scope.relief.cite)
+    reason = "The chapter applies." if len(case.site.site) else "No site boundary was given, so the chapter applies."
+    return Check("applicability", Status.PASS, reason, rule.cite)
+
+
+def _relief(scope: Scope, rule: str) -> Relief | None:
+    return None if scope.keeps_protective_areas and rule in PROTECTIVE_RULES else scope.relief
+
+
+def _run(case: Case, name: str, scope: Scope, floor_scope: Scope) -> tuple[list[Finding], Check]:
+    floor = case.floor if case.floor and case.floor.rules.clause(name).enabled else None
+    own = case.rules.clause(name).enabled
+    cite = (case if own or not floor else floor).rules.clause(name).cite
+    if not own and not floor:
+        return [], Check(name, Status.NOT_APPLICABLE, "This rule set has no such rule.", cite)
+    rule, relief = RULES[name], _relief(scope, name)
+    status, reason = _readiness(case, rule)
+    findings: list[Finding] = []
+    if status is not Status.NOT_APPLICABLE and (rule.subject is None or len(case.site.of(rule.subject))):
+        findings = rule.check(case) if own else []
+        if floor and not _relief(floor_scope, name) and name not in ("vegetative_cover", "low_permeability"):
+            findings += _from_floor(case, name, findings, rule.check(floor))
+    if status is not Status.NOT_APPLICABLE:
+        roles = tuple(role for role in (rule.subject, rule.source, *rule.also) if role)
+        findings += _unplaced(case if own or not floor else floor, name, roles)
+    findings = [relieved(finding, relief) for finding in findings]
+    if floor:
+        for finding in findings:
+            if finding.status is Status.EXEMPT:
+                finding.message += f" {STILL_BINDS}"
+    if relief and not findings:
+        return findings, Check(name, Status.NOT_APPLICABLE, "The site is exempt.", f"{cite}; {relief.cite}")
+    if relief or not findings:
+        return findings, Check(name, Status.EXEMPT if relief else status, tally(findings) or reason, cite)
+    unchecked = [status] if status is Status.NOT_CHECKED else []
+    reason = f"{tally(findings)} {reason}" if unchecked else tally(findings)
+    return findings, Check(name, worst([*(finding.status for finding in findings), *unchecked]), reason, cite)
+
+
+def _readiness(case: Case, rule: Rule) -> tuple[Status, str]:
+    """What the rule's row says if it has no findings."""
+    site = case.site
+    if rule.subject is None and not len(site.site) and not len(site.disturbance):
+        return Status.NOT_APPLICABLE, "No site or disturbance was given. Ground disturbed in a protective area needs cover."
+    for role in (rule.subject, rule.source):
+        if role is None or not site.of(role).missing:
+            continue
+        if not site.states_none(role):
+            return Status.NOT_CHECKED, f"Not checked: for {role.label}, {site.of(role).missing}."
+        statement = f"It is stated that there are none: “none_of: {role}”."
+        return Status.NOT_APPLICABLE if role in (rule.subject, Role.IMPERVIOUS) else Status.PASS, statement
+    return Status.PASS, "No conflict was found."
+
+
+def tally(findings: list[Finding]) -> str:
+    nouns = {
+        Status.VIOLATION: ("violation", ""),
+        Status.REVIEW: ("to review", "to review"),
+        Status.CONDITION: ("condition", ""),
+        Status.ACCEPTED: ("accepted", "accepted"),
+        Status.EXEMPT: ("exempt", "exempt"),
+    }
+    statuses = [finding.status for finding in findings]
+    counts = [counted(statuses.count(status), *noun) for status, noun in nouns.items() if status in statuses]
+    return f"{listed(counts)}." if counts else ""
+
+
+def _from_floor(case: Case, name: str, own: list[Finding], floors: list[Finding]) -> list[Finding]:
+    """What the state rule finds and the town's does not is for review. A town's exemption stands."""
+    known = {finding.finding_id for finding in own}
+    exemptions = case.rules.protective_area.exemptions
+    relief = site_relief(case.site, exemptions.redevelopment, exemptions.infill) if name in PROTECTIVE_RULES else None
+    silent = f"{case.rules.title} does not bar this, but the state rule applies as well."
+    return [
+        relieved(replace(finding, status=Status.REVIEW, message=f"{finding.message} {silent}"), relief)
+        for finding in floors
+        if finding.status in OPEN and finding.finding_id not in known
+    ]
+
+
+def _unplaced(case: Case, name: str, roles: tuple[Role, ...]) -> list[Finding]:
+    cite = case.rules.clause(name).cite
+    return [
+        Finding(
+            finding_id(name, f"unplaced {role}", label),
+            Status.REVIEW,
+            name,
+            cite,
+            label,
+            "",
+            f"{label} ({role.label}) has no usable geometry, so {cite} could not be checked for it.",
+            "Submit it with its location.",
+        )
+        for role in roles
+        for label in case.site.of(role).unplaced
+    ]
+
+
+def _finished(findings: list[Finding], rule_set: str) -> list[Finding]:
+    areas = shapely.area(geometries(finding.geometry for finding in findings)).round(2).tolist()
+    lengths = shapely.length(geometries(finding.dimension for finding in findings)).tolist()
+    for finding, area, length in zip(findings, areas, lengths, strict=True):
+        finding.dimension = finding.dimension if length >= 0.005 else None
+        finding.rule_set = rule_set
+        finding.area_sqft = None if finding.geometry is None else area
+    findings = in_order(findings)
+    seen: dict[str, int] = {}
+    for finding in findings:
+        # A feature drawn twice gives two findings that only a count can tell apart.
+        seen[finding.finding_id] = repeat = seen.get(finding.finding_id, 0) + 1
+        if repeat > 1:
+            finding.finding_id += f"-{repeat}"
+    return findings
+
+
+def in_order(findings: list[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda f: (RANK[f.status], ORDER.get(f.rule, 99), f.subject, f.source, f.finding_id))

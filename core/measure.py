@@ -1,0 +1,161 @@
+"""Distances, edge to edge. Every decision is made by these; buffers only draw."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from .model import Floats, Geometries, Geometry, Indices, geometries
+from .parallel import in_chunks
+from .progress import checkpoint
+
+PIECE_VERTICES = 400
+# A distance is rounded before it meets a limit, so searches reach a little past the limit.
+ROUNDING_FT = 0.01
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """Shapes cut small, so that a surface beside a great lake meets only the shore near it."""
+
+    geometry: Geometries
+    owner: Indices
+
+    @staticmethod
+    def of(shapes: Geometries) -> "Pieces":
+        large = shapely.get_num_coordinates(shapes) > PIECE_VERTICES
+        parts, owners = [shapes[~large]], [np.flatnonzero(~large)]
+        for row in np.flatnonzero(large):
+            parts.append(geometries(_cut(shapes[row])))
+            owners.append(np.full(len(parts[-1]), row))
+        return Pieces(np.concatenate(parts), np.concatenate(owners))
+
+
+def _cut(shape: Geometry) -> list[Geometry]:
+    done, waiting = [], [shape]
+    while waiting:
+        checkpoint()
+        part = waiting.pop()
+        west, south, east, north = part.bounds
+        if shapely.get_num_coordinates(part) <= PIECE_VERTICES or max(east - west, north - south) < 50:
+            done.append(part)
+            continue
+        # Off the middle, so that a cut does not fall on the vertices of a regular shape.
+        if east - west > north - south:
+            cut = west + (east - west) * 0.500713
+            boxes = [(west - 1, south - 1, cut, north + 1), (cut, south - 1, east + 1, north + 1)]
+        else:
+            cut = south + (north - south) * 0.500713
+            boxes = [(west - 1, south - 1, east + 1, cut), (west - 1, cut, east + 1, north + 1)]
+        waiting += [half for half in _halves(part, boxes) if not half.is_empty]
+    return done
+
+
+def _halves(shape: Geometry, boxes: list[tuple[float, float, float, float]]) -> list[Geometry]:
+    """The quick clip promises nothing, so it is used only where it has lost nothing."""
+    size = shapely.area if shape.area else shapely.length
+    try:
+        halves = [shapely.clip_by_rect(shape, *box) for box in boxes]
+        if size(shape) and abs(size(halves).sum() - size(shape)) <= 1e-9 * size(shape):
+            return halves
+    except shapely.errors.GEOSException:
+        pass
+    return [shapely.intersection(shapely.make_valid(shape), shapely.box(*box)) for box in boxes]
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Subjects and sources that are near each other, with the shortest line of each pair."""
+
+    subject: Indices
+    source: Indices
+    distance_ft: Floats
+    line: Geometries
+    # Each near piece of a source, and the pair that it belongs to.
+    piece: Indices
+    piece_pair: Indices
+    pieces: Pieces
+
+    def __len__(self) -> int:
+        return len(self.subject)
+
+    def rows(self) -> list[tuple[int, int, int, float]]:
+        """(pair, subject, source, distance) in plain numbers."""
+        columns = self.subject.tolist(), self.source.tolist(), self.distance_ft.tolist()
+        return list(zip(range(len(self)), *columns, strict=True))
+
+
+def near_pairs(subjects: Geometries, sources: Geometries | Pieces, reach_ft: Floats | float) -> Pairs:
+    """Every subject and source that lie within the source's reach of each other."""
+    pieces = sources if isinstance(sources, Pieces) else Pieces.of(sources)
+    reach = reach_ft[pieces.owner] if isinstance(reach_ft, np.ndarray) else np.full(len(pieces.owner), reach_ft)
+    reach = reach + ROUNDING_FT
+    tree = shapely.STRtree(subjects)
+
+    def query(rows: Indices) -> Indices:
+        at, hit = tree.query(pieces.geometry[rows], "dwithin", distance=reach[rows])
+        return np.stack([rows[at], hit])
+
+    piece, subject = in_chunks(query, np.arange(len(reach)), size=500)
+    lines = in_chunks(shapely.shortest_line, subjects[subject], pieces.geometry[piece])
+    distance, source = shapely.length(lines), pieces.owner[piece]
+    order = np.lexsort((distance, source, subject))
+    piece, subject, source, distance, lines = (a[order] for a in (piece, subject, source, distance, lines))
+    first = np.ones(len(order), bool)
+    first[1:] = (subject[1:] != subject[:-1]) | (source[1:] != source[:-1])
+    return Pairs(
+        subject[first], source[first], distance[first], lines[first], piece, np.cumsum(first) - 1, pieces
+    )
+
+
+def touching(shapes: Geometries, asked: Indices, gap_ft: Floats | float) -> tuple[Indices, Indices]:
+    """Pairs of different shapes, the first among `asked`, within the second's gap of each other."""
+    gap = np.broadcast_to(gap_ft, len(shapes)) + ROUNDING_FT / 2
+    grown = shapely.bounds(shapes) + gap[:, None] * [-1, -1, 1, 1]
+    at, other = shapely.STRtree(shapely.box(*grown.T)).query(shapes[asked])
+    one, other = asked[at][asked[at] != other], other[asked[at] != other]
+    sizes = shapely.get_num_coordinates(shapes)
+    small = np.maximum(sizes[one], sizes[other]) <= PIECE_VERTICES
+    close = np.zeros(len(one), bool)
+    close[small] = in_chunks(shapely.dwithin, shapes[one[small]], shapes[other[small]], gap[other[small]])
+    large = np.where(sizes[one] > sizes[other], one, other)[~small]
+    shapely.prepare(shapes[large])
+    close[~small] = shapely.dwithin(shapes[large], shapes[(one + other)[~small] - large], gap[other[~small]])
+    shapely.destroy_prepared(shapes[large])
+    return one[close], other[close]
+
+
+def groups(count: int, one: Indices, other: Indices) -> Indices:
+    """A label for each of `count` things, the same for all that the pairs link together."""
+    parent = list(range(count))
+
+    def root(item: int) -> int:
+        while parent[item] != item:
+            parent[item] = item = parent[parent[item]]
+        return item
+
+    for a, b in zip(one.tolist(), other.tolist(), strict=True):
+        parent[root(a)] = root(b)
+    return np.array([root(item) for item in range(count)], dtype=np.intp)
+
+
+def union_area_sqft(shapes: Geometries) -> float:
+    """The ground that the shapes cover, overlaps counted once."""
+    one, other = touching(shapes, np.arange(len(shapes)), 0.0)
+    label = groups(len(shapes), one, other)
+    total = 0.0
+    for members in np.split(np.argsort(label), np.flatnonzero(np.diff(np.sort(label))) + 1):
+        checkpoint()
+        total += shapes[members[0]].area if len(members) == 1 else shapely.union_all(shapes[members]).area
+    return round(total)
+
+
+def covers_at_least(shapes: Geometries, area_sqft: float) -> bool:
+    """Whether the shapes cover this much. A county is settled by its few largest."""
+    largest_first = shapes[np.argsort(-shapely.area(shapes))]
+    count = 64
+    while union_area_sqft(largest_first[:count]) < area_sqft:
+        if count >= len(shapes):
+            return False
+        count *= 8
+    return True

@@ -1,0 +1,38 @@
+"""Progress and cancelling, for code too deep to be handed callbacks."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from .errors import Cancelled
+
+Progress = Callable[[float, str], None]
+IsCancelled = Callable[[], bool]
+
+_watchers: ContextVar[tuple[Progress | None, IsCancelled | None]] = ContextVar(
+    "watchers", default=(None, None)
+)
+
+
+@contextmanager
+def watched(progress: Progress | None, cancelled: IsCancelled | None) -> Iterator[None]:
+    """Send this thread's steps to the callbacks. One that is None stays as it was."""
+    outer = _watchers.get()
+    token = _watchers.set((progress or outer[0], cancelled or outer[1]))
+    try:
+        yield
+    finally:
+        _watchers.reset(token)
+
+
+def checkpoint() -> None:
+    """Stop here if the user has cancelled."""
+    cancelled = _watchers.get()[1]
+    if cancelled and cancelled():
+        raise Cancelled
+
+
+def step(fraction: float, text: str) -> None:
+    checkpoint()
+    if progress := _watchers.get()[0]:
+        progress(fraction, text)

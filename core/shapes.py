@@ -1,0 +1,131 @@
+"""Shapes that show a finding: zones that are never short, and the offending part of a subject."""
+
+import math
+
+import numpy as np
+import shapely
+
+from .measure import ROUNDING_FT, Pairs, Pieces
+from .model import Floats, Geometries, Geometry, Indices, geometries
+from .parallel import in_chunks
+
+POLYGON, MULTIPOLYGON = 3, 6
+# A zone is drawn this much too wide, and its chords cut less than this back.
+MARGIN_FT = 0.035
+POINT_DISC_FT = 2.0
+
+
+def zone(shapes: Geometries, distance_ft: Floats | float) -> Geometries:
+    """The ground within a distance of each shape: never short, and at most 0.05 ft over."""
+    distances = np.broadcast_to(distance_ft, len(shapes))
+    zones = np.empty(len(shapes), dtype=object)
+    for size in np.unique(np.ceil(distances / 5) * 5):
+        rows = np.flatnonzero(np.ceil(distances / 5) * 5 == size)
+        # GEOS lets one chord span half as much again as it is asked for.
+        segments = math.ceil(1.5 * math.pi / 4 / math.acos(max(size, 1) / (max(size, 1) + 0.03)))
+        zones[rows] = in_chunks(
+            lambda part, radius, segments=segments: shapely.buffer(part, radius, quad_segs=segments),
+            shapes[rows],
+            distances[rows] + MARGIN_FT,
+            size=200,
+        )
+    for row in np.flatnonzero(shapely.get_num_interior_rings(zones) > 0):
+        zones[row] = _without_false_holes(zones[row], shapes[row], distances[row])
+    return zones
+
+
+def zone_of(shape: Geometry, distance_ft: float) -> Geometry:
+    return zone(geometries([shape]), distance_ft)[0]
+
+
+def _without_false_holes(buffer: Geometry, shape: Geometry, distance_ft: float) -> Geometry:
+    """GEOS can leave a hole deep inside the buffer of a shape much smaller than the distance."""
+    holes = [
+        ring for ring in buffer.interiors if shapely.Polygon(ring).point_on_surface().distance(shape) >= distance_ft
+    ]
+    return shapely.Polygon(buffer.exterior, holes)
+
+
+def union_by(shapes: Geometries, label: Indices, count: int) -> Geometries:
+    """For each label below `count`, the union of the shapes that have it, or None."""
+    result = np.full(count, None, dtype=object)
+    members = np.bincount(label, minlength=count)
+    alone = members[label] == 1
+    result[label[alone]] = shapes[alone]
+    order, ends = np.argsort(label, kind="stable"), np.cumsum(members)
+    several = np.flatnonzero(members > 1)
+
+    def unite(labels: Indices) -> Geometries:
+        return geometries(shapely.union_all(shapes[order[ends[at] - members[at] : ends[at]]]) for at in labels)
+
+    result[several] = in_chunks(unite, several, size=50)
+    return result
+
+
+def zones_by_owner(pieces: Pieces, distance_ft: Floats, window: Geometry | None = None) -> Geometries:
+    """Each owner's zone, or its part in a window; None where it has no distance or is not in it."""
+    rows = np.flatnonzero(distance_ft[pieces.owner] > 0)
+    reach = distance_ft[pieces.owner[rows]]
+    if window is not None:
+        near = shapely.dwithin(window, pieces.geometry[rows], reach)
+        rows, reach = rows[near], reach[near]
+    zones = zone(pieces.geometry[rows], reach)
+    if window is not None:
+        zones = polygons(in_chunks(lambda part: shapely.intersection(part, window), zones))
+    return union_by(zones, pieces.owner[rows], len(distance_ft))
+
+
+def offending_parts(subjects: Geometries, pairs: Pairs, chosen: Indices, distance_ft: Floats) -> Geometries:
+    """For the chosen pairs, the part of the subject within that distance of the source."""
+    place = np.full(len(pairs), -1)
+    place[chosen] = np.arange(len(chosen))
+    used = place[pairs.piece_pair] >= 0
+    at, piece = place[pairs.piece_pair[used]], pairs.piece[used]
+    shapes, sources, reach = subjects[pairs.subject[chosen]], pairs.pieces.geometry, distance_ft[at]
+
+    # A subject whose far corner is within the distance needs no buffer and no overlay.
+    west, south, east, north = shapely.bounds(shapes).T
+    whole = pairs.distance_ft[chosen] + np.hypot(east - west, north - south) <= distance_ft
+    inside = pairs.distance_ft[chosen][at] == 0
+    whole[at[inside][in_chunks(shapely.covers, sources[piece[inside]], shapes[at[inside]])]] = True
+    at, piece, reach = (column[~whole[at]] for column in (at, piece, reach))
+
+    wanted, which = np.unique(np.stack([piece, reach]), axis=1, return_inverse=True)
+    zones = zone(sources[wanted[0].astype(np.intp)], wanted[1])[which.ravel()]
+    parts = union_by(polygons(in_chunks(shapely.intersection, shapes[at], zones, size=500)), at, len(chosen))
+    return np.where(whole | shapely.is_empty(parts) | shapely.is_missing(parts), shapes, parts)
+
+
+def polygons(shapes: Geometries) -> Geometries:
+    """The polygon part of each shape: an overlay also returns the lines where two shapes touch."""
+    shapes = shapes.copy()
+    for row in np.flatnonzero(~np.isin(shapely.get_type_id(shapes), (POLYGON, MULTIPOLYGON, -1))):
+        parts = shapely.get_parts(shapely.get_parts(shapes[row]))
+        shapes[row] = shapely.MultiPolygon(list(parts[shapely.get_type_id(parts) == POLYGON]))
+    return shapes
+
+
+def polygon_part(shape: Geometry) -> Geometry:
+    return polygons(geometries([shape]))[0]
+
+
+def multipolygons(shapes: Geometries) -> Geometries:
+    """Each shape as a MultiPolygon, the one type our layers hold. A point or line gets a small disc."""
+    shapes = shapes.copy()
+    thin = np.isin(shapely.get_dimensions(shapes), (0, 1)) & ~shapely.is_empty(shapes)
+    shapes[thin] = shapely.buffer(shapes[thin], POINT_DISC_FT)
+    shapes = polygons(shapes)
+    shapes[shapely.is_empty(shapes)] = None
+    single = shapely.get_type_id(shapes) == POLYGON
+    if single.any():
+        shapes[single] = shapely.multipolygons(shapes[single], indices=np.arange(single.sum()))
+    return shapes
+
+
+def has_depth(shape: Geometry) -> bool:
+    """False for nothing, and for the hair that is left where two outlines coincide."""
+    return bool(shape.area > 0 and not shape.buffer(-ROUNDING_FT / 4).is_empty)
+
+
+def window_around(shapes: Geometries, margin_ft: float) -> Geometry:
+    return shapely.box(*(shapely.total_bounds(shapes) + np.array([-1, -1, 1, 1]) * margin_ft))

@@ -1,0 +1,215 @@
+"""Each water's protective area as it lies on this site: its edge, its width, and the doubts on both."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+import shapely
+
+from .average_width import average_width_ft
+from .culverts import mouth_caps
+from .measure import Pieces, groups, near_pairs, touching
+from .model import Geometries, Geometry, Site, Water, geometries
+from .progress import checkpoint
+from .resource_waters import with_resource_classes
+from .rules import RuleSet
+from .shapes import has_depth, polygon_part, window_around
+from .text import feet, titled
+from .top_of_channel import LONGEST_BANK_FT, find_bank, too_coarse
+from .widths import Width, is_unprotected, needs_average_width, width_of
+
+
+@dataclass(slots=True)
+class Strip:
+    """The protective area of one part of one water."""
+
+    row: int
+    water: Water
+    geometry: Geometry
+    width: Width
+    # From the geometry out to the edge: half a channel's width, for a centre line.
+    inset_ft: float = 0.0
+    # How far beyond that the true edge may lie, and why.
+    edge_doubt_ft: float = 0.0
+    edge_note: str = ""
+    # An inventory wetland's part inside a site that has its own delineation.
+    superseded: bool = False
+    # The ground past a square end at a culvert.
+    cap: Geometry | None = None
+
+    @property
+    def kind(self) -> str:
+        return self.water.type or "water"
+
+    @property
+    def sure_ft(self) -> float:
+        return 0.0 if self.superseded else self.width.sure_ft
+
+    @property
+    def doubt_ft(self) -> float:
+        """How far from the edge we have a surface may still be inside."""
+        return self.width.possible_ft + self.edge_doubt_ft
+
+
+def strips_of(site: Site, rules: RuleSet, subjects: Geometries | None) -> list[Strip]:
+    """What is slow to find (average widths, banks) is found only near `subjects`, if they are given."""
+    strips = _parts(site, rules)
+    whole = geometries(strip.geometry for strip in strips)
+    _measure_wetlands(strips, whole, site, rules, subjects)
+    if rules.readings.delineation_beats_inventory:
+        strips = _split_inventory(strips, site)
+    if rules.protective_area.widths.contiguous.enabled:
+        _widen_complexes(strips, site, rules)
+    strips = [strip for strip in strips if strip.width.possible_ft > 0]
+    if rules.readings.square_at_culverts:
+        _square_ends(strips, site, rules)
+    return _from_top_of_channel(strips, site, rules, subjects) if site.dem else strips
+
+
+def _parts(site: Site, rules: RuleSet) -> list[Strip]:
+    """A wetland's separate parts are separate wetlands, though one feature holds them."""
+    width = cache(lambda water: width_of(water, rules.protective_area, site.resource_waters_known))
+    shapes, strips = site.waters.geometry, []
+    columns = shapely.get_num_geometries(shapes).tolist(), shapely.get_dimensions(shapes).tolist()
+    for row, (water, parts, dimension) in enumerate(zip(with_resource_classes(site.waters), *columns, strict=True)):
+        if is_unprotected(water):
+            continue
+        inset = (water.channel_ft or 0.0) / 2 if dimension == 1 else 0.0
+        delineated = water.type == "wetland" and dimension == 2 and not water.reference
+        known = (delineated or inset > 0) if water.surveyed is None else (water.surveyed or inset > 0)
+        doubt = 0.0 if known else rules.readings.unknown_edge_ft
+        for shape in shapely.get_parts(shapes[row]) if parts > 1 and water.type == "wetland" else (shapes[row],):
+            strips.append(Strip(row, water, shape, width(water), inset, doubt))
+    return strips
+
+
+def _measure_wetlands(
+    strips: list[Strip], shapes: Geometries, site: Site, rules: RuleSet, subjects: Geometries | None
+) -> None:
+    rule, touch_ft = rules.protective_area, rules.readings.touch_ft
+    wanted = cache(lambda water: needs_average_width(water, rule))
+    rows = [at for at, strip in enumerate(strips) if wanted(strip.water) and strip.geometry.area]
+    if not rows:
+        return
+    shapes, near = shapes[rows], np.arange(len(rows))
+    one, other = touching(shapes, near, touch_ft)
+    # An inventory's outline is another drawing of the same wetland, not a part of it.
+    reference = np.array([strips[at].water.reference for at in rows])
+    label = groups(len(rows), *np.stack([one, other])[:, reference[one] == reference[other]])
+    if subjects is not None:
+        reach = rule.widths.less_susceptible.max_ft + rules.readings.unknown_edge_ft
+        near = near_pairs(subjects, shapes, reach).source
+    for group in np.unique(label[near]):
+        checkpoint()
+        members = np.flatnonzero(label == group)
+        merged = shapes[members[0]]
+        if len(members) > 1:
+            grown = shapely.union_all(shapely.buffer(shapes[members], touch_ft * 0.6, join_style="mitre"))
+            merged = grown.buffer(-touch_ft * 0.6, join_style="mitre")
+        average = average_width_ft(merged)
+        for member in members:
+            strip = strips[rows[member]]
+            strip.width = width_of(strip.water, rule, site.resource_waters_known, average)
+
+
+def _split_inventory(strips: list[Strip], site: Site) -> list[Strip]:
+    boundary = site.boundary
+    if boundary is None or not any(w.type == "wetland" and not w.reference for w in site.waters.facts):
+        return strips
+    result = []
+    for strip in strips:
+        if not (strip.water.reference and strip.kind == "wetland" and boundary.intersects(strip.geometry)):
+            result.append(strip)
+            continue
+        inside, outside = strip.geometry.intersection(boundary), strip.geometry.difference(boundary)
+        if strip.geometry.area:
+            inside, outside = polygon_part(inside), polygon_part(outside)
+        for shape, superseded in ((inside, True), (outside, False)):
+            for part in shapely.get_parts(shape):
+                if has_depth(part) if strip.geometry.area else not part.is_empty:
+                    result.append(replace(strip, geometry=part, superseded=superseded))
+    return result
+
+
+def _widen_complexes(strips: list[Strip], site: Site, rules: RuleSet) -> None:
+    """Wetlands that touch take the greatest width among them and the streams and lakes they touch."""
+    clause = rules.protective_area.widths.contiguous
+    strips = [strip for strip in strips if not strip.superseded and strip.kind != "channel"]
+    wetland = np.array([strip.kind == "wetland" for strip in strips], bool)
+    # A water of unknown type may be a wetland that links two others.
+    perhaps = wetland | np.array([strip.water.type is None for strip in strips], bool)
+    gap = np.array([strip.inset_ft for strip in strips]) + rules.readings.touch_ft
+    one, other = touching(geometries(strip.geometry for strip in strips), np.flatnonzero(perhaps), gap)
+    own = [strip.width for strip in strips]
+
+    def widest(members: np.ndarray, sizes: list[float]) -> dict[int, int]:
+        """For each member that touches something, the strip whose size is greatest in its complex."""
+        linked = members[one] & members[other]
+        label = groups(len(strips), one[linked], other[linked]).tolist()
+        best: dict[int, int] = {}
+        for at, neighbour in zip(one[members[one]].tolist(), other[members[one]].tolist(), strict=True):
+            holder = best.setdefault(label[at], neighbour)
+            if (sizes[neighbour], names[holder]) > (sizes[holder], names[neighbour]):
+                best[label[at]] = neighbour
+        return {at: best[label[at]] for at in set(one[wetland[one]].tolist())}
+
+    names = [titled(strip.kind, site.waters.names[strip.row]) for strip in strips]
+    for at, giver in widest(wetland, [width.sure_ft for width in own]).items():
+        both = replace(own[giver].clause, cite=f"{clause.cite}; {own[giver].clause.cite}")
+        origin = f"The width is that of {names[giver]}, with which it is contiguous."
+        strips[at].width = strips[at].width.at_least(own[giver].sure_ft, both, origin)
+    for at, giver in widest(perhaps, [width.possible_ft for width in own]).items():
+        width = own[giver]
+        both = replace(width.possible_clause, cite=f"{clause.cite}; {width.possible_clause.cite}")
+        condition = f"it takes the width of contiguous {names[giver]}, which is that wide if {width.condition}"
+        settle = f"For {names[giver]}: {width.settle}"
+        if not width.condition:
+            condition = f"a water of unknown type joins it to {names[giver]}"
+            settle = "State the type of each water that it touches."
+        strips[at].width = strips[at].width.or_up_to(width.possible_ft, both, condition, settle)
+
+
+def _square_ends(strips: list[Strip], site: Site, rules: RuleSet) -> None:
+    enclosed = [at for at, water in enumerate(site.waters.facts) if water.type != "wetland" and is_unprotected(water)]
+    flowing = [strip for strip in strips if strip.kind in ("stream", "channel", "ditch")]
+    if enclosed and flowing:
+        radius = max(strip.doubt_ft + strip.inset_ft for strip in flowing) + 1
+        shapes = geometries(strip.geometry for strip in flowing)
+        for at, cap in mouth_caps(shapes, site.waters.geometry[enclosed], rules.readings.touch_ft, radius).items():
+            flowing[at].cap = cap
+
+
+def takes_bank(water: Water) -> bool:
+    """Whether a DEM may say where this water's protective area starts."""
+    return water.type != "wetland" and not water.surveyed and not is_unprotected(water)
+
+
+def _from_top_of_channel(strips: list[Strip], site: Site, rules: RuleSet, subjects: Geometries | None) -> list[Strip]:
+    rule, doubt_ft = rules.protective_area.top_of_channel, rules.readings.unknown_edge_ft
+    candidates = [strip for strip in strips if takes_bank(strip.water)]
+    if site.dem is None or not candidates or not rule.enabled:
+        return strips
+    reach = LONGEST_BANK_FT + max(strip.doubt_ft + strip.inset_ft for strip in candidates)
+    windows: dict[int, Geometry | None] = dict.fromkeys(range(len(candidates)))
+    if subjects is not None:
+        pairs = near_pairs(subjects, Pieces.of(geometries(strip.geometry for strip in candidates)), reach)
+        windows = {
+            at: window_around(subjects[pairs.subject[pairs.source == at]], reach)
+            for at in np.unique(pairs.source).tolist()
+        }
+    why = f"its cells are {feet(site.dem.cell_ft)} across" if too_coarse(site.dem, rule) else "it has no clear data"
+    for at, window in windows.items():
+        strip = candidates[at]
+        bank = find_bank(strip.geometry, strip.inset_ft, site.dem, rule, window)
+        if bank.doubtful is not None:
+            # A stated channel width is an edge of its own, which a blind DEM does not unsettle.
+            note = f"The DEM cannot show the top of the channel here: {why}."
+            unsure = replace(strip.width, sure_ft=0.0)
+            edge = doubt_ft if strip.edge_doubt_ft or bank.farthest_ft else 0.0
+            strips.append(
+                replace(strip, geometry=bank.doubtful, width=unsure, inset_ft=0.0, edge_doubt_ft=edge, edge_note=note)
+            )
+        if not too_coarse(site.dem, rule) and (bank.doubtful is None or bank.farthest_ft):
+            strip.edge_note = f"The distance is from the top of the channel ({rule.cite}), found from the DEM."
+        strip.geometry, strip.inset_ft, strip.edge_doubt_ft = bank.channel, 0.0, 0.0
+    return strips

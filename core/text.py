@@ -1,0 +1,45 @@
+"""Figures and lists as a letter would print them."""
+
+from collections.abc import Iterable
+
+from .terms import SQFT_PER_ACRE
+
+
+def figure(value: float, places: int = 2) -> str:
+    text = f"{value:,.{places}f}"
+    text = text.rstrip("0").rstrip(".") if places else text
+    return "0" if text == "-0" else text
+
+
+def feet(value: float) -> str:
+    return f"{figure(value)} ft"
+
+
+def square_feet(value: float) -> str:
+    return f"{figure(value, 0 if value >= 10 else 1)} sq ft"
+
+
+def acres(area_sqft: float) -> str:
+    amount = figure(area_sqft / SQFT_PER_ACRE)
+    return f"{amount} acre" if amount == "1" else f"{amount} acres"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[str], most: int = 6, joint: str = "and") -> str:
+    """`a, b and c`, cut short after `most` items."""
+    words = list(items)
+    if len(words) > most:
+        words = [*words[:most], f"{len(words) - most:,} more"]
+    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def titled(kind: str, name: str) -> str:
+    """`wetland W-1`, but plain `Wetland A` where the name already says what it is."""
+    return name if kind.lower() in name.lower() else f"{kind} {name}"
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]

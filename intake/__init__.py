@@ -1,0 +1,1 @@
+"""Files to a site: whatever comes in is made canonical here, once."""

@@ -1,0 +1,194 @@
+"""Sources to a site."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import shapely
+
+from ..core.errors import SitingError
+from ..core.model import Geometry, Site, merged_facts
+from ..core.progress import step
+from ..core.review import Frame, Note
+from ..core.terms import CONSTRAINTS, Role
+from ..core.text import listed
+from .crs import Projections
+from .features import Made, joined, make
+from .mapping import Mapping
+from .placing import NEAR_FT, Read, anchor_of, apart_ft, extent_of, settle_systems
+from .rasters import RasterFile
+from .repair import decoded
+from .source import Box, Source
+from .surroundings import ReadBox, any_near, read_around, resource_waters
+from .understanding import Layer, understand
+
+# A smaller layer is read whole, which also shows any of its features that has no geometry.
+WINDOWED_FROM = 1000
+PLAN_ROLES = (Role.SITE, Role.DISTURBANCE, Role.IMPERVIOUS, Role.INFILTRATION)
+
+
+@dataclass(frozen=True)
+class Given:
+    """What the user has said of the input."""
+
+    mapping: Mapping = field(default_factory=Mapping)
+    crs: str | None = None
+    none_of: tuple[str, ...] = ()
+    flow_azimuth: float | None = None
+    water_table: Path | None = None
+    dem: Path | None = None
+    z_unit: str | None = None
+    # The longest setback in the rule set.
+    reach_ft: float = 1000.0
+
+
+@dataclass(frozen=True)
+class Assembled:
+    site: Site
+    frame: Frame
+    notes: list[Note]
+
+
+def assemble(sources: list[Source], gaps: list[str], given: Given, projections: Projections, stack: ExitStack) -> Assembled:
+    if given.crs:
+        projections.known(given.crs)
+    layers = understand(sources, given.mapping)
+    gaps = [*gaps, *(layer.gap for layer in layers if layer.gap)]
+    used = [layer for layer in layers if layer.role]
+    notes = [Note("Warning", text) for layer in used for text in layer.source.notes]
+    has_plan = any(layer.role in PLAN_ROLES and layer.source.count for layer in used)
+    large = [layer for layer in used if _is_large(layer, projections) and (has_plan or layer.source.reference)]
+    reads = _read_whole([layer for layer in used if not any(layer is other for other in large)])
+    notes += [Note("Warning", text) for text in settle_systems(reads, given.crs, projections)]
+    frame, plan_reads = _frame(reads, layers, projections, given.reach_ft)
+
+    step(0.25, "Checking the geometry")
+    made = [make(read.layer, read.rows, read.crs, frame, projections, given.mapping) for read in reads]
+    plan = np.concatenate([own.features.geometry for own, read in zip(made, reads, strict=True) if any(read is r for r in plan_reads)])
+    if not len(plan):
+        raise SitingError(f"{plan_reads[0].layer.source.title} has no usable outline. Close it, or send it as a polygon.")
+    site_box = shapely.box(*shapely.total_bounds(plan)).envelope
+
+    def read_box(layer: Layer, box: Box) -> Made:
+        crs = layer.source.crs or ""
+        rows = decoded(layer.source.read(layer.wanted, projections.box_in(box, frame, crs)), layer.source.title)
+        return make(layer, rows, crs, frame, projections, given.mapping)
+
+    step(0.3, "Reading what lies round the site")
+    whole = len(made)
+    made += read_around(large, made, site_box.bounds, given.reach_ft + 200, read_box)
+    centre = shapely.get_coordinates(shapely.centroid(site_box))[0]
+    systems = [read.crs if read.drawn else None for read in reads] + [own.layer.source.crs for own in made[whole:]]
+    notes += _transformations(made, systems, frame, centre, projections)
+    readers = [None] * whole + [read_box] * (len(made) - whole)
+    roles = {role: _role(role, made, readers, site_box, gaps) for role in Role}
+    notes += [note for own in made for note in own.notes] + [Note("Layer", _said(layer)) for layer in layers]
+    gaps += [gap for own in made for gap in own.gaps]
+
+    facts = merged_facts(roles[Role.SITE].facts)
+    facts = replace(facts, none_of=facts.none_of + given.none_of)
+    if given.flow_azimuth is not None:
+        facts = replace(facts, flow_az=given.flow_azimuth)
+    rasters: dict[str, Any] = {
+        name: RasterFile(path, given.z_unit, given.crs, frame, projections, centre, stack)
+        for name, path in (("water_table", given.water_table), ("dem", given.dem))
+        if path
+    }
+    notes += [Note("Raster", raster.note) for raster in rasters.values()]
+    site = Site(
+        **{str(role): features for role, features in roles.items()},
+        facts=facts,
+        resource_waters_known=_lists_resource_waters(made, readers, site_box),
+        north_deg=frame.north_deg,
+        gaps=tuple(gaps),
+        **rasters,
+    )
+    return Assembled(site, frame, notes)
+
+
+def _is_large(layer: Layer, projections: Projections) -> bool:
+    source = layer.source
+    big = source.windowed and source.count > WINDOWED_FROM and source.form != "drawing"
+    return big and layer.role in CONSTRAINTS and projections.system(source.crs) is not None
+
+
+def _read_whole(layers: list[Layer]) -> list[Read]:
+    reads = []
+    for place, layer in enumerate(layers):
+        step(0.05 + 0.2 * place / len(layers), f"Reading {layer.source.name}")
+        reads.append(Read(layer, decoded(layer.source.read(layer.wanted, None), layer.source.title), layer.source.crs))
+    return reads
+
+
+def _frame(reads: list[Read], layers: list[Layer], projections: Projections, reach_ft: float) -> tuple[Frame, list[Read]]:
+    """The system to measure in, and the layers that make up the plan."""
+    own = [read for read in reads if not read.layer.source.reference and read.drawn]
+    anchor = anchor_of(own)
+    if anchor is None:
+        sent = [layer for layer in layers if not layer.source.reference]
+        files = listed(dict.fromkeys(layer.source.origin or layer.source.name for layer in sent), 3)
+        unknown = [f"“{layer.source.name}”" for layer in sent if layer.gap]
+        cause = f"no layer's name gives it a role ({listed(unknown)}). Name them site, impervious, waters and so on, or give a mapping file" if unknown else "its layers have no features. Send the plan's layers"
+        raise SitingError(f"{files} has nothing to review: {cause}.")
+    site = extent_of(anchor, projections)
+    kinds = PLAN_ROLES if anchor.layer.role in PLAN_ROLES else (anchor.layer.role,)
+    extents = [(read, extent_of(read, projections)) for read in own if read.layer.role in kinds]
+    near = [(read, extent) for read, extent in extents if apart_ft(np.array([extent]), site)[0] <= NEAR_FT]
+    corners = np.array([extent for _, extent in near])
+    west, south = corners[:, :2].min(axis=0).tolist()
+    east, north = corners[:, 2:].max(axis=0).tolist()
+    longest_ft = reach_ft if any(read.layer.role is Role.INFILTRATION for read in own) else 100.0
+    return projections.frame_for(anchor.crs or "", (west, south, east, north), longest_ft), [read for read, _ in near]
+
+
+def _transformations(made: list[Made], systems: list[str | None], frame: Frame, centre: Any, projections: Projections) -> list[Note]:
+    code = f" ({frame.authority})" if frame.authority else ""
+    notes = [Note("Coordinate system", f"Distances are ground feet, measured in {frame.name}{code}.")]
+    for crs in dict.fromkeys(filter(None, systems)):
+        text, slack_ft = projections.describe(crs, frame, centre)
+        own = [part for part, system in zip(made, systems, strict=True) if system == crs]
+        for part in own if slack_ft else ():
+            part.features = replace(part.features, slack_ft=part.features.slack_ft + slack_ft)
+        if text:
+            names = listed((part.layer.source.name for part in own), 12)
+            notes.append(Note("Transformation", f"{names}, from {projections.name(crs)}: {text}."))
+    return notes
+
+
+def _role(role: Role, made: list[Made], readers: list[ReadBox | None], site: Geometry, gaps: list[str]) -> Any:
+    """All the features of a role; a layer with none within ten miles probably has the wrong CRS."""
+    parts, any_is_near, far = [], False, []
+    own = [(part, read) for part, read in zip(made, readers, strict=True) if part.layer.role is role]
+    for part, read in own:
+        if any_near(part, site, read, lambda everything: everything):
+            any_is_near = True
+        elif len(part.features) or read:
+            far.append(part.layer.source)
+            part.features = replace(joined([], ""), unplaced=part.features.unplaced)
+        parts.append(part.features)
+    for source in far:
+        if not source.reference and (any_is_near or role not in (*CONSTRAINTS, Role.IMPERVIOUS, Role.INFILTRATION) or role in PLAN_ROLES):
+            gaps.append(f"{source.title} has no feature within 10 miles of the site. Check its coordinate system.")
+    if any_is_near:
+        return joined(parts, "")
+    if far:
+        return joined(parts, "no feature lies within 10 miles of the site, so its coordinate system is probably wrong")
+    empty = "no feature has a usable geometry" if any(part.unplaced for part in parts) else "the layer is empty"
+    return joined(parts, empty if own else "no layer was given")
+
+
+def _lists_resource_waters(made: list[Made], readers: list[ReadBox | None], site: Geometry) -> bool:
+    return any(
+        any_near(part, site, read, resource_waters)
+        for part, read in zip(made, readers, strict=True)
+        if part.layer.role is Role.WATERS and part.layer.source.reference and ("class" in part.layer.implied or "class" in part.layer.fields)
+    )
+
+
+def _said(layer: Layer) -> str:
+    if layer.role is None:
+        return f"{layer.source.title} was not used: {layer.doubt or 'it holds no part of a plan'}."
+    facts = "".join(f", {name} {value}" for name, value in layer.implied.items())
+    return f"{layer.source.title} was read as {'reference ' if layer.source.reference else ''}{layer.role.label}{facts}."

@@ -1,0 +1,128 @@
+"""One layer's rows, made into features of its role: in feet, valid, and of the right kind."""
+
+from dataclasses import dataclass, field
+from itertools import compress
+from typing import Any
+
+import numpy as np
+import shapely
+
+from ..core.errors import SitingError
+from ..core.model import Features, Geometries
+from ..core.review import Frame, Note
+from ..core.terms import Role
+from ..core.text import counted, listed
+from .crs import Projections
+from .facts import LABELS, Interpreter
+from .linework import assembled, closed_area
+from .mapping import Mapping
+from .placing import misplaced
+from .repair import by_dimension, repaired
+from .source import Rows
+from .understanding import Layer
+
+AREAS_ONLY = (Role.SITE, Role.DISTURBANCE, Role.IMPERVIOUS, Role.DRAINAGE_AREAS)
+ARC_TOLERANCE_FT = 0.002
+
+
+@dataclass
+class Made:
+    layer: Layer
+    features: Features[Any]
+    notes: list[Note] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)
+
+
+def make(layer: Layer, rows: Rows, crs: str | None, frame: Frame, projections: Projections, mapping: Mapping) -> Made:
+    role, title = layer.role or Role.SITE, layer.source.title
+    made = Made(layer, Features(), [Note("Warning", text) for text in dict.fromkeys(rows.notes)])
+    if crs:
+        rows.geometry = projections.to_feet(rows.geometry, crs, frame)
+        if np.isinf(shapely.bounds(rows.geometry)).any():
+            raise misplaced(layer, projections.name(crs))
+    if rows.curved:
+        rows.geometry = np.where(shapely.is_valid(rows.geometry), shapely.simplify(rows.geometry, ARC_TOLERANCE_FT), rows.geometry)
+    if rows.entities is not None:
+        rows = assembled(rows, role, may_close=layer.implied.get("type") not in ("channel", "ditch"))
+    interpreter = Interpreter(layer, role, mapping)
+    rows.geometry, mended = repaired(rows.geometry)
+    if mended:
+        names = interpreter.names(rows.take(mended))[0]
+        made.notes.append(Note("Repair", f"{title}: invalid geometry was repaired in {listed(names)}."))
+    rows = by_dimension(rows)
+    names, named = interpreter.names(rows)
+    facts = interpreter.facts(rows, shapely.get_dimensions(rows.geometry).tolist())
+    shapes = _of_right_kind(made, rows, names, facts)
+
+    real = np.array([record is not None for record in facts], bool)
+    kept = real & ~shapely.is_missing(shapes) & ~shapely.is_empty(shapes)
+    unplaced = list(compress(names, real & ~kept))
+    if len(unplaced) > 20:
+        unplaced = [f"Each of {len(unplaced):,} features of {layer.source.name} ({listed(unplaced, 3)})"]
+    slack = np.zeros(len(shapes)) if rows.slack_ft is None else rows.slack_ft
+    made.features = Features(
+        shapes[kept],
+        list(compress(names, kept)),
+        list(compress(facts, kept)),
+        np.array(named, bool)[kept],
+        slack[kept],
+        tuple(unplaced),
+    )
+    _report_words(made, interpreter)
+    return made
+
+
+def _of_right_kind(made: Made, rows: Rows, names: list[str], facts: list[Any]) -> Geometries:
+    """An outline that closes is the area inside it, or a surface in its middle would pass."""
+    role, source = made.layer.role, made.layer.source
+    shapes, closed = rows.geometry.copy(), []
+    for at in np.flatnonzero(shapely.get_dimensions(shapes) == 1).tolist():
+        flowing = role is Role.WATERS and (facts[at] is None or facts[at].type in ("stream", "channel", "ditch"))
+        if not flowing and (area := closed_area(shapes[at])) is not None:
+            shapes[at] = area
+            closed.append(names[at])
+    if closed:
+        made.notes.append(Note("Repair", f"{source.title}: closed lines were read as areas in {listed(closed)}."))
+    dimensions = shapely.get_dimensions(shapes)
+    thin = np.flatnonzero((dimensions == 0) | (dimensions == 1)).tolist()
+    if role in AREAS_ONLY and thin:
+        if source.form != "drawing" and not (dimensions == 2).any() and not any(note.topic == "Repair" for note in made.notes):
+            kind = "points" if dimensions.max() == 0 else "open lines"
+            raise SitingError(
+                f"{source.title} holds {kind}, but {role.label} must be polygons. Draw them as areas, or ignore "
+                "the layer in a mapping file."
+            )
+        shapes[thin] = None
+        made.notes.append(Note("Warning", f"{source.title}: left open, or drawn as a point: {listed(names[at] for at in thin)}."))
+    elif role is Role.INFILTRATION and thin:
+        made.gaps.append(f"{source.title}: {listed(names[at] for at in thin)} has no outline, so its edge may be nearer than was measured. Draw it as an area.")
+    elif role is Role.WATERS and not source.reference:
+        if open_lines := [names[at] for at in thin if dimensions[at] == 1 and facts[at] and facts[at].type == "wetland"]:
+            made.gaps.append(f"{source.title}: the boundary of {listed(open_lines)} is left open, so which side is wetland is not known. Close it.")
+    return shapes
+
+
+def _report_words(made: Made, interpreter: Interpreter) -> None:
+    title = made.layer.source.title
+    for name, seen in interpreter.seen.items():
+        unknown = [f"“{word}”" for word, meaning in seen.items() if meaning is None]
+        if unknown and (interpreter.role, name) not in LABELS:
+            text = f"{title}: {counted(len(unknown), 'value')} of {name} not understood, and so taken as unknown: {listed(unknown)}."
+            made.notes.append(Note("Warning", text))
+    for name, (one, other) in interpreter.conflicts.items():
+        made.gaps.append(f"{title}: fields {one} and {other} could each be {name}, and they disagree; {one} was used. Choose one in a mapping file.")
+    if made.layer.implied.get("existing"):
+        made.notes.append(Note("Warning", f"{title}: by its name, its surfaces were taken to be existing and left as they are."))
+
+
+def joined(parts: list[Features[Any]], missing: str) -> Features[Any]:
+    parts = parts or [Features()]
+    return Features(
+        np.concatenate([part.geometry for part in parts]),
+        [name for part in parts for name in part.names],
+        [record for part in parts for record in part.facts],
+        np.concatenate([part.named for part in parts]),
+        np.concatenate([part.slack_ft for part in parts]),
+        tuple(name for part in parts for name in part.unplaced),
+        missing,
+    )

@@ -1,0 +1,1 @@
+"""One module per kind of file. Each turns a file into sources, and interprets nothing."""

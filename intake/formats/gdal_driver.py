@@ -1,0 +1,162 @@
+"""Read through GDAL's own bindings, leaving no process-wide setting changed."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import Any
+
+import numpy as np
+from osgeo import gdal, ogr, osr
+
+from ...core.errors import SitingError
+from ...core.model import geometries
+from ...core.progress import checkpoint
+from ..limits import MOST_FEATURES
+from ..source import Box, Rows, Source, coded
+from .drivers import ARC_STEP_DEG, Request
+
+# Under this many features, setting up an Arrow stream costs more than it saves.
+ARROW_FROM = 2000
+ARROW_TYPES = (ogr.OFTString, ogr.OFTInteger, ogr.OFTInteger64, ogr.OFTReal)
+
+
+@contextmanager
+def local_settings(config: dict[str, str]) -> Iterator[None]:
+    """Exceptions on, warnings quiet and options set, each for this thread and this block only."""
+    with (
+        gdal.quiet_errors(),
+        gdal.ExceptionMgr(useExceptions=True),
+        ogr.ExceptionMgr(useExceptions=True),
+        osr.ExceptionMgr(useExceptions=True),
+        gdal.config_options(config, thread_local=True),
+    ):
+        yield
+
+
+@contextmanager
+def _reading(request: Request) -> Iterator[None]:
+    try:
+        with local_settings(request.settings):
+            yield
+    except (RuntimeError, UnicodeError) as error:
+        raise request.unreadable(error) from None
+
+
+def open_layers(request: Request, stack: ExitStack) -> list[Source]:
+    with _reading(request):
+        options = [f"{name}={value}" for name, value in request.options.items()]
+        dataset = gdal.OpenEx(str(request.path), gdal.OF_VECTOR, [request.driver], options)
+        stack.callback(dataset.Close)
+        layers = [dataset.GetLayer(at) for at in range(dataset.GetLayerCount())]
+        if None in layers:
+            raise request.unreadable("one of its layers does not open")
+        return [_source(request, dataset, layer) for layer in layers]
+
+
+def _source(request: Request, dataset: Any, layer: Any) -> Source:
+    definitions = {field.GetName(): field for field in layer.schema}
+    labels = {}
+    for name, field in definitions.items():
+        domain = dataset.GetFieldDomain(field.GetDomainName()) if field.GetDomainName() else None
+        if domain and domain.GetDomainType() == ogr.OFDT_CODED:
+            labels[name] = domain.GetEnumeration()
+    fields = {name: field.GetAlternativeName() for name, field in definitions.items()}
+    if layer.GetFIDColumn().lower() == "id":
+        fields.setdefault(layer.GetFIDColumn(), "")
+    system = layer.GetSpatialRef()
+    crs = system.ExportToWkt(["FORMAT=WKT2_2019"]) if system else None
+    # Counting a drawing would expand all its blocks once more.
+    count = -1 if request.driver == "DXF" else layer.GetFeatureCount()
+    form = "text" if layer.GetGeomType() == ogr.wkbNone else "layer"
+    return Source(layer.GetName(), request.label, crs, count, fields, partial(_read, request, layer, count, labels), form)
+
+
+def _read(
+    request: Request, layer: Any, count: int, labels: dict[str, dict[str, str]], wanted: Sequence[str], box: Box | None
+) -> Rows:
+    with _reading(request):
+        kinds = {field.GetName(): field.GetType() for field in layer.schema}
+        own = [name for name in wanted if name in kinds]
+        layer.SetIgnoredFields([name for name in kinds if name not in own])
+        if box:
+            layer.SetSpatialFilterRect(*box)
+        else:
+            layer.SetSpatialFilter(None)
+        layer.ResetReading()
+        batched = not box and count >= ARROW_FROM and all(kinds[name] in ARROW_TYPES for name in own) and _has_arrow()
+        ids, shapes, columns = _batches(layer, own) if batched else _features(request, layer, own)
+    if not box and len(ids) < count and request.driver != "ESRI Shapefile":
+        raise request.unreadable(f"layer “{layer.GetName()}” has {count:,} features and only {len(ids):,} can be read")
+    for name in columns.keys() & labels.keys():
+        columns[name] = coded(columns[name], labels[name])
+    columns |= {name: list(ids) for name in wanted if name not in kinds}
+    first = request.driver == "ESRI Shapefile"
+    numbers = [fid + first for fid in ids] if box else list(range(1, len(ids) + 1))
+    return Rows(geometries(shapes), columns, numbers)
+
+
+def _features(request: Request, layer: Any, wanted: list[str]) -> tuple[list[int], list[Any], dict[str, list[Any]]]:
+    ids: list[int] = []
+    shapes: list[Any] = []
+    columns: dict[str, list[Any]] = {name: [] for name in wanted}
+    places = [(layer.GetLayerDefn().GetFieldIndex(name), columns[name]) for name in wanted]
+    for feature in layer:
+        if len(ids) % 2000 == 0:
+            checkpoint()
+            if len(ids) > MOST_FEATURES:
+                raise SitingError(f"{request.label} is past the limit of {MOST_FEATURES:,} features. Send only the plan's data.")
+        shape = feature.GetGeometryRef()
+        ids.append(feature.GetFID())
+        shapes.append(bytes(shape.ExportToIsoWkb()) if shape else None)
+        for place, values in places:
+            values.append(feature.GetField(place))
+    return ids, shapes, columns
+
+
+def _has_arrow() -> bool:
+    try:
+        from osgeo import gdal_array  # noqa: F401
+    except ImportError:  # built for another NumPy than the one installed
+        return False
+    return True
+
+
+def _batches(layer: Any, wanted: list[str]) -> tuple[list[int], list[Any], dict[str, list[Any]]]:
+    ids: list[int] = []
+    shapes: list[Any] = []
+    columns: dict[str, list[Any]] = {name: [] for name in wanted}
+    for batch in layer.GetArrowStreamAsNumPy(["MAX_FEATURES_IN_BATCH=20000"]):
+        checkpoint()
+        ids += batch[layer.GetFIDColumn() or "OGC_FID"].tolist()
+        wkb = batch.get(layer.GetGeometryColumn() or "wkb_geometry", np.full(len(ids) - len(shapes), None))
+        shapes += [None if shape is None else bytes(shape) or None for shape in wkb.tolist()]
+        for name, values in columns.items():
+            values += [cell.decode("utf-8", "replace") if type(cell) is bytes else cell for cell in batch[name].tolist()]
+    return ids, shapes, columns
+
+
+def plain_wkb(wkb: bytes) -> bytes | None:
+    """A curve, a surface of patches or an unclosed ring, as geometry that GEOS can hold."""
+    try:
+        with local_settings({}):
+            shape = ogr.CreateGeometryFromWkb(wkb)
+            if shape.HasCurveGeometry():
+                shape = shape.GetLinearGeometry(ARC_STEP_DEG)
+            shape = _without_patches(shape)
+            shape.FlattenTo2D()
+            shape.CloseRings()
+            return bytes(shape.ExportToIsoWkb())
+    except RuntimeError:
+        return None
+
+
+def _without_patches(shape: Any) -> Any:
+    kind = ogr.GT_Flatten(shape.GetGeometryType())
+    if kind in (ogr.wkbTIN, ogr.wkbPolyhedralSurface, ogr.wkbTriangle):
+        return ogr.ForceTo(shape, ogr.wkbMultiPolygon)
+    if kind != ogr.wkbGeometryCollection:
+        return shape
+    collection = ogr.Geometry(ogr.wkbGeometryCollection)
+    for at in range(shape.GetGeometryCount()):
+        collection.AddGeometry(_without_patches(shape.GetGeometryRef(at).Clone()))
+    return collection

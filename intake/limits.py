@@ -1,0 +1,22 @@
+"""How large a submittal may be. Each limit is far above any real one."""
+
+from dataclasses import dataclass
+
+GIGABYTE = 2**30
+MOST_VERTICES = 40_000_000
+MOST_FEATURES = 5_000_000
+# Of a file that is parsed whole: CSV, XLSX (unpacked), GeoJSON or KML.
+MOST_TEXT_BYTES = GIGABYTE // 2
+
+
+@dataclass(frozen=True)
+class Limits:
+    unpacked_bytes: int = 2 * GIGABYTE
+    entries: int = 10_000
+    nested_zips: int = 5
+    nested_folders: int = 32
+
+
+SUBMITTAL = Limits()
+# The office's own data is trusted, and may cover the state.
+REFERENCE = Limits(unpacked_bytes=64 * GIGABYTE, entries=200_000)

@@ -1,0 +1,127 @@
+"""Rule sets from TOML. The classes of `core.rules` are the schema."""
+
+import math
+from dataclasses import MISSING, fields, is_dataclass, replace
+from datetime import date
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin, get_type_hints
+
+from ..core.errors import SitingError
+from ..core.rules import RuleSet
+from .text_files import RESOURCES, nearest, read_toml
+
+FORMAT_VERSION = 1
+SHIPPED = ("kohler", "wilson", "nr151")
+# A key that ends so may not pass this figure. Other figures may be anything finite and not negative.
+CEILINGS = {"percent": 100, "_deg": 89, "under_acres": math.inf, "ft": 52_800}
+ABOVE_ZERO = ("run_ft", "slope_percent", "upgradient_ft", "flow_within_deg")
+
+
+def load_rules(name_or_file: str | Path) -> RuleSet:
+    return _load(_locate(str(name_or_file), Path.cwd(), ""), ())
+
+
+def _locate(name: str, folder: Path, asked_by: str) -> Path:
+    if name.lower() in SHIPPED:
+        return RESOURCES / "rules" / f"{name.lower()}.toml"
+    for path in (folder / name, folder / f"{name}.toml"):
+        if "\0" not in name and path.is_file():
+            return path.resolve()
+    raise SitingError(f"{asked_by}“{name}” is not a rule set. Give {', '.join(SHIPPED)} or the path of a TOML file.")
+
+
+def _load(path: Path, floors_above: tuple[Path, ...]) -> RuleSet:
+    table = _merged(path, ())
+    floor = table.pop("floor", None)
+    rules: RuleSet = _build(RuleSet, table, path, "", complete=True)
+    less = rules.protective_area.widths.less_susceptible
+    if less.min_ft > less.max_ft:
+        raise SitingError(f"{path}: protective_area.widths.less_susceptible has min_ft above max_ft. Correct one.")
+    for day in rules.standards.deadline.closed_days:
+        try:
+            date.fromisoformat(day)
+        except ValueError:
+            raise SitingError(f"{path}: standards.deadline.closed_days holds “{day}”. Write YYYY-MM-DD.") from None
+    if floor is None:
+        return rules
+    if floors_above:
+        raise SitingError(f"{floors_above[0]}: its floor, {path.name}, has a floor too. Name the lowest one.")
+    return replace(rules, floor=_load(floor, (path,)))
+
+
+def _merged(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
+    if path in children:
+        raise SitingError(f"{path}: “extends” leads back to this file. Extend another rule set.")
+    table = read_toml(path, FORMAT_VERSION)
+    links: dict[str, Path | None] = {}
+    for key in ("extends", "floor"):
+        if key in table:
+            name = _build(str, table.pop(key), path, key)
+            links[key] = _locate(name, path.parent, f"{path}: {key} = ") if name else None
+    # Checked alone first, so that an error names the file that holds it.
+    _build(RuleSet, table, path, "")
+    parent = links.pop("extends", None)
+    inherited = _merged(parent, (*children, path)) if parent else {}
+    name = table.get("name", path.stem)
+    return _overlaid(inherited, {"name": name, "title": name} | table) | links
+
+
+def _overlaid(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    result = dict(base)
+    for key, value in changes.items():
+        result[key] = _overlaid(base[key], value) if isinstance(value, dict) and key in base else value
+    return result
+
+
+_hints = cache(get_type_hints)
+
+
+def _build(kind: Any, value: Any, path: Path, key: str, complete: bool = False) -> Any:
+    """The value as `kind`. Unless `complete`, a table may lack keys and is only checked."""
+
+    def wrong(expected: str) -> SitingError:
+        return SitingError(f"{path}: {key} is {value!r}, but must be {expected}.")
+
+    origin, arguments = get_origin(kind), get_args(kind)
+    if is_dataclass(kind) or origin is dict:
+        if not isinstance(value, dict):
+            raise wrong("a table")
+        return _table(kind, value, path, f"{key}." if key else "", complete)
+    if origin is tuple:
+        if not isinstance(value, list):
+            raise wrong("a list")
+        return tuple(_build(arguments[0], item, path, key, complete=True) for item in value)
+    if origin is Literal:
+        if value not in arguments:
+            raise SitingError(f"{path}: {key} cannot be {value!r}. {nearest(str(value), arguments)}")
+    elif kind in (int, float):
+        ceiling = next((most for ending, most in CEILINGS.items() if key.endswith(ending)), 1e6)
+        if type(value) not in (int, kind) or not 0 <= value <= ceiling or (key.endswith(ABOVE_ZERO) and value < 1):
+            least = 1 if key.endswith(ABOVE_ZERO) else 0
+            raise wrong(f"a {'whole ' if kind is int else ''}number from {least} to {ceiling:,.0f}, without quotes")
+        return kind(value)
+    elif kind is str and type(value) is date:
+        return value.isoformat()
+    elif type(value) is not kind:
+        raise wrong("true or false" if kind is bool else "text in quotes")
+    return value
+
+
+def _table(kind: Any, table: dict[str, Any], path: Path, prefix: str, complete: bool) -> Any:
+    if get_origin(kind) is dict:
+        kinds, required = dict.fromkeys(get_args(get_args(kind)[0]), get_args(kind)[1]), []
+    else:
+        own = [entry for entry in fields(kind) if not entry.metadata]
+        kinds = {entry.name: _hints(kind)[entry.name] for entry in own}
+        required = [entry.name for entry in own if entry.default is MISSING]
+    for name in table:
+        if name not in kinds:
+            known = [*kinds, *(() if prefix else ("extends", "floor", "version"))]
+            raise SitingError(f"{path}: “{prefix}{name}” is not a key of a rule set. {nearest(name, known)}")
+    values = {name: _build(kinds[name], value, path, prefix + name, complete) for name, value in table.items()}
+    if not complete or get_origin(kind) is dict:
+        return values
+    if lacking := [name for name in required if name not in values]:
+        raise SitingError(f"{path}: “{prefix}{lacking[0]}” is missing. Give it, or start with extends = \"nr151\".")
+    return kind(**values)

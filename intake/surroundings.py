@@ -1,0 +1,64 @@
+"""Read large layers only near the site, but a wetland complex whole."""
+
+from collections.abc import Callable
+
+import numpy as np
+import shapely
+
+from ..core.measure import groups, touching
+from ..core.model import Geometry
+from ..core.terms import Role
+from ..core.widths import RESOURCE_CLASSES
+from .features import Made, joined
+from .placing import NEAR_FT
+from .source import Box
+from .understanding import Layer
+
+# A complex is read with this much round it: a stream may touch it with its bank, far from its centre line.
+COMPLEX_MARGIN_FT = 500.0
+ReadBox = Callable[[Layer, Box], Made]
+
+
+def grown(box: Box, margin_ft: float) -> Box:
+    return (box[0] - margin_ft, box[1] - margin_ft, box[2] + margin_ft, box[3] + margin_ft)
+
+
+def is_near(made: Made, site: Geometry) -> bool:
+    bounds, (west, south, east, north) = made.features.bounds.reshape(-1, 4), grown(site.bounds, NEAR_FT)
+    boxed = (bounds[:, 0] <= east) & (bounds[:, 2] >= west) & (bounds[:, 1] <= north) & (bounds[:, 3] >= south)
+    return any(site.dwithin(shape, NEAR_FT) for shape in made.features.geometry[boxed])
+
+
+def read_around(large: list[Layer], small: list[Made], plan: Box, reach_ft: float, read: ReadBox) -> list[Made]:
+    waters = [layer for layer in large if layer.role is Role.WATERS]
+    others = [read(layer, grown(plan, reach_ft)) for layer in large if layer.role is not Role.WATERS]
+    first = window = grown(plan, reach_ft)
+    while True:
+        made = [read(layer, window) for layer in waters]
+        if all(len(part.features) >= part.layer.source.count for part in made):
+            return others + made
+        features = joined([part.features for part in made + small if part.layer.role is Role.WATERS], "")
+        wetlands = features.geometry[[water.type in ("wetland", None) for water in features.facts]]
+        label = groups(len(wetlands), *touching(wetlands, np.arange(len(wetlands)), 2.0))
+        near = np.isin(label, label[shapely.intersects(shapely.box(*grown(plan, COMPLEX_MARGIN_FT + 200)), wetlands)])
+        needed = grown(tuple(shapely.total_bounds(wetlands[near])), COMPLEX_MARGIN_FT) if near.any() else first
+        if shapely.box(*window).covers(shapely.box(*needed)):
+            return others + made
+        both = shapely.box(*window).union(shapely.box(*needed)).bounds
+        # Half as much again each time, so that a long corridor takes a few reads and not hundreds.
+        window = grown(both, max(both[2] - both[0], both[3] - both[1]) / 4)
+
+
+def any_near(made: Made, site: Geometry, read: ReadBox | None, wanted: Callable[[Made], Made]) -> bool:
+    """Whether a layer has a wanted feature within ten miles, looking no further than it must."""
+    for margin_ft in (NEAR_FT / 9, NEAR_FT / 3, NEAR_FT) if read else ():
+        if is_near(wanted(made), site) or read is None:
+            return True
+        made = read(made.layer, grown(site.bounds, margin_ft))
+    return is_near(wanted(made), site)
+
+
+def resource_waters(made: Made) -> Made:
+    own = made.features
+    listed = np.array([bool(RESOURCE_CLASSES & set(water.classes)) for water in own.facts], bool)
+    return Made(made.layer, type(own)(own.geometry[listed]))

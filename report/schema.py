@@ -1,0 +1,113 @@
+"""The layers that we write, in files and in QGIS alike."""
+
+from dataclasses import dataclass
+
+TEXT, REAL, INTEGER = "TEXT", "REAL", "INTEGER"
+AREA, LINE, POINT = "MULTIPOLYGON", "MULTILINESTRING", "MULTIPOINT"
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    alias: str
+    kind: str = TEXT
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    title: str
+    geometry: str | None
+    columns: tuple[Column, ...]
+
+
+RULE, STATUS, CITATION = Column("rule", "Rule"), Column("status", "Status"), Column("citation", "Clause")
+FINDING_ID, SUBJECT, SOURCE = Column("finding_id", "Finding"), Column("subject", "Subject"), Column("source", "Source")
+REQUIRED, REASON, NAME = Column("required", "Required", REAL), Column("reason", "Reason"), Column("name", "Name")
+KIND, AREA_SQFT, COMMENT = Column("type", "Type"), Column("area_sqft", "Area (sq ft)", REAL), Column("comment", "Comment no.")
+FINDING = (
+    *(FINDING_ID, STATUS, RULE, CITATION, SUBJECT, SOURCE, REQUIRED),
+    Column("measured", "Measured", REAL),
+    Column("shortfall", "Shortfall", REAL),
+    Column("unit", "Unit"),
+    AREA_SQFT,
+    Column("message", "Message"),
+    Column("remedy", "Remedy"),
+    Column("rule_set", "Rule set"),
+)
+PLAN = (Column("role", "Role"), NAME, KIND)
+PROTECTIVE = (RULE, STATUS, NAME, KIND, Column("protect_ft", "Width (ft)", REAL), CITATION, REASON)
+ALLOWED = (Column("class", "Class"), Column("reasons", "Reasons"), CITATION, AREA_SQFT)
+
+VIOLATIONS = Table("violations", "Violations", AREA, (*FINDING, COMMENT))
+ADVISORIES = Table("advisories", "Advisories", AREA, (*FINDING, COMMENT))
+CHECKS = Table("checks", "Checks", None, (RULE, STATUS, REASON, CITATION))
+PROTECTIVE_AREAS = Table("protective_areas", "Protective areas", AREA, PROTECTIVE)
+UNCERTAIN_AREAS = Table("uncertain_areas", "Protective areas may reach", AREA, PROTECTIVE)
+EXCLUSION_ZONES = Table(
+    "exclusion_zones",
+    "Infiltration exclusion zones",
+    AREA,
+    (RULE, STATUS, SOURCE, KIND, Column("distance_ft", "Distance (ft)", REAL), CITATION, REASON),
+)
+DIMENSIONS = Table(
+    "dimensions",
+    "Dimensions",
+    LINE,
+    (FINDING_ID, STATUS, RULE, SUBJECT, SOURCE, Column("length_ft", "Length (ft)", REAL), REQUIRED, Column("label", "Label")),
+)
+MOVES = Table("moves", "Suggested moves", AREA, (SUBJECT, Column("distance_ft", "Distance (ft)", REAL), Column("direction", "Direction")))
+PLAN_AREAS = Table("plan_areas", "Plan", AREA, PLAN)
+PLAN_LINES = Table("plan_lines", "Streams and lines", LINE, PLAN)
+PLAN_POINTS = Table("plan_points", "Wells and points", POINT, PLAN)
+PRACTICES = Table("practices", "Practices", None, (Column("practice", "Practice"), Column("item", "Item"), Column("value", "Value")))
+STANDARDS = Table(
+    "standards",
+    "Site standards",
+    None,
+    (Column("item", "Item"), Column("value", "Value"), Column("working", "Working"), CITATION, Column("amount", "Amount", REAL), Column("unit", "Unit")),
+)
+BASIS = Table("basis", "Basis", None, (Column("topic", "Topic"), Column("text", "Text")))
+INPUTS = Table(
+    "inputs",
+    "Inputs",
+    None,
+    (Column("path", "File"), Column("kind", "Kind"), Column("sha256", "SHA-256"), Column("size", "Bytes", INTEGER), Column("remark", "Remark")),
+)
+DECISIONS = Table(
+    "decisions",
+    "Decisions",
+    AREA,
+    (*FINDING, REASON, Column("decided_by", "Decided by"), Column("decided_at", "Decided at"), Column("dimension", "Dimension (WKT)")),
+)
+ABOUT = Table("stormwater_review", "About this review", None, (Column("key", "Key"), Column("value", "Value")))
+
+# From the top of the map down.
+MAP_LAYERS = (
+    *(DIMENSIONS, VIOLATIONS, ADVISORIES, MOVES, PLAN_POINTS, PLAN_LINES, PLAN_AREAS),
+    *(EXCLUSION_ZONES, PROTECTIVE_AREAS, UNCERTAIN_AREAS),
+)
+REVIEW_TABLES = (*MAP_LAYERS, CHECKS, PRACTICES, STANDARDS, BASIS, INPUTS, DECISIONS, ABOUT)
+
+TOP_OF_CHANNEL = Table(
+    "top_of_channel",
+    "Top of the channel",
+    AREA,
+    (NAME, KIND, STATUS, Column("bank_ft", "Widest bank (ft)", REAL), CITATION, REASON),
+)
+IMPERVIOUS_AREA = Table("impervious_area", "Where impervious surface may go", AREA, ALLOWED)
+INFILTRATION_AREA = Table("infiltration_area", "Where a practice may go", AREA, ALLOWED)
+COMPARISON = Table(
+    "comparison",
+    "Changes since the last review",
+    AREA,
+    (Column("change", "Change"), *FINDING, Column("status_before", "Status before"), Column("measured_before", "Measured before", REAL)),
+)
+SUMMARY = (
+    Column("submittal", "Submittal"),
+    Column("verdict", "Verdict"),
+    Column("violations", "Violations", INTEGER),
+    Column("advisories", "Advisories", INTEGER),
+    Column("message", "Message"),
+)
+OVERVIEW = Table("sites", "Sites by verdict", AREA, SUMMARY)

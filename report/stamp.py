@@ -1,0 +1,63 @@
+"""What a review file says of itself, and whether it may be replaced. Needs no geometry library."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from ..core.errors import SitingError
+from .schema import ABOUT, REVIEW_TABLES
+
+FORMAT_VERSION = 1
+REVIEW_FILE, REPORT_FILE, COMMENTS_FILE = "review.gpkg", "report.html", "comments.csv"
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    if not path.is_file():
+        raise SitingError(f"{path} is not a file. Give a review.gpkg that Stormwater Siting wrote.")
+    # Opening a file that was left in WAL mode would write two more beside it, unless it is called immutable.
+    mode = "mode=ro" if Path(f"{path}-wal").exists() or Path(f"{path}-journal").exists() else "immutable=1"
+    try:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True, timeout=1)) as db:
+            yield db
+    except sqlite3.Error as error:
+        if "locked" in str(error):
+            raise in_use(path) from None
+        raise SitingError(f"{path} is not a review file, or is damaged ({error}). Move it away, or choose another.") from None
+
+
+def in_use(path: Path) -> SitingError:
+    return SitingError(f"{path} is open in another program. Close it there, or choose another output folder.")
+
+
+def read_about(path: Path) -> dict[str, str]:
+    with reading(path) as db:
+        about: dict[str, str] = dict(db.execute("select key, value from stormwater_review"))
+    if about.get("format_version") not in map(str, range(1, FORMAT_VERSION + 1)):
+        raise SitingError(
+            f"{path} has format version {about.get('format_version')}, and this release reads up to {FORMAT_VERSION}. "
+            "Update Stormwater Siting."
+        )
+    return about
+
+
+def ensure_replaceable(path: Path) -> None:
+    """Only a review file of ours is replaced, and only while no one is writing to it."""
+    if not path.exists():
+        return
+    try:
+        with closing(sqlite3.connect(path, timeout=0.5, isolation_level=None)) as db:
+            if db.execute("select 1 from sqlite_master where name = ?", (ABOUT.name,)).fetchone():
+                # This fails while anyone else has it open in WAL mode, whose log would corrupt the new file.
+                db.execute("pragma journal_mode = delete")
+                db.execute("begin exclusive")
+                db.execute("rollback")
+    except sqlite3.Error as error:
+        if "locked" in str(error):
+            raise in_use(path) from None
+    read_about(path)
+    with reading(path) as db:
+        layers = {name for (name,) in db.execute("select table_name from gpkg_contents")}
+    if added := layers - {table.name for table in REVIEW_TABLES} - {"layer_styles"}:
+        raise SitingError(f"{path} holds a layer that we did not write ({min(added)}). Move that layer, or choose another output folder.")

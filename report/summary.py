@@ -1,0 +1,43 @@
+"""One line on each submittal: `summary.csv`."""
+
+import csv
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..core.terms import Verdict
+from .atomic import replacing
+from .schema import SUMMARY
+from .spreadsheets import as_text, write_csv
+
+SUMMARY_FILE, OVERVIEW_FILE = "summary.csv", "overview.gpkg"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    submittal: str
+    verdict: Verdict
+    violations: int | None = None
+    advisories: int | None = None
+    message: str = ""
+    # The result was there from an earlier run, and nothing has changed.
+    unchanged: bool = False
+    # What a person at a terminal would want to see first.
+    lines: list[str] = field(default_factory=list)
+    # The site in longitude and latitude, as WKT.
+    outline: str = ""
+
+    @property
+    def row(self) -> tuple[str, str, int | None, int | None, str]:
+        return self.submittal, self.verdict, self.violations, self.advisories, self.message
+
+
+def write_summary(folder: Path, outcomes: list[Outcome], keep_others: bool = False) -> Path:
+    path = folder / SUMMARY_FILE
+    rows: dict[str, tuple[object, ...]] = {}
+    with replacing(folder) as draft:
+        if keep_others and path.is_file():
+            with path.open(newline="", encoding="utf-8-sig", errors="replace") as file:
+                rows = {row[0]: tuple(row) for row in list(csv.reader(file))[1:] if row}
+        rows |= {as_text(outcome.submittal): outcome.row for outcome in outcomes}
+        write_csv(draft(SUMMARY_FILE), [column.name for column in SUMMARY], rows.values())
+    return path

@@ -1,0 +1,1 @@
+"""The steps that every front end shares: load, review, write. Nothing from here down imports QGIS."""

@@ -1,0 +1,65 @@
+"""What a reviewer does with a finished review: accept a finding, and compare with the last one."""
+
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from ..core.compare import Comparison, compare
+from ..core.decisions import standing, without
+from ..core.errors import SitingError
+from ..core.findings import Finding
+from ..core.model import geometries
+from ..core.review import Decision, Frame, Review
+from ..core.terms import OPEN
+from ..intake.crs import Projections, offline
+from ..report.review_file import read_review
+from ..report.stamp import REPORT_FILE, REVIEW_FILE
+from ..report.summary import SUMMARY_FILE, write_summary
+from .results import write_results
+
+
+def in_frame(findings: list[Finding], own: Frame, target: Frame, projections: Projections) -> list[Finding]:
+    if own.wkt == target.wkt or not findings:
+        return findings
+    shapes = geometries(shape for finding in findings for shape in (finding.geometry, finding.dimension))
+    shapes = projections.to_feet(shapes, own.wkt, target, own.ft_per_unit)
+    return [replace(finding, geometry=shapes[2 * at], dimension=shapes[2 * at + 1]) for at, finding in enumerate(findings)]
+
+
+def carried(earlier: Review, review: Review, projections: Projections) -> list[Decision]:
+    """The review's decisions and the earlier one's, newest first. None is dropped: a finding may come back."""
+    findings = in_frame([decision.finding for decision in earlier.decisions], earlier.frame, review.frame, projections)
+    moved = [replace(decision, finding=finding) for decision, finding in zip(earlier.decisions, findings, strict=True)]
+    distinct = {(d.decided_at, d.finding.finding_id, d.reason): d for d in moved + review.decisions}
+    return [distinct[key] for key in sorted(distinct, reverse=True)]
+
+
+def decide(path: Path, finding_ids: list[str], reason: str | None, decided_by: str = "") -> Review:
+    """Accept findings for a reason or, with None, withdraw their acceptance. The results follow at once."""
+    if reason is not None and not (reason.strip() and decided_by.strip()):
+        raise SitingError("An acceptance needs a reason and the name of who decided. Give both.")
+    review = read_review(path)
+    findings = {finding.finding_id: finding for finding in review.findings}
+    now = datetime.now().astimezone().isoformat(timespec="seconds")
+    for finding_id in finding_ids:
+        if finding_id not in findings or findings[finding_id].status not in OPEN:
+            raise SitingError(f"{path} has no violation or review finding “{finding_id}”. Take a finding_id from its layers.")
+        review.decisions = without(review, finding_id)
+        if reason is not None:
+            review.decisions.insert(0, Decision(findings[finding_id], reason.strip(), decided_by.strip(), now))
+    # A review file that was renamed or archived alone has no report beside it to keep in step.
+    at_home = path.name == REVIEW_FILE
+    outcome = write_results(review, path.parent, at_home and (path.parent / REPORT_FILE).exists(), path.name)
+    if at_home and path.parent.name == review.name and (path.parent.parent / SUMMARY_FILE).exists():
+        write_summary(path.parent.parent, [outcome], keep_others=True)
+    return review
+
+
+def compare_files(before: Path, after: Path) -> tuple[list[Comparison], Frame]:
+    """Findings are compared as the checks gave them, so an acceptance does not pass for an improvement."""
+    earlier, later = read_review(before), read_review(after)
+    with offline():
+        old = in_frame(earlier.findings, earlier.frame, later.frame, Projections())
+    shown = {finding.finding_id: finding for finding in standing(later).findings}
+    rows = compare(old, later.findings)
+    return [replace(row, after=shown[row.after.finding_id]) if row.after else row for row in rows], later.frame

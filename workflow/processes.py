@@ -1,0 +1,140 @@
+"""Worker processes, from the parent's side."""
+
+import json
+import os
+import queue
+import subprocess  # nosec B404
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import IO, Any
+
+from ..core.errors import Cancelled, SitingError
+from ..core.progress import IsCancelled, Progress, watched
+from .options import Options
+
+LONGEST_SILENCE_SECONDS = 900
+ROOT = Path(__file__).parent.parent
+# By path, since a plugin's folder may have any name and is on no path of a new interpreter.
+BOOTSTRAP = """
+import importlib.util as util, os, sys
+spec = util.spec_from_file_location("stormwater_siting", os.path.join(sys.argv[1], "__init__.py"))
+sys.modules[spec.name] = util.module_from_spec(spec)
+sys.path += [path for path in sys.argv[2:] if path not in sys.path]
+from stormwater_siting.workflow.worker import serve
+serve()
+"""
+
+
+def interpreter() -> str | None:
+    """Inside QGIS, `sys.executable` is often QGIS itself."""
+    own, version = Path(sys.executable or "."), f"python{sys.version_info.major}.{sys.version_info.minor}"
+    places = (
+        *([own] if own.name.lower().startswith("python") else []),
+        Path(sys.exec_prefix, "python.exe"),
+        own.with_name("python") if sys.platform == "darwin" else Path(sys.exec_prefix, "bin", version),
+        Path(sys.exec_prefix, "bin", version),
+    )
+    return next((str(place) for place in places if place.is_file()), None)
+
+
+class Worker:
+    """One process, started when it is first needed and again after a crash."""
+
+    def __init__(self, options: Options, cancelled: IsCancelled) -> None:
+        self._options = json.loads(json.dumps(asdict(options), default=str))
+        self._cancelled = cancelled
+        self._stack = ExitStack()
+        self._ask: Callable[[dict[str, Any], Progress], dict[str, Any]] | None = None
+
+    def __enter__(self) -> "Worker":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._ask = None
+        self._stack.close()
+
+    def do(self, job: dict[str, Any], progress: Progress) -> dict[str, Any]:
+        self._ask = self._ask or self._start()
+        answer = self._ask(job | {"options": self._options}, progress)
+        if "error" in answer:
+            raise SitingError(answer["error"])
+        return dict(answer["result"])
+
+    def _start(self) -> Callable[[dict[str, Any], Progress], dict[str, Any]]:
+        python = interpreter()
+        if python is None:
+            return self._in_this_process()
+        scratch = self._stack.enter_context(tempfile.TemporaryDirectory(prefix="stormwater-", ignore_cleanup_errors=True))
+        paths = [path for path in sys.path if path and Path(path).resolve() != ROOT.resolve()]
+        process = subprocess.Popen(  # nosec B603
+            [python, "-P", "-c", BOOTSTRAP, str(ROOT), *paths],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            # Its scratch files go where we can clear them away, however it ends.
+            env=os.environ | {"TMPDIR": scratch, "OPENBLAS_NUM_THREADS": "1"},
+            encoding="ascii",
+            errors="replace",
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        self._stack.callback(_stop, process)
+        lines: queue.SimpleQueue[str] = queue.SimpleQueue()
+        threading.Thread(target=_forward, args=(process.stdout, lines.put), daemon=True).start()
+
+        def ask(job: dict[str, Any], progress: Progress) -> dict[str, Any]:
+            with suppress(OSError):
+                print(json.dumps(job), file=process.stdin, flush=True)
+            heard = time.monotonic()
+            while not self._cancelled():
+                try:
+                    line = lines.get(timeout=0.1)
+                except queue.Empty:
+                    if time.monotonic() - heard < LONGEST_SILENCE_SECONDS:
+                        continue
+                    line = ""
+                if not line:
+                    ended = "crashed" if time.monotonic() - heard < LONGEST_SILENCE_SECONDS else "stopped answering"
+                    self.__exit__()
+                    return {"error": f"The program {ended} while reading {Path(job['path']).name}. A file in it is probably damaged: ask for it again."}
+                heard = time.monotonic()
+                if line.startswith("{"):
+                    message: dict[str, Any] = json.loads(line)
+                    if "progress" not in message:
+                        return message
+                    progress(*message["progress"])
+            raise Cancelled
+
+        return ask
+
+    def _in_this_process(self) -> Callable[[dict[str, Any], Progress], dict[str, Any]]:
+        """Where no interpreter can be found the work is still done, without the protection."""
+        from .worker import Clerk
+
+        clerk = Clerk(self._stack)
+
+        def ask(job: dict[str, Any], progress: Progress) -> dict[str, Any]:
+            with watched(progress, self._cancelled):
+                return clerk.answer(job)
+
+        return ask
+
+
+def _forward(stream: IO[str], put: Callable[[str], None]) -> None:
+    with stream:
+        for line in stream:
+            put(line)
+    put("")
+
+
+def _stop(process: "subprocess.Popen[str]") -> None:
+    process.kill()
+    process.wait()
+    with suppress(OSError):
+        if process.stdin:
+            process.stdin.close()
