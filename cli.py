@@ -46,7 +46,13 @@ def parser() -> argparse.ArgumentParser:
         add = command.add_argument
         add("--rules", required=True, metavar="NAME|FILE", help="kohler, wilson, nr151, or a rule-set file")
         add("--out", required=True, type=Path, metavar="DIR", help="where the results go")
-        add("--reference", action="append", default=[], metavar="PATH", help="the office's waters, wells and so on; repeatable")
+        add(
+            "--reference",
+            action="append",
+            default=[],
+            metavar="PATH",
+            help="the office's waters, wells and so on; repeatable",
+        )
         add("--none-of", action="append", default=[], metavar="ROLE,...", help="state that there are none of these")
         add("--flow-azimuth", type=float, metavar="DEG", help="where groundwater goes, clockwise from true north")
         add("--water-table", metavar="RASTER", help="groundwater elevations")
@@ -94,7 +100,9 @@ def _say(text: str, indent: int = 0, to_stderr: bool = False) -> None:
     stream = sys.stderr if to_stderr else sys.stdout
     if indent and stream.isatty():
         width = min(shutil.get_terminal_size().columns, 110) - indent
-        text = textwrap.fill(text, max(width, 40), subsequent_indent="   ", break_long_words=False, break_on_hyphens=False)
+        text = textwrap.fill(
+            text, max(width, 40), subsequent_indent="   ", break_long_words=False, break_on_hyphens=False
+        )
     print(textwrap.indent(text, " " * indent), file=stream, flush=True)
 
 
@@ -106,8 +114,7 @@ def _review(given: argparse.Namespace) -> int:
     paths = submittals_in(given.folder, given.out) if inbox else given.submittals
 
     def show(outcome: Outcome) -> None:
-        unchanged = " (unchanged)" if outcome.unchanged else ""
-        _say(f"{outcome.submittal}: {outcome.verdict.upper()}{unchanged}. {outcome.message}", to_stderr=outcome.verdict is Verdict.ERROR)
+        _say(outcome.line, to_stderr=outcome.verdict is Verdict.ERROR)
         for line in outcome.lines if len(paths) == 1 else ():
             _say(line, indent=2)
 

@@ -56,8 +56,8 @@ class Case:
 
 
 SURFACE_WORDS: dict[str | None, str] = {
-    **{word: word for word in ("parking", "road", "driveway", "sidewalk")},
-    **{word: f"{word} area" for word in ("storage", "loading", "fueling", "maintenance")},
+    **{word: word for word in ("road", "driveway", "sidewalk")},
+    **{word: f"{word} area" for word in ("parking", "storage", "loading", "fueling", "maintenance")},
     "roof": "building",
     "arterial": "road",
     "fueling_roof": "canopy",

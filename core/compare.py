@@ -69,7 +69,7 @@ def matched(before: list[Finding], after: list[Finding]) -> dict[int, int]:
 
 def _cost(one: Finding, other: Finding, source_renamed: bool) -> float | None:
     """How unlike two findings of one rule in one place are; None if their sources are different things."""
-    cost = float(one.geometry.centroid.distance(other.geometry.centroid)) / 10
+    cost = float(shapely.distance(*shapely.centroid([one.geometry, other.geometry]))) / 10
     if one.dimension is not None and other.dimension is not None:
         ends = shapely.get_coordinates([one.dimension, other.dimension])
         apart = float(np.hypot(*(ends[1] - ends[3])))

@@ -39,7 +39,9 @@ def _line_caps(
             continue
         # The stream may be drawn in short reaches, and all of them end at this line.
         rows = [row for row in tree.query(end, "dwithin", 2 * radius_ft) if _is_line(tree.geometries[row])]
-        reaches = shapely.get_parts(shapely.line_merge(shapely.multilinestrings(shapely.get_parts(tree.geometries[rows]))))
+        reaches = shapely.get_parts(
+            shapely.line_merge(shapely.multilinestrings(shapely.get_parts(tree.geometries[rows])))
+        )
         here = reaches[shapely.dwithin(reaches, end, ROUNDING_FT)]
         if len(here) != 1 or not shapely.dwithin(here[0].boundary, end, ROUNDING_FT):
             continue  # the open stream runs on, and the pipe is only an outfall

@@ -44,17 +44,17 @@ def suggest_moves(case: Case, findings: list[Finding]) -> list[Move]:
     offenders: dict[tuple[Role, int], list[Finding]] = {}
     for finding in findings:
         for role, rules in LOCATION_RULES.items():
-            if finding.status is Status.VIOLATION and finding.rule in rules:
-                if role is Role.INFILTRATION or site.impervious.facts[finding.subject_row].surface == "roof":
-                    offenders.setdefault((role, finding.subject_row), []).append(finding)
+            if finding.status is not Status.VIOLATION or finding.rule not in rules:
+                continue
+            if role is Role.INFILTRATION or site.impervious.facts[finding.subject_row].surface == "roof":
+                offenders.setdefault((role, finding.subject_row), []).append(finding)
     if site.boundary is None or len(offenders) > MOST_SUBJECTS:
         return []
-    moves, taken = [], []
+    moves: list[Move] = []
     for (role, row), own in offenders.items():
-        if result := _shortest(case, role, row, taken):
+        if result := _shortest(case, role, row, [move.geometry for move in moves]):
             move, left = result
             moves.append(move)
-            taken.append(move.geometry)
             advice = f" To clear every location violation, move {move.distance_ft:g} ft {move.direction}"
             advice += "; a point to review would remain." if left else "."
             for finding in own:
@@ -73,7 +73,7 @@ def _shortest(case: Case, role: Role, row: int, taken: list[Geometry]) -> tuple[
     # Zones are drawn a hair wide and only screen the candidates: the checks have the last word.
     barred = [zone.geometry.intersection(window).buffer(-0.06) for zone in zones if zone.status is Status.VIOLATION]
     blocked = shapely.union_all([*barred, *_obstacles(case, role, row, window), *taken])
-    ground = site.boundary.buffer(0.01)
+    ground = shapely.buffer(site.boundary, 0.01)
     shapely.prepare([blocked, ground])
     steps = np.array([direction(point * 22.5 + site.north_deg) for point in PLAINEST_FIRST])
     tries = 0
@@ -95,7 +95,7 @@ def _obstacles(case: Case, role: Role, row: int, window: Geometry) -> list[Geome
     shape, obstacles = case.site.of(role).geometry[row], []
     for other in (Role.IMPERVIOUS, Role.INFILTRATION, Role.WATERS, Role.WELLS, Role.CONDUITS):
         shapes = case.site.of(other).geometry
-        for at in np.flatnonzero(shapely.intersects(window, shapes)):
+        for at in np.flatnonzero(shapely.intersects(window, shapes)).tolist():
             if other in LOCATION_RULES and ((other, at) == (role, row) or has_depth(shape.intersection(shapes[at]))):
                 continue
             near = shapes[at].intersection(window)

@@ -23,7 +23,11 @@ def _decided(review: Review) -> list[tuple[Finding, Decision]]:
         return []
     # Matching against every finding keeps a decision from straying to a neighbour of its own.
     pairs = matched([decision.finding for decision in review.decisions], review.findings)
-    return [(review.findings[new], review.decisions[old]) for new, old in pairs.items() if review.findings[new].status in OPEN]
+    return [
+        (review.findings[new], review.decisions[old])
+        for new, old in pairs.items()
+        if review.findings[new].status in OPEN
+    ]
 
 
 def without(review: Review, finding_id: str) -> list[Decision]:

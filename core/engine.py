@@ -131,7 +131,10 @@ def _readiness(case: Case, rule: Rule) -> tuple[Status, str]:
     """What the rule's row says if it has no findings."""
     site = case.site
     if rule.subject is None and not len(site.site) and not len(site.disturbance):
-        return Status.NOT_APPLICABLE, "No site or disturbance was given. Ground disturbed in a protective area needs cover."
+        return (
+            Status.NOT_APPLICABLE,
+            "No site or disturbance was given. Ground disturbed in a protective area needs cover.",
+        )
     for role in (rule.subject, rule.source):
         if role is None or not site.of(role).missing:
             continue

@@ -100,11 +100,11 @@ def near_pairs(subjects: Geometries, sources: Geometries | Pieces, reach_ft: Flo
     lines = in_chunks(shapely.shortest_line, subjects[subject], pieces.geometry[piece])
     distance, source = shapely.length(lines), pieces.owner[piece]
     order = np.lexsort((distance, source, subject))
-    piece, subject, source, distance, lines = (a[order] for a in (piece, subject, source, distance, lines))
+    piece, subject, source = piece[order], subject[order], source[order]
     first = np.ones(len(order), bool)
     first[1:] = (subject[1:] != subject[:-1]) | (source[1:] != source[:-1])
     return Pairs(
-        subject[first], source[first], distance[first], lines[first], piece, np.cumsum(first) - 1, pieces
+        subject[first], source[first], distance[order[first]], lines[order[first]], piece, np.cumsum(first) - 1, pieces
     )
 
 

@@ -25,8 +25,7 @@ def in_chunks(function: Callable[..., Any], *arrays: NDArray[Any], size: int = 2
     pool = ThreadPoolExecutor(THREADS)
     try:
         jobs = [
-            pool.submit(function, *(array[start : start + size] for array in arrays))
-            for start in range(0, count, size)
+            pool.submit(function, *(array[start : start + size] for array in arrays)) for start in range(0, count, size)
         ]
         results = []
         for job in jobs:

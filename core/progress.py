@@ -9,9 +9,7 @@ from .errors import Cancelled
 Progress = Callable[[float, str], None]
 IsCancelled = Callable[[], bool]
 
-_watchers: ContextVar[tuple[Progress | None, IsCancelled | None]] = ContextVar(
-    "watchers", default=(None, None)
-)
+_watchers: ContextVar[tuple[Progress | None, IsCancelled | None]] = ContextVar("watchers", default=(None, None))
 
 
 @contextmanager
@@ -25,10 +23,14 @@ def watched(progress: Progress | None, cancelled: IsCancelled | None) -> Iterato
         _watchers.reset(token)
 
 
+def is_cancelled() -> bool:
+    cancelled = _watchers.get()[1]
+    return bool(cancelled and cancelled())
+
+
 def checkpoint() -> None:
     """Stop here if the user has cancelled."""
-    cancelled = _watchers.get()[1]
-    if cancelled and cancelled():
+    if is_cancelled():
         raise Cancelled
 
 

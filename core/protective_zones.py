@@ -60,7 +60,10 @@ def protective_areas(case: Case, window: Geometry | None) -> list[Zone]:
         width, name = zone.strip.width, case.site.waters.names[zone.row]
         sure = zone.status is Status.VIOLATION
         distance, clause = (zone.strip.sure_ft, width.clause) if sure else (width.possible_ft, width.possible_clause)
-        reason = f"{'Within' if sure else 'May be within'} the {figure_ft(distance)} protective area of {titled(zone.kind, name)}."
+        reason = (
+            f"{'Within' if sure else 'May be within'} the {figure_ft(distance)} protective area of "
+            f"{titled(zone.kind, name)}."
+        )
         reason = " ".join(filter(None, (reason, width.origin, zone.strip.edge_note)))
         zones.append(Zone("protective_area", zone.status, name, zone.kind, distance, clause.cite, reason, zone.area))
     return zones
@@ -87,7 +90,10 @@ def uncertain_areas(case: Case, window: Geometry | None) -> list[Zone]:
             "its edge has not been surveyed" if strip.edge_doubt_ft or slack[row] else "",
             "it ends at a culvert" if strip.cap is not None else "",
         )
-        reason = f"May be within the protective area of {titled(strip.kind, name)}: {'; '.join(filter(None, doubts_said)) or 'its edge is in doubt'}."
+        reason = (
+            f"May be within the protective area of {titled(strip.kind, name)}: "
+            f"{'; '.join(filter(None, doubts_said)) or 'its edge is in doubt'}."
+        )
         cite = width.possible_clause.cite
         zones.append(Zone("protective_area", Status.REVIEW, name, strip.kind, strip.doubt_ft, cite, reason, areas[row]))
     return zones

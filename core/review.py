@@ -11,7 +11,7 @@ from .checks.separation import needs
 from .cure import Move, suggest_moves
 from .engine import run_checks
 from .findings import Check, Finding, Zone, verdict_of
-from .model import Geometry, Practice, geometries
+from .model import Geometry, Practice
 from .progress import step
 from .protective_zones import protective_areas, uncertain_areas
 from .readings import readings_used, unconfirmed_used
@@ -155,12 +155,17 @@ def _plan(case: Case) -> list[PlanFeature]:
         own = case.site.of(role)
         shapes = own.geometry
         if role in CONSTRAINTS and len(own):
-            shapes = np.where(shapely.intersects(window, shapes), shapes, None)
+            shapes = shapes.copy()
+            shapes[~shapely.intersects(window, shapes)] = None
             beyond_window = ~shapely.is_missing(shapes) & ~shapely.covers(window, shapes)
             shapes[beyond_window] = shapely.intersection(shapes[beyond_window], window)
-        for name, facts, shape in zip(own.names, own.facts, geometries(shapes), strict=True):
+        for name, facts, shape in zip(own.names, own.facts, shapes, strict=True):
             if shape is not None:
-                kind = "enclosed" if getattr(facts, "enclosed", None) else getattr(facts, "surface", getattr(facts, "type", ""))
+                kind = (
+                    "enclosed"
+                    if getattr(facts, "enclosed", None)
+                    else getattr(facts, "surface", getattr(facts, "type", ""))
+                )
                 features.append(PlanFeature(role, name, kind or "", shape))
     return features
 

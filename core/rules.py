@@ -17,9 +17,7 @@ Community = Literal[
     "lowland_hardwood_swamp", "ephemeral_pond", "shrub_carr", "alder_thicket", "wet_meadow", "marsh",
     "degraded", "cultivated", "gravel_pit", "fill_site",
 ]  # fmt: skip
-Claim = Literal[
-    "agriculture", "underground_utility", "state_agency", "silviculture", "routine_maintenance", "waiver"
-]
+Claim = Literal["agriculture", "underground_utility", "state_agency", "silviculture", "routine_maintenance", "waiver"]
 
 
 @dataclass(frozen=True, kw_only=True)

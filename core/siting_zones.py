@@ -9,6 +9,7 @@ import shapely
 
 from .case import Case
 from .checks.wells import TYPES, WELL_WORDS, covered_runoff
+from .engine import RULES
 from .findings import Zone
 from .gradient import direction, edges_of, samples_of
 from .measure import near_pairs
@@ -16,7 +17,7 @@ from .model import Features, Geometry, Practice, Raster, geometries
 from .progress import checkpoint
 from .rules import Clause, Conduit, WellSetback
 from .shapes import MARGIN_FT, polygon_part, zone_of
-from .terms import Status
+from .terms import Role, Status
 from .text import feet, titled
 
 GRID_FT = 10.0
@@ -31,7 +32,7 @@ def siting_zones(case: Case, near: Geometry, practice: Practice, rules: tuple[st
         clause = case.rules.clause(name)
         if not clause.enabled:
             continue
-        sources: Features[Any] = {"conduit": site.conduits, "contamination": site.contamination}.get(name, site.wells)
+        sources = site.of(RULES[name].source or Role.WELLS)
         for row in near_pairs(geometries([near]), sources.geometry, _reach_ft(case, clause) + sources.slack_ft).source:
             checkpoint()
             kind, rings = _rings(case, name, sources, row, practice)
@@ -46,7 +47,9 @@ def _reach_ft(case: Case, clause: Clause) -> float:
     if isinstance(clause, WellSetback):
         return max(clause.ft, clause.other_runoff.ft)
     conduit, contamination = case.rules.conduit, case.rules.contamination
-    return contamination.point_case_ft if clause is contamination else max(conduit.upgradient_ft, conduit.downgradient_ft)
+    return (
+        contamination.point_case_ft if clause is contamination else max(conduit.upgradient_ft, conduit.downgradient_ft)
+    )
 
 
 def _rings(case: Case, name: str, sources: Features[Any], row: int, practice: Practice) -> tuple[str, list[Ring]]:
@@ -114,12 +117,16 @@ def _swept(shape: Geometry, first_az: float, last_az: float, radius_ft: float) -
     if radius_ft <= 0:
         return shapely.Polygon()
     count = math.ceil(math.radians(abs(last_az - first_az)) / 2 / math.acos(radius_ft / (radius_ft + 0.03))) + 1
-    sector = np.array([(0, 0), *(direction(az) * (radius_ft + MARGIN_FT) for az in np.linspace(first_az, last_az, count))])
+    sector = np.array(
+        [(0, 0), *(direction(az) * (radius_ft + MARGIN_FT) for az in np.linspace(first_az, last_az, count))]
+    )
     corners = (edges_of(shape)[:, :, None] + sector).reshape(-1, 2 * len(sector), 2)
     return shapely.union_all([*shapely.convex_hull(shapely.linestrings(corners)), *([shape] if shape.area else [])])
 
 
-def _by_head(shape: Geometry, rough: Geometry, circle: Geometry, table: Raster, rule: Conduit) -> tuple[Geometry, Geometry]:
+def _by_head(
+    shape: Geometry, rough: Geometry, circle: Geometry, table: Raster, rule: Conduit
+) -> tuple[Geometry, Geometry]:
     """The grid cells whose every corner is upgradient, and those whose every corner is clear."""
     west, south, east, north = circle.bounds
     cell = max(GRID_FT, max(east - west, north - south) / 400)

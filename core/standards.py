@@ -11,7 +11,7 @@ from .case import Case
 from .checks.applicability import connected_sqft, disturbed_ground
 from .checks.exemptions import site_relief
 from .measure import union_area_sqft
-from .model import Site
+from .model import DrainageArea, Site
 from .rules import Deadline, Optional, PeakFlow, Target, Tier
 from .shapes import polygon_part
 from .terms import SQFT_PER_ACRE, Role
@@ -102,12 +102,20 @@ def _infiltration(site: Site, target: Target, percent: float | None) -> Iterator
     tier = _tier(site, target, percent)
     if tier is None:
         cites = "; ".join(dict.fromkeys(tier.cite for tier in target.tiers))
-        yield Standard("Infiltration target", UNKNOWN, "It depends on the land use or the connected imperviousness.", cites)
+        yield Standard(
+            "Infiltration target", UNKNOWN, "It depends on the land use or the connected imperviousness.", cites
+        )
         return
     by_use = any(other.land_uses for other in target.tiers)
-    basis = f"The land use is {site.facts.land_use}." if by_use else f"Connected imperviousness is {figure(percent or 0, 1)}%."
+    basis = (
+        f"The land use is {site.facts.land_use}."
+        if by_use
+        else f"Connected imperviousness is {figure(percent or 0, 1)}%."
+    )
     value = f"{figure(tier.target_percent)}% of {target.baseline} infiltration volume"
-    yield Standard("Infiltration target", value, f"{basis} On average annual rainfall.", tier.cite, tier.target_percent, "%")
+    yield Standard(
+        "Infiltration target", value, f"{basis} On average annual rainfall.", tier.cite, tier.target_percent, "%"
+    )
     if tier.storm_percent:
         yield _storm_volume(site, target, tier)
     if site.area_sqft is None:
@@ -127,7 +135,9 @@ def _infiltration(site: Site, target: Target, percent: float | None) -> Iterator
             f"{'An outline stands in where no effective area is stated. ' if drawn else ''}"
             f"{f'Turf swales do not count ({target.swales_cite}).' if len(rows) < len(practices) else ''}"
         )
-        yield Standard("Infiltration area provided", square_feet(provided), working.strip(), tier.cite, provided, "sq ft")
+        yield Standard(
+            "Infiltration area provided", square_feet(provided), working.strip(), tier.cite, provided, "sq ft"
+        )
 
 
 def _storm_volume(site: Site, target: Target, tier: Tier) -> Standard:
@@ -140,7 +150,7 @@ def _storm_volume(site: Site, target: Target, tier: Tier) -> Standard:
     paved, rest, areas = shapely.union_all(site.impervious.geometry), site.boundary, site.drainage_areas
     by_number: dict[tuple[str, float], float] = {}
     order = sorted(range(len(areas)), key=areas.key)
-    for shape, facts in [*((areas.geometry[at], areas.facts[at]) for at in order), (site.boundary, site.facts)]:
+    for shape, facts in [*((areas.geometry[at], areas.facts[at]) for at in order), (site.boundary, DrainageArea())]:
         ground, rest = polygon_part(rest.intersection(shape)), polygon_part(rest.difference(shape))
         impervious = ground.intersection(paved).area
         for kind, number, sqft in (
@@ -153,8 +163,13 @@ def _storm_volume(site: Site, target: Target, tier: Tier) -> Standard:
                 by_number[kind, number] = by_number.get((kind, number), 0) + sqft
     runoff = {key: runoff_inches(target.storm_inches, key[1]) for key in by_number}
     total = sum(sqft * runoff[key] / 12 for key, sqft in by_number.items())
-    terms = [f"{square_feet(sqft)} {key[0]} at CN {figure(key[1])} ({runoff[key]:.2f} in)" for key, sqft in sorted(by_number.items())]
-    working = f"{figure(target.storm_inches)} in of rain on {listed(terms, 12)} gives {figure(total, 0)} cu ft by TR-55."
+    terms = [
+        f"{square_feet(sqft)} {key[0]} at CN {figure(key[1])} ({runoff[key]:.2f} in)"
+        for key, sqft in sorted(by_number.items())
+    ]
+    working = (
+        f"{figure(target.storm_inches)} in of rain on {listed(terms, 12)} gives {figure(total, 0)} cu ft by TR-55."
+    )
     volume = round(total * tier.storm_percent / 100)
     return Standard(item, f"{value}: {figure(volume, 0)} cu ft", working, tier.cite, volume, "cu ft")
 
@@ -200,7 +215,9 @@ def _drainage_areas(site: Site, least_sqft: float) -> Iterator[Standard]:
         if sqft > least_sqft
     )
     total = round(float(shared[shared > least_sqft].sum()))
-    yield Standard("Overlaps between drainage areas", square_feet(total) if total else "None", listed(overlaps), "", total, "sq ft")
+    yield Standard(
+        "Overlaps between drainage areas", square_feet(total) if total else "None", listed(overlaps), "", total, "sq ft"
+    )
     covered = shapely.union_all(areas.geometry)
     filled = shapely.union_all(shapely.polygons(shapely.get_exterior_ring(shapely.get_parts(covered))))
     ground = shapely.union_all([filled, *(site.disturbance if len(site.disturbance) else site.site).geometry])
@@ -223,6 +240,10 @@ def _deadline(rule: Deadline, dates: Dates) -> Standard:
     if start is None:
         return Standard(item, f"{days} business days from receipt", terms, rule.cite, days, "business days")
     due = np.busday_offset(start, days, roll="backward", holidays=list(rule.closed_days))
-    closed = "weekends and the listed closed days" if rule.closed_days else "weekends only, so holidays can only make it later"
+    closed = (
+        "weekends and the listed closed days"
+        if rule.closed_days
+        else "weekends only, so holidays can only make it later"
+    )
     working = f"{days} business days from {start}, leaving out {closed}. {terms}"
     return Standard(item, str(due), working, rule.cite, days, "business days")

@@ -14,8 +14,8 @@ from .progress import checkpoint
 from .resource_waters import with_resource_classes
 from .rules import RuleSet
 from .shapes import has_depth, polygon_part, window_around
-from .text import feet, titled
-from .top_of_channel import LONGEST_BANK_FT, find_bank, too_coarse
+from .text import titled
+from .top_of_channel import LONGEST_BANK_FT, USUAL_BANK_FT, find_bank, why_blind
 from .widths import Width, is_unprotected, needs_average_width, width_of
 
 
@@ -174,6 +174,7 @@ def _square_ends(strips: list[Strip], site: Site, rules: RuleSet) -> None:
     flowing = [strip for strip in strips if strip.kind in ("stream", "channel", "ditch")]
     if enclosed and flowing:
         radius = max(strip.doubt_ft + strip.inset_ft for strip in flowing) + 1
+        radius += USUAL_BANK_FT if site.dem else 0
         shapes = geometries(strip.geometry for strip in flowing)
         for at, cap in mouth_caps(shapes, site.waters.geometry[enclosed], rules.readings.touch_ft, radius).items():
             flowing[at].cap = cap
@@ -197,19 +198,18 @@ def _from_top_of_channel(strips: list[Strip], site: Site, rules: RuleSet, subjec
             at: window_around(subjects[pairs.subject[pairs.source == at]], reach)
             for at in np.unique(pairs.source).tolist()
         }
-    why = f"its cells are {feet(site.dem.cell_ft)} across" if too_coarse(site.dem, rule) else "it has no clear data"
     for at, window in windows.items():
         strip = candidates[at]
         bank = find_bank(strip.geometry, strip.inset_ft, site.dem, rule, window)
         if bank.doubtful is not None:
             # A stated channel width is an edge of its own, which a blind DEM does not unsettle.
-            note = f"The DEM cannot show the top of the channel here: {why}."
+            note = why_blind(site.dem, rule)
             unsure = replace(strip.width, sure_ft=0.0)
             edge = doubt_ft if strip.edge_doubt_ft or bank.farthest_ft else 0.0
             strips.append(
                 replace(strip, geometry=bank.doubtful, width=unsure, inset_ft=0.0, edge_doubt_ft=edge, edge_note=note)
             )
-        if not too_coarse(site.dem, rule) and (bank.doubtful is None or bank.farthest_ft):
+        if bank.told:
             strip.edge_note = f"The distance is from the top of the channel ({rule.cite}), found from the DEM."
         strip.geometry, strip.inset_ft, strip.edge_doubt_ft = bank.channel, 0.0, 0.0
     return strips

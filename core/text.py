@@ -4,6 +4,27 @@ from collections.abc import Iterable
 
 from .terms import SQFT_PER_ACRE
 
+# A name that ends in one of these says what it is.
+NOUNS = frozenset(
+    [
+        "creek",
+        "river",
+        "lake",
+        "pond",
+        "marsh",
+        "ditch",
+        "lot",
+        "walk",
+        "drive",
+        "street",
+        "road",
+        "dock",
+        "bridge",
+        "footbridge",
+        "canopy",
+    ]
+)
+
 
 def figure(value: float, places: int = 2) -> str:
     text = f"{value:,.{places}f}"
@@ -38,7 +59,8 @@ def listed(items: Iterable[str], most: int = 6, joint: str = "and") -> str:
 
 def titled(kind: str, name: str) -> str:
     """`wetland W-1`, but plain `Wetland A` where the name already says what it is."""
-    return name if kind.lower() in name.lower() else f"{kind} {name}"
+    lower = name.lower()
+    return name if kind in lower or lower.rpartition(" ")[2] in NOUNS else f"{kind} {name}"
 
 
 def sentence(text: str) -> str:

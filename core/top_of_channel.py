@@ -12,6 +12,7 @@ from .model import Floats, Geometry, Raster
 from .progress import checkpoint
 from .rules import TopOfChannel
 from .shapes import polygon_part
+from .text import feet
 
 LONGEST_BANK_FT = 500.0
 USUAL_BANK_FT = 100.0
@@ -30,10 +31,17 @@ class Bank:
     channel: Geometry
     doubtful: Geometry | None
     farthest_ft: float
+    # Whether the DEM showed the top anywhere.
+    told: bool
 
 
-def too_coarse(dem: Raster, rule: TopOfChannel) -> bool:
+def _too_coarse(dem: Raster, rule: TopOfChannel) -> bool:
     return dem.cell_ft > rule.run_ft / CELLS_IN_RUN
+
+
+def why_blind(dem: Raster, rule: TopOfChannel) -> str:
+    why = f"its cells are {feet(dem.cell_ft)} across" if _too_coarse(dem, rule) else "it has no clear data"
+    return f"The DEM cannot show the top of the channel here: {why}."
 
 
 def find_bank(
@@ -44,7 +52,7 @@ def find_bank(
         water = shapely.intersection(water, near.envelope.buffer(half_width_ft + LONGEST_BANK_FT, join_style="mitre"))
     centre_line = not half_width_ft and not water.area
     mark = water.simplify(0.25).buffer(half_width_ft + 0.02, quad_segs=8)
-    sure, doubtful, farthest = [water.buffer(half_width_ft + 0.01)], [], 0.0
+    sure, doubtful, farthest, told = [water.buffer(half_width_ft + 0.01)], [], 0.0, False
     for polygon in shapely.get_parts(mark):
         outline = orient(polygon)
         for ring in () if polygon.is_empty else (outline.exterior, *outline.interiors):
@@ -58,10 +66,11 @@ def find_bank(
                 least[part], most[part] = _tops(starts[part], outward[part], dem, rule, centre_line)
             least = np.median([np.roll(least, 1), least, np.roll(least, -1)], axis=0)
             farthest = max(farthest, float(least.max()))
+            told = told or bool(np.isnan(most[rows]).any())
             sure += _swept(starts, outward, least, least > 0)
             doubtful += _swept(starts, outward, np.fmax(most, least) + 0.01, ~np.isnan(most))
     channel = polygon_part(shapely.union_all(sure)).simplify(0.005)
-    return Bank(channel, shapely.union_all(doubtful) if doubtful else None, farthest)
+    return Bank(channel, shapely.union_all(doubtful) if doubtful else None, farthest, told)
 
 
 def _transects(ring: Geometry) -> tuple[Floats, Floats]:
@@ -104,7 +113,7 @@ def _tops(starts: Floats, outward: Floats, dem: Raster, rule: TopOfChannel, cent
         highest = np.where(ends_gentle, lowest, highest)
         least[rows] = lowest * step
         most[rows] = np.where(unfound | (highest > lowest), highest * step, np.nan)
-        if too_coarse(dem, rule) or rise > NOISIEST_FT:
+        if _too_coarse(dem, rule) or rise > NOISIEST_FT:
             most[rows] = np.where(highest > 0, highest * step + dem.cell_ft, 0)
             least[rows] = 0
         rows = rows[(unfound & ~ends_gentle) | (level[:, -1] & centre_line)]

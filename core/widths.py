@@ -140,6 +140,8 @@ def _less_susceptible(rule: LessSusceptible, stated_ft: float | None, measured_f
     )
     if not (stated_ft and measured_ft):
         return Width(used, used, rule, used, rule, origin=origin)
-    condition = f"its average width is the greater of the {feet(stated_ft)} stated and the {feet(round(measured_ft))} measured"
+    condition = (
+        f"its average width is the greater of the {feet(stated_ft)} stated and the {feet(round(measured_ft))} measured"
+    )
     settle = "Show how the average width was found."
     return Width(used, min(used, measured), rule, max(used, measured), rule, condition, settle, origin)

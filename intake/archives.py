@@ -91,7 +91,9 @@ class Walker:
         self.entries += entries
         self.unpacked_bytes += size
         if self.entries > self.limits.entries:
-            raise SitingError(f"{label} takes it past the limit of {self.limits.entries:,} files. Send only the plan's data.")
+            raise SitingError(
+                f"{label} takes it past the limit of {self.limits.entries:,} files. Send only the plan's data."
+            )
         if self.unpacked_bytes > self.limits.unpacked_bytes:
             limit = self.limits.unpacked_bytes // GIGABYTE
             raise SitingError(f"{label} unpacks to more than the limit of {limit} GB. Send only the plan's data.")
@@ -113,14 +115,18 @@ class Walker:
         except (RuntimeError, NotImplementedError) as error:
             raise SitingError(f"{label} cannot be unpacked ({error}). Send a plain zip, with no password.") from None
         except OSError as error:
-            raise SitingError(f"{label} cannot be unpacked ({error.strerror or error}). Check the file, and the free space.") from None
+            raise SitingError(
+                f"{label} cannot be unpacked ({error.strerror or error}). Check the file, and the free space."
+            ) from None
         return target
 
     def _extract(self, archive: zipfile.ZipFile, member: zipfile.ZipInfo, target: Path, label: str) -> None:
         name = member.filename.replace("\\", "/")
         parts = [part for part in name.split("/") if part not in ("", ".")]
         if name.startswith("/") or ".." in parts or re.match("[A-Za-z]:", name):
-            raise SitingError(f"{label} holds “{name}”, a path that leads outside it. Zip the files again from their folder.")
+            raise SitingError(
+                f"{label} holds “{name}”, a path that leads outside it. Zip the files again from their folder."
+            )
         if stat.S_ISLNK(member.external_attr >> 16) and not any(map(is_litter, parts)):
             raise SitingError(f"{label} holds “{name}”, which is a link and not a file. Zip the file itself.")
         if len(parts) > self.limits.nested_folders:

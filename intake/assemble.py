@@ -51,7 +51,9 @@ class Assembled:
     notes: list[Note]
 
 
-def assemble(sources: list[Source], gaps: list[str], given: Given, projections: Projections, stack: ExitStack) -> Assembled:
+def assemble(
+    sources: list[Source], gaps: list[str], given: Given, projections: Projections, stack: ExitStack
+) -> Assembled:
     if given.crs:
         projections.known(given.crs)
     layers = understand(sources, given.mapping)
@@ -66,9 +68,13 @@ def assemble(sources: list[Source], gaps: list[str], given: Given, projections: 
 
     step(0.25, "Checking the geometry")
     made = [make(read.layer, read.rows, read.crs, frame, projections, given.mapping) for read in reads]
-    plan = np.concatenate([own.features.geometry for own, read in zip(made, reads, strict=True) if any(read is r for r in plan_reads)])
+    plan = np.concatenate(
+        [own.features.geometry for own, read in zip(made, reads, strict=True) if any(read is r for r in plan_reads)]
+    )
     if not len(plan):
-        raise SitingError(f"{plan_reads[0].layer.source.title} has no usable outline. Close it, or send it as a polygon.")
+        raise SitingError(
+            f"{plan_reads[0].layer.source.title} has no usable outline. Close it, or send it as a polygon."
+        )
     site_box = shapely.box(*shapely.total_bounds(plan)).envelope
 
     def read_box(layer: Layer, box: Box) -> Made:
@@ -82,7 +88,7 @@ def assemble(sources: list[Source], gaps: list[str], given: Given, projections: 
     centre = shapely.get_coordinates(shapely.centroid(site_box))[0]
     systems = [read.crs if read.drawn else None for read in reads] + [own.layer.source.crs for own in made[whole:]]
     notes += _transformations(made, systems, frame, centre, projections)
-    readers = [None] * whole + [read_box] * (len(made) - whole)
+    readers: list[ReadBox | None] = [None if at < whole else read_box for at in range(len(made))]
     roles = {role: _role(role, made, readers, site_box, gaps) for role in Role}
     notes += [note for own in made for note in own.notes] + [Note("Layer", _said(layer)) for layer in layers]
     gaps += [gap for own in made for gap in own.gaps]
@@ -122,7 +128,9 @@ def _read_whole(layers: list[Layer]) -> list[Read]:
     return reads
 
 
-def _frame(reads: list[Read], layers: list[Layer], projections: Projections, reach_ft: float) -> tuple[Frame, list[Read]]:
+def _frame(
+    reads: list[Read], layers: list[Layer], projections: Projections, reach_ft: float
+) -> tuple[Frame, list[Read]]:
     """The system to measure in, and the layers that make up the plan."""
     own = [read for read in reads if not read.layer.source.reference and read.drawn]
     anchor = anchor_of(own)
@@ -130,7 +138,12 @@ def _frame(reads: list[Read], layers: list[Layer], projections: Projections, rea
         sent = [layer for layer in layers if not layer.source.reference]
         files = listed(dict.fromkeys(layer.source.origin or layer.source.name for layer in sent), 3)
         unknown = [f"“{layer.source.name}”" for layer in sent if layer.gap]
-        cause = f"no layer's name gives it a role ({listed(unknown)}). Name them site, impervious, waters and so on, or give a mapping file" if unknown else "its layers have no features. Send the plan's layers"
+        cause = (
+            f"no layer's name gives it a role ({listed(unknown)}). Name them site, impervious, waters and so "
+            "on, or give a mapping file"
+            if unknown
+            else "its layers have no features. Send the plan's layers"
+        )
         raise SitingError(f"{files} has nothing to review: {cause}.")
     site = extent_of(anchor, projections)
     kinds = PLAN_ROLES if anchor.layer.role in PLAN_ROLES else (anchor.layer.role,)
@@ -143,7 +156,9 @@ def _frame(reads: list[Read], layers: list[Layer], projections: Projections, rea
     return projections.frame_for(anchor.crs or "", (west, south, east, north), longest_ft), [read for read, _ in near]
 
 
-def _transformations(made: list[Made], systems: list[str | None], frame: Frame, centre: Any, projections: Projections) -> list[Note]:
+def _transformations(
+    made: list[Made], systems: list[str | None], frame: Frame, centre: Any, projections: Projections
+) -> list[Note]:
     code = f" ({frame.authority})" if frame.authority else ""
     notes = [Note("Coordinate system", f"Distances are ground feet, measured in {frame.name}{code}.")]
     for crs in dict.fromkeys(filter(None, systems)):
@@ -169,7 +184,9 @@ def _role(role: Role, made: list[Made], readers: list[ReadBox | None], site: Geo
             part.features = replace(joined([], ""), unplaced=part.features.unplaced)
         parts.append(part.features)
     for source in far:
-        if not source.reference and (any_is_near or role not in (*CONSTRAINTS, Role.IMPERVIOUS, Role.INFILTRATION) or role in PLAN_ROLES):
+        if not source.reference and (
+            any_is_near or role not in (*CONSTRAINTS, Role.IMPERVIOUS, Role.INFILTRATION) or role in PLAN_ROLES
+        ):
             gaps.append(f"{source.title} has no feature within 10 miles of the site. Check its coordinate system.")
     if any_is_near:
         return joined(parts, "")
@@ -183,7 +200,9 @@ def _lists_resource_waters(made: list[Made], readers: list[ReadBox | None], site
     return any(
         any_near(part, site, read, resource_waters)
         for part, read in zip(made, readers, strict=True)
-        if part.layer.role is Role.WATERS and part.layer.source.reference and ("class" in part.layer.implied or "class" in part.layer.fields)
+        if part.layer.role is Role.WATERS
+        and part.layer.source.reference
+        and ("class" in part.layer.implied or "class" in part.layer.fields)
     )
 
 
@@ -191,4 +210,6 @@ def _said(layer: Layer) -> str:
     if layer.role is None:
         return f"{layer.source.title} was not used: {layer.doubt or 'it holds no part of a plan'}."
     facts = "".join(f", {name} {value}" for name, value in layer.implied.items())
-    return f"{layer.source.title} was read as {'reference ' if layer.source.reference else ''}{layer.role.label}{facts}."
+    return (
+        f"{layer.source.title} was read as {'reference ' if layer.source.reference else ''}{layer.role.label}{facts}."
+    )

@@ -20,7 +20,9 @@ UNITS = {
     "cn_perv": {"": 1.0},
     "cn_imp": {"": 1.0},
 }
-NUMBER = re.compile(r"(?:el(?:ev)?\.?\s*)?([-+]?(?:\d[\d.,]*|[.,]\d+)(?:e[-+]?\d+)?)\s*(['′’%°]?)([a-z./ ]*)", re.IGNORECASE)
+NUMBER = re.compile(
+    r"(?:el(?:ev)?\.?\s*)?([-+]?(?:\d[\d.,]*|[.,]\d+)(?:e[-+]?\d+)?)\s*(['′’%°]?)([a-z./ ]*)", re.IGNORECASE
+)
 GROUPED = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
 
 
@@ -50,7 +52,9 @@ def number(text: str, units: dict[str, float] = FEET, decimal_comma: bool = Fals
     if not match or squeezed(match[3]) not in units:
         return None
     digits = match[1]
-    if re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", digits) and not (decimal_comma and digits.count(",") == 1 and "." not in digits):
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", digits) and not (
+        decimal_comma and digits.count(",") == 1 and "." not in digits
+    ):
         digits = digits.replace(",", "")
     elif re.fullmatch(r"[-+]?[1-9]\d{0,2}(\.\d{3})+,\d*|[-+]?[1-9]\d{0,2}(\.\d{3}){2,}", digits):
         digits = digits.replace(".", "")

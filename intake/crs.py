@@ -92,7 +92,9 @@ class Projections:
             try:
                 made = Transformer.from_crs(self.known(source), self.known(target), always_xy=True)
             except ProjError as error:
-                raise SitingError(f"There is no way from {self.name(source)} to {self.name(target)} ({error}).") from None
+                raise SitingError(
+                    f"There is no way from {self.name(source)} to {self.name(target)} ({error})."
+                ) from None
             self._transformers[source, target] = made
         return self._transformers[source, target]
 
@@ -113,7 +115,12 @@ class Projections:
 
         # In this thread alone, and a piece at a time so that a cancel is noticed.
         starts = range(0, max(len(shapes), 1), 20_000)
-        return np.concatenate([in_chunks(lambda part: shapely.transform(part, project), shapes[at : at + 20_000], size=20_000) for at in starts])
+        return np.concatenate(
+            [
+                in_chunks(lambda part: shapely.transform(part, project), shapes[at : at + 20_000], size=20_000)
+                for at in starts
+            ]
+        )
 
     def from_feet(self, x: Floats, y: Floats, frame: Frame, target: str) -> tuple[Floats, Floats]:
         x, y = x / frame.ft_per_unit, y / frame.ft_per_unit
@@ -123,7 +130,9 @@ class Projections:
         return x, y
 
     def box_in(self, box: Box, frame: Frame, target: str) -> Box | None:
-        outline = shapely.get_coordinates(shapely.segmentize(shapely.box(*box), max(box[2] - box[0], box[3] - box[1]) / 8))
+        outline = shapely.get_coordinates(
+            shapely.segmentize(shapely.box(*box), max(box[2] - box[0], box[3] - box[1]) / 8)
+        )
         x, y = self.from_feet(outline[:, 0], outline[:, 1], frame, target)
         return (x.min(), y.min(), x.max(), y.max()) if np.isfinite([x, y]).all() else None
 
@@ -153,7 +162,11 @@ class Projections:
             ft_per_unit = 1.0 if abs(metres / 0.3048 - 1) < 1e-5 else metres / 0.3048
             error, north_deg = self._distortion(plan_crs, lon, lat, metres)
             if error < MOST_SCALE_ERROR:
-                authority = crs.to_authority(min_confidence=100) if "ID[" in plan_crs or "AUTHORITY" in plan_crs or len(plan_crs) < 40 else None
+                authority = (
+                    crs.to_authority(min_confidence=100)
+                    if "ID[" in plan_crs or "AUTHORITY" in plan_crs or len(plan_crs) < 40
+                    else None
+                )
                 wkt = _portable_wkt(crs)
                 self._systems[wkt], self._transformers[wkt, None] = crs, self._transformers[plan_crs, None]
                 return Frame(wkt, crs.name, ft_per_unit, ":".join(authority or ()), north_deg)
@@ -171,7 +184,10 @@ class Projections:
         name = f"Local transverse Mercator on {crs.geodetic_crs.name} (ft)"
         local = pyproj.crs.ProjectedCRS(conversion, name, axes, crs.geodetic_crs)
         wkt = _portable_wkt(local)
-        self._systems[wkt], self._transformers[wkt, None] = local, Transformer.from_crs(local, local.geodetic_crs, always_xy=True)
+        self._systems[wkt], self._transformers[wkt, None] = (
+            local,
+            Transformer.from_crs(local, local.geodetic_crs, always_xy=True),
+        )
         return Frame(wkt, name, north_deg=self._distortion(wkt, lon, lat, 0.3048)[1])
 
     def _distortion(self, text: str, lon: Floats, lat: Floats, metres: float) -> tuple[float, float]:

@@ -43,11 +43,15 @@ class Interpreter:
         for column in (*self.layer.fields.get("name", ()), *self.layer.fields.get("id", ())):
             names = [name or _label(value) for name, value in zip(names, rows.columns[column], strict=True)]
         layer = self.layer.source.name
-        return [name or f"{layer} row {at}" for name, at in zip(names, rows.numbers, strict=True)], list(map(bool, names))
+        return [name or f"{layer} row {at}" for name, at in zip(names, rows.numbers, strict=True)], list(
+            map(bool, names)
+        )
 
     def facts(self, rows: Rows, dimensions: list[int]) -> list[Any]:
         """None for a row that is no feature of its role, such as upland in a wetland inventory."""
-        own = {entry.name for entry in fields(FACTS[self.role])} | ({"class", *agency.FIELDS} if self.role is Role.WATERS else set())
+        own = {entry.name for entry in fields(FACTS[self.role])} | (
+            {"class", *agency.FIELDS} if self.role is Role.WATERS else set()
+        )
         columns = [(name, column) for name, names in self.layer.fields.items() if name in own for column in names]
         values = [rows.columns[column] for _, column in columns]
         known: dict[tuple[Any, ...], Any] = {}
@@ -81,7 +85,9 @@ class Interpreter:
             if value is UNREAD:
                 given[name] = Level(-math.inf, math.inf) if name in LEVELS else None
         # A word that we do not know casts doubt on what the layer's name implied, except for a label.
-        return FACTS[self.role](**implied | {name: v for name, v in given.items() if v is not None or (self.role, name) not in LABELS})
+        return FACTS[self.role](
+            **implied | {name: v for name, v in given.items() if v is not None or (self.role, name) not in LABELS}
+        )
 
     def _water(self, given: dict[str, Any], implied: dict[str, Any], is_area: bool) -> Any:
         codes = [given.pop(name) for name in agency.FIELDS if name in given]
@@ -91,7 +97,8 @@ class Interpreter:
         classes = (*given.pop("class", ()), *implied.get("class", ()))
         stated = given.pop("type", None)
         if isinstance(stated, tuple):  # a plant community, given as the type
-            stated, classes = "wetland", classes + stated
+            classes += stated
+            stated = "wetland"
         facts = {name: value for name, value in given.items() if value is not UNREAD}
         if isinstance(stated, str):
             # A map code never lowers a width.
@@ -136,7 +143,11 @@ class Interpreter:
         elif name in LEVELS:
             value = cells.level(text)
         elif name in agency.FIELDS:
-            value = (text if text == agency.UPLAND else self._one("type", text)) if mapped else agency.meaning(name, text, is_area)
+            value = (
+                (text if text == agency.UPLAND else self._one("type", text))
+                if mapped
+                else agency.meaning(name, text, is_area)
+            )
         elif (self.role, name) in VALUE_LISTS:
             value = self._one(name, text)
         else:
@@ -151,7 +162,12 @@ class Interpreter:
         values = meanings(re.sub(r"^(\d)[.,]0+$", r"\1", text), VALUE_LISTS[self.role, name])[0]
         if self.role is Role.WATERS and values in ([], ["wetland"]):
             classes, whole = meanings(text, "class")
-            if whole and classes and not {"orw", "erw", "ordinary"} & set(classes) and squeezed(text) not in ("high", "low"):
+            if (
+                whole
+                and classes
+                and not {"orw", "erw", "ordinary"} & set(classes)
+                and squeezed(text) not in ("high", "low")
+            ):
                 return tuple(classes)
         return values[0] if len(values) == 1 else None
 

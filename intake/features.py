@@ -41,7 +41,9 @@ def make(layer: Layer, rows: Rows, crs: str | None, frame: Frame, projections: P
         if np.isinf(shapely.bounds(rows.geometry)).any():
             raise misplaced(layer, projections.name(crs))
     if rows.curved:
-        rows.geometry = np.where(shapely.is_valid(rows.geometry), shapely.simplify(rows.geometry, ARC_TOLERANCE_FT), rows.geometry)
+        rows.geometry = np.where(
+            shapely.is_valid(rows.geometry), shapely.simplify(rows.geometry, ARC_TOLERANCE_FT), rows.geometry
+        )
     if rows.entities is not None:
         rows = assembled(rows, role, may_close=layer.implied.get("type") not in ("channel", "ditch"))
     interpreter = Interpreter(layer, role, mapping)
@@ -86,20 +88,35 @@ def _of_right_kind(made: Made, rows: Rows, names: list[str], facts: list[Any]) -
     dimensions = shapely.get_dimensions(shapes)
     thin = np.flatnonzero((dimensions == 0) | (dimensions == 1)).tolist()
     if role in AREAS_ONLY and thin:
-        if source.form != "drawing" and not (dimensions == 2).any() and not any(note.topic == "Repair" for note in made.notes):
+        if (
+            source.form != "drawing"
+            and not (dimensions == 2).any()
+            and not any(note.topic == "Repair" for note in made.notes)
+        ):
             kind = "points" if dimensions.max() == 0 else "open lines"
             raise SitingError(
                 f"{source.title} holds {kind}, but {role.label} must be polygons. Draw them as areas, or ignore "
                 "the layer in a mapping file."
             )
         shapes[thin] = None
-        made.notes.append(Note("Warning", f"{source.title}: left open, or drawn as a point: {listed(names[at] for at in thin)}."))
+        made.notes.append(
+            Note("Warning", f"{source.title}: left open, or drawn as a point: {listed(names[at] for at in thin)}.")
+        )
     elif role is Role.INFILTRATION and thin:
-        made.gaps.append(f"{source.title}: {listed(names[at] for at in thin)} has no outline, so its edge may be nearer than was measured. Draw it as an area.")
-    elif role is Role.WATERS and not source.reference:
-        if open_lines := [names[at] for at in thin if dimensions[at] == 1 and facts[at] and facts[at].type == "wetland"]:
-            made.gaps.append(f"{source.title}: the boundary of {listed(open_lines)} is left open, so which side is wetland is not known. Close it.")
+        made.gaps.append(
+            f"{source.title}: {listed(names[at] for at in thin)} has no outline, so its edge may be nearer than "
+            "was measured. Draw it as an area."
+        )
+    elif role is Role.WATERS and not source.reference and (open_lines := _open_wetlands(dimensions, names, facts)):
+        made.gaps.append(
+            f"{source.title}: the boundary of {listed(open_lines)} is left open, so which side is wetland "
+            "is not known. Close it."
+        )
     return shapes
+
+
+def _open_wetlands(dimensions: Any, names: list[str], facts: list[Any]) -> list[str]:
+    return [names[at] for at in np.flatnonzero(dimensions == 1) if facts[at] and facts[at].type == "wetland"]
 
 
 def _report_words(made: Made, interpreter: Interpreter) -> None:
@@ -107,12 +124,20 @@ def _report_words(made: Made, interpreter: Interpreter) -> None:
     for name, seen in interpreter.seen.items():
         unknown = [f"“{word}”" for word, meaning in seen.items() if meaning is None]
         if unknown and (interpreter.role, name) not in LABELS:
-            text = f"{title}: {counted(len(unknown), 'value')} of {name} not understood, and so taken as unknown: {listed(unknown)}."
+            text = (
+                f"{title}: {counted(len(unknown), 'value')} of {name} not understood, and so taken as unknown: "
+                f"{listed(unknown)}."
+            )
             made.notes.append(Note("Warning", text))
     for name, (one, other) in interpreter.conflicts.items():
-        made.gaps.append(f"{title}: fields {one} and {other} could each be {name}, and they disagree; {one} was used. Choose one in a mapping file.")
+        made.gaps.append(
+            f"{title}: fields {one} and {other} could each be {name}, and they disagree; {one} was used. Choose "
+            "one in a mapping file."
+        )
     if made.layer.implied.get("existing"):
-        made.notes.append(Note("Warning", f"{title}: by its name, its surfaces were taken to be existing and left as they are."))
+        made.notes.append(
+            Note("Warning", f"{title}: by its name, its surfaces were taken to be existing and left as they are.")
+        )
 
 
 def joined(parts: list[Features[Any]], missing: str) -> Features[Any]:

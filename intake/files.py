@@ -53,7 +53,9 @@ def open_path(path: Path, reference: bool = False) -> Iterator[Opened]:
     if not path.exists():
         raise SitingError(f"{path} does not exist. Check the path.")
     with ExitStack() as stack:
-        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="stormwater-", ignore_cleanup_errors=True)))
+        scratch = Path(
+            stack.enter_context(tempfile.TemporaryDirectory(prefix="stormwater-", ignore_cleanup_errors=True))
+        )
         opened = Opened()
         try:
             walker = Walker(scratch, limits.REFERENCE if reference else limits.SUBMITTAL)
@@ -62,7 +64,9 @@ def open_path(path: Path, reference: bool = False) -> Iterator[Opened]:
             opened.inputs = input_files(path, reference)
         except OSError as error:
             name = Path(error.filename).name if error.filename else path.name
-            raise SitingError(f"{name} cannot be read ({error.strerror or error}). Check the file and its permissions.") from None
+            raise SitingError(
+                f"{name} cannot be read ({error.strerror or error}). Check the file and its permissions."
+            ) from None
         if not any(source.form != "text" for source in opened.sources):
             causes = " ".join(opened.gaps + opened.notes[:3])
             raise SitingError(
@@ -91,7 +95,9 @@ def _open_entry(entry: Entry, scratch: Path, stack: ExitStack, opened: Opened) -
         if not sources:
             opened.notes.append(f"{entry.label} holds no layers.")
     elif suffix in UNSUPPORTED:
-        opened.gaps.append(f"{entry.label} may hold part of the plan, but its format is not read. Send it as a GeoPackage, or zipped.")
+        opened.gaps.append(
+            f"{entry.label} may hold part of the plan, but its format is not read. Send it as a GeoPackage, or zipped."
+        )
     elif suffix == ".shx" and ".shp" not in companions(entry.path):
         opened.gaps.append(f"{entry.label} belongs to a shapefile whose .shp is missing. Send the whole shapefile.")
     elif not is_sidecar(entry.path):
@@ -103,7 +109,11 @@ def input_files(path: Path, reference: bool = False) -> list[InputFile]:
     if path.is_dir():
         files = sorted(file for file in path.rglob("*") if not any(map(is_litter, file.relative_to(path).parts)))
     else:
-        beside = [part for suffix, part in sorted(companions(path).items()) if suffix in (*SIDECARS, f"{path.suffix.lower()}-wal")]
+        beside = [
+            part
+            for suffix, part in sorted(companions(path).items())
+            if suffix in (*SIDECARS, f"{path.suffix.lower()}-wal")
+        ]
         files = [path, *(beside if path.suffix.lower() != ".zip" else ())]
     inputs = []
     for file in files:
@@ -113,7 +123,9 @@ def input_files(path: Path, reference: bool = False) -> list[InputFile]:
         label, status = file.relative_to(path.parent).as_posix(), file.stat()
         kind = "reference" if reference else "submittal"
         if reference and status.st_size > HASHED_REFERENCE_BYTES:
-            inputs.append(InputFile(label, kind, "", status.st_size, f"too large to hash; modified at {status.st_mtime_ns}"))
+            inputs.append(
+                InputFile(label, kind, "", status.st_size, f"too large to hash; modified at {status.st_mtime_ns}")
+            )
         elif status.st_size or not file.name.endswith("-wal"):
             with file.open("rb") as data:
                 inputs.append(InputFile(label, kind, hashlib.file_digest(data, "sha256").hexdigest(), status.st_size))

@@ -51,13 +51,19 @@ def as_text(inspection: Inspection) -> str:
         if layer.role in tuple(Role):
             used = [name if name == ours else f"{name} -> {ours}" for name, ours in layer.fields.items() if ours]
             unused = [name for name, ours in layer.fields.items() if not ours]
-            lines += [f"  {title}: {', '.join(names)}" for title, names in (("fields", used), ("fields not used", unused)) if names]
+            lines += [
+                f"  {title}: {', '.join(names)}"
+                for title, names in (("fields", used), ("fields not used", unused))
+                if names
+            ]
         for name, seen in layer.values.items():
             known = [word if word == meaning else f"{word} -> {meaning}" for word, meaning in seen.items() if meaning]
             unknown = [f"“{word}”" for word, meaning in seen.items() if meaning is None]
             lines += [f"  {name}: {listed(known, 12)}"] if known else []
             lines += [f"  {name} NOT UNDERSTOOD: {listed(unknown, 50)}"] if unknown else []
-    problems = list(dict.fromkeys([*(text for layer in inspection.layers for text in layer.problems), *inspection.problems]))
+    problems = list(
+        dict.fromkeys([*(text for layer in inspection.layers for text in layer.problems), *inspection.problems])
+    )
     for title, texts in (("Notes", inspection.notes), ("To mend", [*problems, *filter(None, [inspection.error])])):
         lines += ["", f"{title}:", *(f"  {text}" for text in texts)] if texts else []
     return "\n".join(lines)
@@ -69,9 +75,13 @@ def as_mapping_file(inspection: Inspection) -> str:
     for layer in inspection.layers:
         mapping.layers[layer.name] = layer.role
         if layer.role in tuple(Role):
-            mapping.fields[layer.name] = {name: "" if list(layer.fields.values()).count(ours) > 1 else ours for name, ours in layer.fields.items()}
+            mapping.fields[layer.name] = {
+                name: "" if list(layer.fields.values()).count(ours) > 1 else ours for name, ours in layer.fields.items()
+            }
             for name, seen in layer.values.items():
-                mapping.values.setdefault(layer.name, {})[name] = {word: "" for word, meaning in seen.items() if meaning is None}
+                mapping.values.setdefault(layer.name, {})[name] = {
+                    word: "" for word, meaning in seen.items() if meaning is None
+                }
     lists = [
         f"#   {layer.role} {name}: {', '.join(choices(Role(layer.role), name))}\n"
         for layer in inspection.layers
@@ -79,7 +89,7 @@ def as_mapping_file(inspection: Inspection) -> str:
         if None in seen.values() and choices(Role(layer.role), name)
     ]
     return (
-        f"# A mapping for {quoted(inspection.name)}. Fill in the blanks that matter: one left as \"\" says nothing.\n"
+        f'# A mapping for {quoted(inspection.name)}. Fill in the blanks that matter: one left as "" says nothing.\n'
         f"# A layer is one of: {', '.join(Role)}, {IGNORE}.\n"
         + ("# Values:\n" + "".join(dict.fromkeys(lists)) if lists else "")
         + mapping.toml()

@@ -65,7 +65,9 @@ def assembled(rows: Rows, role: Role, may_close: bool) -> Rows:
         areas += closed
     areas = _nested(_once(areas), role in ISLAND_ROLES) if role not in (Role.WELLS, Role.BORINGS) else _centres(areas)
     # A line on or inside an area (a joint, a stripe, the cross in a symbol) adds nothing to it.
-    drawn = shapely.buffer(geometries(piece.geometry for piece in areas), GAP_FT if role not in POINT_ROLES[:2] else SYMBOL_FT / 2)
+    drawn = shapely.buffer(
+        geometries(piece.geometry for piece in areas), GAP_FT if role not in POINT_ROLES[:2] else SYMBOL_FT / 2
+    )
     covered = shapely.union_all(drawn) if lines or others else None
     loose = [piece for piece in lines if not shapely.covers(covered, piece.geometry)]
     loose += [piece for piece in others if kinds[piece.row] == "insert" or not shapely.covers(covered, piece.geometry)]
@@ -92,7 +94,9 @@ def _closed(lines: list[Piece]) -> tuple[list[Piece], list[Piece]]:
     points = shapely.points(ends)
     one, other = shapely.STRtree(points).query(points, "dwithin", GAP_FT)
     ends = ends[groups(len(ends), one, other)].reshape(-1, 2, 2)
-    snapped = geometries(shapely.linestrings([first, *run[1:-1], last]) for run, (first, last) in zip(runs, ends, strict=True))
+    snapped = geometries(
+        shapely.linestrings([first, *run[1:-1], last]) for run, (first, last) in zip(runs, ends, strict=True)
+    )
     tree = shapely.STRtree(snapped)
     for face in shapely.get_parts(shapely.polygonize(shapely.get_parts(shapely.union_all(snapped)))):
         first = tree.query(face.exterior, "dwithin", 0.01).min()
@@ -127,7 +131,7 @@ def _nested(areas: list[Piece], islands: bool) -> list[Piece]:
             holders.setdefault(held, []).append(holder)
     dropped = set()
     for held, own in holders.items():
-        parent = areas[min(own, key=lambda at: shapes[at].area)]
+        parent = areas[own[shapely.area(shapes[own]).argmin()]]
         if areas[held].hatched:
             continue
         if islands and not parent.hatched and len(own) % 2:

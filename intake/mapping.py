@@ -61,17 +61,25 @@ def load_mapping(path: Path | None) -> Mapping:
         return Mapping()
     table = read_toml(path, FORMAT_VERSION)
     for key in table.keys() - {"layers", "fields", "values"}:
-        raise SitingError(f"{path}: “{key}” is not a key of a mapping file. {nearest(key, ('layers', 'fields', 'values'))}")
-    mapping = Mapping(*(_texts(table.get(key, {}), depth, path, key) for depth, key in enumerate(("layers", "fields", "values"))))
+        raise SitingError(
+            f"{path}: “{key}” is not a key of a mapping file. {nearest(key, ('layers', 'fields', 'values'))}"
+        )
+    mapping = Mapping(
+        *(_texts(table.get(key, {}), depth, path, key) for depth, key in enumerate(("layers", "fields", "values")))
+    )
     for layer, word in mapping.layers.items():
         if word != IGNORE and role_of(word).role is None:
-            raise SitingError(f"{path}: layers.{layer} is “{word}”, which is not a role. {nearest(word, [*Role, IGNORE])}")
+            raise SitingError(
+                f"{path}: layers.{layer} is “{word}”, which is not a role. {nearest(word, [*Role, IGNORE])}"
+            )
     for owner, targets in mapping.fields.items():
         known = [name for role in _roles(owner, mapping) for name in field_names(role)]
         for source, target in targets.items():
             if target not in (*known, IGNORE):
                 cure = nearest(target, dict.fromkeys([*known, IGNORE]))
-                raise SitingError(f"{path}: fields.{owner}.{source} is “{target}”, which is not one of our fields. {cure}")
+                raise SitingError(
+                    f"{path}: fields.{owner}.{source} is “{target}”, which is not one of our fields. {cure}"
+                )
     for owner, by_field in mapping.values.items():
         for name, values in by_field.items():
             _check_values(values, _roles(owner, mapping), name, f"{path}: values.{owner}.{name}")

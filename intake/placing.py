@@ -19,7 +19,17 @@ MILE_FT = 5280.0
 NEAR_FT = 10 * MILE_FT
 WISCONSIN = (-93.0, 42.4, -86.2, 47.4)
 USUAL_SYSTEMS = (
-    *("EPSG:7614", "EPSG:8158", "EPSG:7555", "EPSG:8157", "EPSG:3071", "EPSG:3070", "EPSG:2289", "EPSG:2288", "EPSG:2287"),
+    *(
+        "EPSG:7614",
+        "EPSG:8158",
+        "EPSG:7555",
+        "EPSG:8157",
+        "EPSG:3071",
+        "EPSG:3070",
+        "EPSG:2289",
+        "EPSG:2288",
+        "EPSG:2287",
+    ),
     *("EPSG:32154", "EPSG:32153", "EPSG:32152", "EPSG:26916", "EPSG:26915", "EPSG:4326", "EPSG:3857"),
 )
 
@@ -51,13 +61,12 @@ def apart_ft(boxes: Floats, extent: Box) -> Floats:
 
 def extent_of(read: Read, projections: Projections) -> Box:
     """In degrees."""
-    assert read.crs  # nosec B101: for the type checker
-    corners = read.corners()
+    corners, crs = read.corners(), read.crs or ""
     (west, south), (east, north) = corners.min(axis=0), corners.max(axis=0)
-    lonlat = projections.degrees(read.crs, np.array([(west, south), (west, north), (east, south), (east, north)]))
+    lonlat = projections.degrees(crs, np.array([(west, south), (west, north), (east, south), (east, north)]))
     if not np.isfinite(lonlat).all():
-        raise misplaced(read.layer, projections.name(read.crs))
-    return (*lonlat.min(axis=0).tolist(), *lonlat.max(axis=0).tolist())  # type: ignore[return-value]
+        raise misplaced(read.layer, projections.name(crs))
+    return (*lonlat.min(axis=0).tolist(), *lonlat.max(axis=0).tolist())
 
 
 def misplaced(layer: Layer, crs_name: str) -> SitingError:
@@ -70,7 +79,11 @@ def misplaced(layer: Layer, crs_name: str) -> SitingError:
 def anchor_of(reads: list[Read]) -> Read | None:
     """The layer that says where the site is: the first in the order of the roles."""
     placed = [read for read in reads if read.crs and read.drawn]
-    return min(placed, key=lambda read: (read.layer.source.reference, list(Role).index(read.layer.role or Role.SITE)), default=None)
+    return min(
+        placed,
+        key=lambda read: (read.layer.source.reference, list(Role).index(read.layer.role or Role.SITE)),
+        default=None,
+    )
 
 
 def settle_systems(reads: list[Read], given_crs: str | None, projections: Projections) -> list[str]:
@@ -80,7 +93,9 @@ def settle_systems(reads: list[Read], given_crs: str | None, projections: Projec
         if projections.system(read.crs) is None:
             read.crs = given_crs
             if given_crs and read.drawn:
-                notes.append(f"{read.layer.source.title} states no coordinate system; {projections.name(given_crs)} was given.")
+                notes.append(
+                    f"{read.layer.source.title} states no coordinate system; {projections.name(given_crs)} was given."
+                )
     own = [read for read in reads if not read.layer.source.reference]
     anchor = anchor_of(own)
     site = extent_of(anchor, projections) if anchor else None
@@ -127,13 +142,17 @@ def _fitting(read: Read, site: Box | None, projections: Projections) -> list[str
         area = pyproj.aoi.AreaOfInterest(*site)
         found = pyproj.database.query_crs_info("EPSG", pyproj.enums.PJType.PROJECTED_CRS, area)
         codes += [f"EPSG:{info.code}" for info in found if "WISCRS" in info.name and f"EPSG:{info.code}" not in codes]
-    sample = Read(read.layer, read.rows.take(range(0, len(read.rows.numbers), 1 + len(read.rows.numbers) // 2000)), None)
+    sample = Read(
+        read.layer, read.rows.take(range(0, len(read.rows.numbers), 1 + len(read.rows.numbers) // 2000)), None
+    )
     fitting = []
     for code in codes:
         if crs := projections.system(code):
             use = crs.area_of_use.bounds
             home = (*np.maximum(use[:2], WISCONSIN[:2]).tolist(), *np.minimum(use[2:], WISCONSIN[2:]).tolist())
-            if _distance_ft(sample if sample.drawn else read, code, site or home, projections) <= (2 * MILE_FT if site else 0):
+            if _distance_ft(sample if sample.drawn else read, code, site or home, projections) <= (
+                2 * MILE_FT if site else 0
+            ):
                 fitting.append(f"{code} ({crs.name})")
     return fitting
 
@@ -147,7 +166,9 @@ def _unswapped(read: Read, crs: str, site: Box, projections: Projections) -> lis
         given, swapped = (apart_ft(np.tile(projections.degrees(crs, own), 2), site) for own in (xy, xy[:, ::-1]))
     for at in np.flatnonzero(~(given <= MILE_FT) & (swapped <= MILE_FT)):
         shapes[points[at]] = shapely.Point(xy[at, ::-1])
-        notes.append(f"{read.layer.source.title}, row {read.rows.numbers[points[at]]}: its easting and northing were swapped.")
+        notes.append(
+            f"{read.layer.source.title}, row {read.rows.numbers[points[at]]}: its easting and northing were swapped."
+        )
     # In a table typed for this site, a row in another county is a slip of the finger.
     if (np.fmin(given, swapped) <= NEAR_FT).any() and len(points) <= 200:
         shapes[points[~(np.fmin(given, swapped) <= NEAR_FT)]] = None

@@ -22,7 +22,14 @@ Z_UNITS = {"ft": 1.0, "m": FT_PER_METRE}
 
 class RasterFile:
     def __init__(
-        self, path: Path, z_unit: str | None, crs: str | None, frame: Frame, projections: Projections, at: Floats, stack: ExitStack
+        self,
+        path: Path,
+        z_unit: str | None,
+        crs: str | None,
+        frame: Frame,
+        projections: Projections,
+        at: Floats,
+        stack: ExitStack,
     ) -> None:
         if not has_gdal():
             raise SitingError(
@@ -112,7 +119,9 @@ class RasterFile:
             raise SitingError(f"{self._path.name} cannot be read ({error}). It may be damaged.") from None
         values = np.frombuffer(data, np.float64)
         # Some rasters mark no data with -9999 or the like and do not declare it.
-        values = np.where((valid > 0) & (values > -999) & (values < 30_000), values * self._scale + self._offset, np.nan)
+        values = np.where(
+            (valid > 0) & (values > -999) & (values < 30_000), values * self._scale + self._offset, np.nan
+        )
         return values.reshape(window[3], window[2])
 
 

@@ -30,7 +30,7 @@ def decoded(rows: Rows, title: str) -> Rows:
     with np.errstate(invalid="ignore"):
         wkb = shapes[encoded]
         shapes[encoded] = in_chunks(lambda part: shapely.from_wkb(part, on_invalid="ignore"), wkb, size=20_000)
-        for at in np.flatnonzero(shapely.is_missing(shapes[encoded]) & wkb.astype(bool)):
+        for at in np.flatnonzero(shapely.is_missing(shapes[encoded]) & wkb.astype(bool)).tolist():
             shapes[encoded[at]] = shapely.from_wkb(_plain(wkb[at]), on_invalid="ignore")
         raised = shapely.has_z(shapes)
         shapes[raised] = shapely.force_2d(shapes[raised])

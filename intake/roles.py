@@ -54,12 +54,20 @@ def implied_by(text: Words, role: Role, existing: bool = False) -> dict[str, str
     implied = {}
     for name in ("type", "surface"):
         if (role, name) in VALUE_LISTS:
-            known = {phrase: value for phrase, value in value_phrases(VALUE_LISTS[role, name]).items() if len("".join(phrase)) > 2}
+            known = {
+                phrase: value
+                for phrase, value in value_phrases(VALUE_LISTS[role, name]).items()
+                if len("".join(phrase)) > 2
+            }
             values = set(found_in(text, known)[0])
             # County_Village_Wells says whose list it is, and only these words say what the wells are.
             if len(values) == 1 and not (role is Role.WELLS and {"city", "village", "farm"} & set(text)):
                 implied[name] = values.pop()
-    if role is Role.WATERS and (classes := {"orw", "erw", "outstanding", "exceptional"} & set(text)) and "non" not in text:
+    if (
+        role is Role.WATERS
+        and (classes := {"orw", "erw", "outstanding", "exceptional"} & set(text))
+        and "non" not in text
+    ):
         implied["class"] = ";".join(sorted(classes))
     proposed = {"proposed", "prop", "new", "pr"} & set(text)
     if role is Role.IMPERVIOUS and not proposed and (existing or found_in(text, _listed("existing"))[0]):

@@ -123,5 +123,5 @@ def _table(kind: Any, table: dict[str, Any], path: Path, prefix: str, complete: 
     if not complete or get_origin(kind) is dict:
         return values
     if lacking := [name for name in required if name not in values]:
-        raise SitingError(f"{path}: “{prefix}{lacking[0]}” is missing. Give it, or start with extends = \"nr151\".")
+        raise SitingError(f'{path}: “{prefix}{lacking[0]}” is missing. Give it, or start with extends = "nr151".')
     return kind(**values)

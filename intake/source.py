@@ -23,7 +23,9 @@ class Coded(NamedTuple):
 def coded(values: list[Any], labels: dict[str, str]) -> list[Any]:
     """The cells, each with the label of its code if it has one."""
     codes = (str(int(value)) if isinstance(value, float) and value.is_integer() else str(value) for value in values)
-    return [Coded(value, labels[code]) if labels.get(code) else value for value, code in zip(values, codes, strict=True)]
+    return [
+        Coded(value, labels[code]) if labels.get(code) else value for value, code in zip(values, codes, strict=True)
+    ]
 
 
 @dataclass

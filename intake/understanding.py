@@ -12,7 +12,9 @@ from .source import Source
 from .vocabulary import field_names, squeezed, words
 
 # A header may carry its unit, if it is ours: "SHGW (ft)".
-OUR_UNIT = re.compile(r"\s*[(\[](ft|feet|ft\.|us ?ft|%|pct|in/hr?|ac|acres|deg|dd|sq ?ft|navd ?88|y/n)[)\]]$", re.IGNORECASE)
+OUR_UNIT = re.compile(
+    r"\s*[(\[](ft|feet|ft\.|us ?ft|%|pct|in/hr?|ac|acres|deg|dd|sq ?ft|navd ?88|y/n)[)\]]$", re.IGNORECASE
+)
 
 
 @dataclass
@@ -48,14 +50,21 @@ def understand(sources: list[Source], mapping: Mapping) -> list[Layer]:
     layers = []
     for source, naming in zip(sources, namings, strict=True):
         if not naming.role and not naming.ignored and source.form != "drawing" and not source.name.startswith("*"):
-            naming = _by_file(source, [n for s, n in zip(sources, namings, strict=True) if s.origin == source.origin]) or naming
+            naming = (
+                _by_file(source, [n for s, n in zip(sources, namings, strict=True) if s.origin == source.origin])
+                or naming
+            )
         if source.reference and naming.role not in (None, *CONSTRAINTS):
             naming = Naming(doubt="reference data holds only waters, wells, conduits and contamination", ignored=True)
         layer = Layer(source, naming.role, naming.implied | source.implied, {}, naming.doubt, naming.ignored)
         if layer.role:
             layer.fields = _fields(source, layer.role, mapping.fields_of(source.name, layer.role))
         # A table with no coordinates and none of our fields is a model's output that happens to be so named.
-        if source.form == "text" and not layer.fields.keys() - {"name", "id"} and layer.role not in (Role.WELLS, Role.BORINGS):
+        if (
+            source.form == "text"
+            and not layer.fields.keys() - {"name", "id"}
+            and layer.role not in (Role.WELLS, Role.BORINGS)
+        ):
             layer = Layer(source, doubt="it has no coordinates")
         layers.append(layer)
     return layers
@@ -67,14 +76,23 @@ def _naming(source: Source, mapping: Mapping) -> Naming:
         return Naming(doubt="the mapping file says to ignore it", ignored=True)
     if source.role:
         # The caller gave the role. The name may still say which kind, but it cannot earn an exemption.
-        implied = implied_by(words(word or source.name), source.role) if role_of(word or source.name).role is source.role else {}
+        implied = (
+            implied_by(words(word or source.name), source.role)
+            if role_of(word or source.name).role is source.role
+            else {}
+        )
         return Naming(source.role, {key: value for key, value in implied.items() if key != "existing"})
     naming = role_of(source.name, source.form == "drawing")
     if word:
         mapped = role_of(word)
         return Naming(mapped.role, (naming.implied if naming.role is mapped.role else {}) | mapped.implied)
     telltales = {squeezed(cut) for name in agency.TELLTALES for cut in (name, name[:10])} - {"featuretyp"}
-    if not naming.role and not naming.ignored and source.form == "layer" and telltales & set(map(squeezed, source.fields)):
+    if (
+        not naming.role
+        and not naming.ignored
+        and source.form == "layer"
+        and telltales & set(map(squeezed, source.fields))
+    ):
         return Naming(Role.WATERS)
     return naming
 
@@ -105,10 +123,17 @@ def _fields(source: Source, role: Role, mapped: dict[str, str]) -> dict[str, lis
 
 def _match(name: str, ours: dict[str, list[str]]) -> tuple[int, str] | None:
     key = header_key(name)
-    whole = [(rank, target) for target, names in ours.items() for rank, known in enumerate(names) if squeezed(known) == key]
+    whole = [
+        (rank, target) for target, names in ours.items() for rank, known in enumerate(names) if squeezed(known) == key
+    ]
     if whole or len(name) != 10:
         return min(whole, default=None)
-    cut = {target: rank for target, names in ours.items() for rank, known in enumerate(names) if squeezed(known).startswith(key)}
+    cut = {
+        target: rank
+        for target, names in ours.items()
+        for rank, known in enumerate(names)
+        if squeezed(known).startswith(key)
+    }
     # Of featuretype and featuretypelabel, a shapefile gives the first the bare ten letters.
     target = next(iter(cut)) if len(cut) == 1 else "featuretype" if key == "featuretyp" and "featuretype" in cut else ""
     return (cut[target] + 1, target) if target else None

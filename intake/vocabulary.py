@@ -45,7 +45,9 @@ def data() -> dict[str, Any]:
 def words(text: str) -> Words:
     """`NHDFlowlines_2` is nhd, flowline, 2."""
     parts = re.findall(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\da-zA-Z_]+", text)
-    return tuple(re.sub(r"(?<=...)(?<!s)s$", "", part.lower()) if part.lower() != "waters" else "waters" for part in parts)
+    return tuple(
+        re.sub(r"(?<=...)(?<!s)s$", "", part.lower()) if part.lower() != "waters" else "waters" for part in parts
+    )
 
 
 def squeezed(text: str) -> str:

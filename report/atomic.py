@@ -41,7 +41,8 @@ def replacing(folder: Path) -> Iterator[Callable[[str], Path]]:
             path.replace(current)
     except (OSError, sqlite3.Error) as error:
         raise SitingError(
-            f"{current} could not be written ({getattr(error, 'strerror', None) or error}). Close it in other programs, "
+            f"{current} could not be written ({getattr(error, 'strerror', None) or error}). Close it in other "
+            "programs, "
             "check the free space and your permissions, or choose another folder. Earlier results are as they were."
         ) from None
     finally:

@@ -17,7 +17,10 @@ HEADINGS = {
     Status.ACCEPTED: "Accepted by the reviewer",
     Status.EXEMPT: "Exempt",
 }
-OWN_DISTANCE = re.compile(r"(?<=Move it )(at least [\d,.]+ ft|more than [\d,.]+ ft away|out of the protective area)|(?<=Raise the bottom )at least [\d,.]+ ft")
+OWN_DISTANCE = re.compile(
+    r"(?<=Move it )(at least [\d,.]+ ft|more than [\d,.]+ ft away|out of the protective area)"
+    r"|(?<=Raise the bottom )at least [\d,.]+ ft"
+)
 CURE = " To clear every"
 
 
@@ -70,7 +73,9 @@ def comments_of(findings: list[Finding]) -> list[Comment]:
     for finding in findings:
         # An acceptance has its own reason, which a table would hide.
         own = finding.finding_id if finding.status is Status.ACCEPTED else ""
-        alike.setdefault((finding.status, finding.rule, finding.citation, own or _general(finding.remedy)), []).append(finding)
+        alike.setdefault((finding.status, finding.rule, finding.citation, own or _general(finding.remedy)), []).append(
+            finding
+        )
     groups: list[list[Finding]] = []
     for group in alike.values():
         if len(group) > MOST_APART:

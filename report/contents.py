@@ -50,7 +50,9 @@ def dimension_label(finding: Finding) -> str:
 
 def dimensions_content(findings: list[Finding]) -> Content:
     own = [finding for finding in findings if finding.dimension is not None]
-    rows = [(f.finding_id, f.status, f.rule, f.subject, f.source, f.measured, f.required, dimension_label(f)) for f in own]
+    rows = [
+        (f.finding_id, f.status, f.rule, f.subject, f.source, f.measured, f.required, dimension_label(f)) for f in own
+    ]
     return Content(schema.DIMENSIONS, rows, [finding.dimension for finding in own])
 
 

@@ -74,7 +74,9 @@ class Content:
         return shapes if frame.ft_per_unit == 1 else shapely.transform(shapes, lambda xy: xy / frame.ft_per_unit)
 
 
-def write_geopackage(path: Path, frame: Frame, contents: Iterable[Content], styles: dict[str, str] | None = None) -> None:
+def write_geopackage(
+    path: Path, frame: Frame, contents: Iterable[Content], styles: dict[str, str] | None = None
+) -> None:
     """Make a new file. Each table gets its own style, unless `styles` has one for it."""
     with closing(sqlite3.connect(path)) as db:
         db.executescript(SKELETON)
@@ -91,7 +93,10 @@ def _add_system(db: sqlite3.Connection, frame: Frame) -> int:
     organization, _, code = frame.authority.partition(":")
     if not code.isdigit():
         organization, code = "NONE", str(OWN_SRS_ID)
-    db.execute("insert or ignore into gpkg_spatial_ref_sys values (?, ?, ?, ?, ?, null)", (frame.name, int(code), organization, int(code), frame.wkt))
+    db.execute(
+        "insert or ignore into gpkg_spatial_ref_sys values (?, ?, ?, ?, ?, null)",
+        (frame.name, int(code), organization, int(code), frame.wkt),
+    )
     return int(code)
 
 
@@ -107,32 +112,48 @@ def _add_table(db: sqlite3.Connection, content: Content, frame: Frame, srs_id: i
         # The header: "GP", version 0, little-endian with an x-y envelope, the system, then that envelope.
         blobs = (
             wkb and struct.pack("<2sBBi4d", b"GP", 0, 3, srs_id, west, east, south, north) + wkb
-            for wkb, (west, south, east, north) in zip(shapely.to_wkb(shapes, byte_order=1), boxes.tolist(), strict=True)
+            for wkb, (west, south, east, north) in zip(
+                shapely.to_wkb(shapes, byte_order=1), boxes.tolist(), strict=True
+            )
         )
         rows = [(blob, *row) for blob, row in zip(blobs, rows, strict=True)]
         columns = {"geom": table.geometry} | columns
     # The names in this SQL are the schema's own; users' text goes in as parameters only.
     declared = ", ".join(f"{name} {kind}" for name, kind in columns.items())
     db.execute(f"create table {table.name} (fid INTEGER primary key autoincrement not null, {declared})")
-    db.executemany(f"insert into {table.name} ({', '.join(columns)}) values ({', '.join('?' * len(columns))})", rows)  # nosec B608
+    db.executemany((f"insert into {table.name} ({', '.join(columns)}) values ({', '.join('?' * len(columns))})"), rows)  # nosec B608
     db.execute(
-        "insert into gpkg_contents (table_name, data_type, identifier, description, min_x, min_y, max_x, max_y, srs_id) "
+        "insert into gpkg_contents (table_name, data_type, identifier, description, min_x, min_y, max_x, "
+        "max_y, srs_id) "
         "values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (table.name, "features" if table.geometry else "attributes", table.name, table.title, *bounds, srs_id if table.geometry else None),
+        (
+            table.name,
+            "features" if table.geometry else "attributes",
+            table.name,
+            table.title,
+            *bounds,
+            srs_id if table.geometry else None,
+        ),
     )
     if table.geometry:
-        db.execute("insert into gpkg_geometry_columns values (?, 'geom', ?, ?, 0, 0)", (table.name, table.geometry, srs_id))
+        db.execute(
+            "insert into gpkg_geometry_columns values (?, 'geom', ?, ?, 0, 0)", (table.name, table.geometry, srs_id)
+        )
 
 
 def store_style(db: sqlite3.Connection, layer: str, qml: str) -> None:
     """As QGIS stores a layer's default style, so that it opens styled in any project."""
     db.execute(STYLES)
-    db.execute("insert or ignore into gpkg_contents (table_name, data_type, identifier) values ('layer_styles', 'attributes', 'layer_styles')")
+    db.execute(
+        "insert or ignore into gpkg_contents (table_name, data_type, identifier) values ('layer_styles', "
+        "'attributes', 'layer_styles')"
+    )
     column = db.execute("select column_name from gpkg_geometry_columns where table_name = ?", (layer,)).fetchone()
     db.execute("delete from layer_styles where f_table_name = ? and styleName = ?", (layer, layer))
     db.execute("update layer_styles set useAsDefault = 0 where f_table_name = ?", (layer,))
     db.execute(
-        "insert into layer_styles (f_table_catalog, f_table_schema, f_table_name, f_geometry_column, styleName, styleQML, "
+        "insert into layer_styles (f_table_catalog, f_table_schema, f_table_name, f_geometry_column, "
+        "styleName, styleQML, "
         "styleSLD, useAsDefault, description, owner) values ('', '', ?, ?, ?, ?, '', 1, 'Stormwater Siting', '')",
         (layer, column[0] if column else "", layer, qml),
     )
@@ -140,7 +161,11 @@ def store_style(db: sqlite3.Connection, layer: str, qml: str) -> None:
 
 def read_table(db: sqlite3.Connection, table: Table, frame: Frame) -> Content:
     names = ", ".join(f'"{column.name}"' for column in table.columns)
-    rows = db.execute(f"select {'geom' if table.geometry else 'null'}, {names} from {table.name} order by fid").fetchall()  # nosec B608
+    rows = db.execute(
+        f"select {'geom' if table.geometry else 'null'}, {names} from {table.name} order by fid"
+    ).fetchall()  # nosec B608
     envelope_bytes = (0, 32, 48, 48, 64, 0, 0, 0)
-    shapes = shapely.from_wkb(geometries(row[0] and row[0][8 + envelope_bytes[row[0][3] >> 1 & 7] :] for row in rows), on_invalid="ignore")
+    shapes = shapely.from_wkb(
+        geometries(row[0] and row[0][8 + envelope_bytes[row[0][3] >> 1 & 7] :] for row in rows), on_invalid="ignore"
+    )
     return Content(table, [row[1:] for row in rows], list(shapely.transform(shapes, lambda xy: xy * frame.ft_per_unit)))

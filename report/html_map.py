@@ -17,6 +17,8 @@ WIDTH, HEIGHT = 860, 560
 MOST_SHAPES = 4000
 MOST_NUMBERS = 60
 BADGE_PX = 22
+# Its number and status, where it is, and where it points.
+Badge = tuple[str, str, int, int, int, int]
 
 
 @dataclass(frozen=True)
@@ -24,8 +26,7 @@ class Map:
     # (look, SVG path, whether it is an area), from the bottom up.
     paths: list[tuple[dict[str, Any], str, bool]]
     points: list[tuple[dict[str, Any], float, float, str]]
-    # (number, status, where the badge is, where it points).
-    badges: list[tuple[str, str, float, float, float, float]]
+    badges: list[Badge]
     legend: list[tuple[dict[str, Any], str | None]]
     bar_px: float
     bar_ft: float
@@ -36,8 +37,10 @@ class Map:
 
 def focus_of(review: Review) -> tuple[float, float, float, float] | None:
     """The bounds of the plan and its findings, in feet."""
-    shapes = [feature.geometry for feature in review.plan if feature.role not in (*CONSTRAINTS, "drainage_areas", "borings")]
-    shapes = geometries(shapes + [finding.geometry for finding in review.findings] or [f.geometry for f in review.plan])
+    plan = [
+        feature.geometry for feature in review.plan if feature.role not in (*CONSTRAINTS, "drainage_areas", "borings")
+    ]
+    shapes = geometries(plan + [finding.geometry for finding in review.findings] or [f.geometry for f in review.plan])
     return None if shapely.is_missing(shapes).all() else tuple(shapely.total_bounds(shapes).tolist())
 
 
@@ -74,29 +77,45 @@ def map_of(review: Review) -> Map | None:
                 continue
             legend[look["label"]] = (look, table.geometry)
             if table.geometry == schema.POINT:
-                points += [(look, round(x, 1), round(y, 1), row["name"]) for x, y in shapely.get_coordinates(shape).tolist()]
+                points += [
+                    (look, round(x, 1), round(y, 1), row["name"]) for x, y in shapely.get_coordinates(shape).tolist()
+                ]
                 continue
             shape = shape if shape.length else shape.buffer(3)
             paths.append((look, _path(shape.simplify(0.15)), table.geometry == schema.AREA))
             if row.get("comment"):
                 anchors.append((row["comment"], row["status"], shape.point_on_surface()))
     bar_ft = max(step * 10**power for power in range(7) for step in (1, 2, 5) if step * 10**power * scale <= WIDTH / 5)
-    return Map(paths, points, _badges(anchors[::-1]), list(legend.values())[::-1], round(bar_ft * scale, 1), bar_ft, review.frame.north_deg)
+    return Map(
+        paths,
+        points,
+        _badges(anchors[::-1]),
+        list(legend.values())[::-1],
+        round(bar_ft * scale, 1),
+        bar_ft,
+        review.frame.north_deg,
+    )
 
 
 def _path(shape: Geometry) -> str:
     parts = shapely.get_parts(shapely.get_parts(shape))
     runs = shapely.get_rings(parts) if shape.area else parts
     return "".join(
-        "M" + " ".join(f"{x:.1f},{y:.1f}" for x, y in shapely.get_coordinates(run).tolist()) + ("Z" if shape.area else "")
+        "M"
+        + " ".join(f"{x:.1f},{y:.1f}" for x, y in shapely.get_coordinates(run).tolist())
+        + ("Z" if shape.area else "")
         for run in runs
     )
 
 
-def _badges(anchors: list[tuple[str, str, Geometry]]) -> list[tuple[str, str, float, float, float, float]]:
+def _badges(anchors: list[tuple[str, str, Geometry]]) -> list[Badge]:
     """Each number goes on the nearest free spot round its finding. On a crowded map a group shows its number once."""
     if len(anchors) > MOST_NUMBERS:
-        anchors = [(number.partition(".")[0], status, point) for number, status, point in anchors if "." not in number or number.endswith(".1")]
+        anchors = [
+            (number.partition(".")[0], status, point)
+            for number, status, point in anchors
+            if "." not in number or number.endswith(".1")
+        ]
     turns = np.exp(1j * np.radians(np.arange(-45, 315, 45)))
     offsets = np.concatenate([turns * BADGE_PX * ring for ring in (1.2, 2.2, 3.2)])
     taken = [complex(point.x, point.y) for _, _, point in anchors]
@@ -106,5 +125,5 @@ def _badges(anchors: list[tuple[str, str, Geometry]]) -> list[tuple[str, str, fl
         room = abs(spots[:, None] - np.array(taken)).min(axis=1)
         spot = spots[np.minimum(room, BADGE_PX * 1.1).argmax()]
         taken.append(spot)
-        badges.append((number, status, *(round(float(v), 1) for v in (spot.real, spot.imag, anchor.real, anchor.imag))))
+        badges.append((number, status, round(spot.real), round(spot.imag), round(anchor.real), round(anchor.imag)))
     return badges

@@ -23,7 +23,20 @@ VERDICTS = {
     Verdict.PASS: "The plan meets the siting rules that were checked",
     Verdict.EXEMPT: "The chapter does not apply to this site",
 }
-COMMENT_FIELDS = ("status", "rule", "citation", "subject", "source", "measured", "required", "shortfall", "unit", "message", "remedy", "finding_id")
+COMMENT_FIELDS = (
+    "status",
+    "rule",
+    "citation",
+    "subject",
+    "source",
+    "measured",
+    "required",
+    "shortfall",
+    "unit",
+    "message",
+    "remedy",
+    "finding_id",
+)
 
 
 def logo_uri(path: Path) -> str:
@@ -34,27 +47,44 @@ def logo_uri(path: Path) -> str:
     return f"data:{LOGO_TYPES[data[:3]]};base64,{base64.b64encode(data).decode()}"
 
 
+def logo_of(review: Review) -> str:
+    """Only an image that is in the file: an address there would be fetched by the reader's browser."""
+    logo = review.about.get("logo", "")
+    return logo if logo.startswith(tuple(f"data:{kind};base64," for kind in LOGO_TYPES.values())) else ""
+
+
 def headline(review: Review) -> str:
     """`2 violations and 1 to review. Not checked: conduit.`"""
     unchecked = [check.rule for check in review.checks if check.status is Status.NOT_CHECKED and check.rule != "input"]
     parts = [tally(review.findings) or "No findings.", f"Not checked: {listed(unchecked, 12)}." if unchecked else ""]
-    parts += [check.reason for check in review.checks if check.rule == "input" or (check.rule, check.status) == ("applicability", Status.EXEMPT)]
+    parts += [
+        check.reason
+        for check in review.checks
+        if check.rule == "input" or (check.rule, check.status) == ("applicability", Status.EXEMPT)
+    ]
     return " ".join(filter(None, parts))
 
 
 def report_html(review: Review, for_print: bool = False) -> str:
     """`for_print` leaves out what Qt's text engine cannot draw; the PDF has map sheets instead."""
-    logo = review.about.get("logo", "")
     return template("report.html").render(
         review=review,
         for_print=for_print,
-        logo=logo if logo.startswith(tuple(f"data:{kind};base64," for kind in LOGO_TYPES.values())) else "",
+        logo=logo_of(review) and ("logo" if for_print else logo_of(review)),
         verdict=VERDICTS[review.verdict],
         tally=tally(review.findings) or "No findings.",
-        sections=[(HEADINGS[status], status, list(own)) for status, own in groupby(comments_of(review.findings), lambda c: c.first.status)],
+        sections=[
+            (HEADINGS[status], status, list(own))
+            for status, own in groupby(comments_of(review.findings), lambda c: c.first.status)
+        ],
         unchecked=[check for check in review.checks if check.status is Status.NOT_CHECKED],
-        practices=[(name, list(own)) for name, own in groupby(review.practices[: 8 * MOST_ITEMS], lambda fact: fact.practice)],
-        topics={topic: [note.text for note in review.notes if note.topic == topic] for topic in dict.fromkeys(n.topic for n in review.notes)},
+        practices=[
+            (name, list(own)) for name, own in groupby(review.practices[: 8 * MOST_ITEMS], lambda fact: fact.practice)
+        ],
+        topics={
+            topic: [note.text for note in review.notes if note.topic == topic]
+            for topic in dict.fromkeys(n.topic for n in review.notes)
+        },
         map=None if for_print else map_of(review),
         titles=RULE_TITLES,
         most_items=MOST_ITEMS,

@@ -57,14 +57,17 @@ def write_review(review: Review, path: Path) -> None:
 
 def _finding(row: Any, shape: Any, dimension: Any) -> Finding:
     values = {column.name: value for column, value in zip(schema.FINDING, row, strict=False)}
-    return Finding(**values | {"status": Status(values["status"])}, geometry=shape, dimension=dimension)
+    return Finding(status=Status(values.pop("status")), **values, geometry=shape, dimension=dimension)
 
 
 def read_review(path: Path) -> Review:
     try:
         return _read(path)
     except (ValueError, KeyError, TypeError) as error:
-        raise SitingError(f"{path} has been altered and cannot be read ({error}). Restore a copy, or move it away and run the review again.") from None
+        raise SitingError(
+            f"{path} has been altered and cannot be read ({error}). Restore a copy, or move it away and run the "
+            "review again."
+        ) from None
 
 
 def _read(path: Path) -> Review:
@@ -77,7 +80,9 @@ def _read(path: Path) -> Review:
         return [pair for table in tables for pair in zip(contents[table].rows, contents[table].shapes, strict=True)]
 
     def zones(table: schema.Table) -> list[Zone]:
-        return [Zone(row[0], Status(row[1]), row[2], row[3], row[4], row[5], row[6], shape) for row, shape in shaped(table)]
+        return [
+            Zone(row[0], Status(row[1]), row[2], row[3], row[4], row[5], row[6], shape) for row, shape in shaped(table)
+        ]
 
     lines = {row[0]: shapely.get_geometry(shape, 0) for row, shape in shaped(schema.DIMENSIONS)}
     findings = [_finding(row, shape, lines.get(row[0])) for row, shape in shaped(schema.VIOLATIONS, schema.ADVISORIES)]
@@ -95,11 +100,17 @@ def _read(path: Path) -> Review:
         zones(schema.UNCERTAIN_AREAS),
         zones(schema.EXCLUSION_ZONES),
         [Move(row[0], row[1], row[2], shape) for row, shape in shaped(schema.MOVES)],
-        [PlanFeature(row[0], row[1], row[2], shape) for row, shape in shaped(schema.PLAN_AREAS, schema.PLAN_LINES, schema.PLAN_POINTS)],
+        [
+            PlanFeature(row[0], row[1], row[2], shape)
+            for row, shape in shaped(schema.PLAN_AREAS, schema.PLAN_LINES, schema.PLAN_POINTS)
+        ],
         [PracticeFact(*row) for row in contents[schema.PRACTICES].rows],
         [Standard(*row) for row in contents[schema.STANDARDS].rows],
         [Note(*row) for row in contents[schema.BASIS].rows],
         [InputFile(*row) for row in contents[schema.INPUTS].rows],
-        [Decision(_finding(row, shape, shapely.from_wkt(row[-1])), *row[-4:-1]) for row, shape in shaped(schema.DECISIONS)],
+        [
+            Decision(_finding(row, shape, shapely.from_wkt(row[-1])), *row[-4:-1])
+            for row, shape in shaped(schema.DECISIONS)
+        ],
         about,
     )

@@ -24,7 +24,11 @@ class Table:
 RULE, STATUS, CITATION = Column("rule", "Rule"), Column("status", "Status"), Column("citation", "Clause")
 FINDING_ID, SUBJECT, SOURCE = Column("finding_id", "Finding"), Column("subject", "Subject"), Column("source", "Source")
 REQUIRED, REASON, NAME = Column("required", "Required", REAL), Column("reason", "Reason"), Column("name", "Name")
-KIND, AREA_SQFT, COMMENT = Column("type", "Type"), Column("area_sqft", "Area (sq ft)", REAL), Column("comment", "Comment no.")
+KIND, AREA_SQFT, COMMENT = (
+    Column("type", "Type"),
+    Column("area_sqft", "Area (sq ft)", REAL),
+    Column("comment", "Comment no."),
+)
 FINDING = (
     *(FINDING_ID, STATUS, RULE, CITATION, SUBJECT, SOURCE, REQUIRED),
     Column("measured", "Measured", REAL),
@@ -54,31 +58,66 @@ DIMENSIONS = Table(
     "dimensions",
     "Dimensions",
     LINE,
-    (FINDING_ID, STATUS, RULE, SUBJECT, SOURCE, Column("length_ft", "Length (ft)", REAL), REQUIRED, Column("label", "Label")),
+    (
+        FINDING_ID,
+        STATUS,
+        RULE,
+        SUBJECT,
+        SOURCE,
+        Column("length_ft", "Length (ft)", REAL),
+        REQUIRED,
+        Column("label", "Label"),
+    ),
 )
-MOVES = Table("moves", "Suggested moves", AREA, (SUBJECT, Column("distance_ft", "Distance (ft)", REAL), Column("direction", "Direction")))
+MOVES = Table(
+    "moves",
+    "Suggested moves",
+    AREA,
+    (SUBJECT, Column("distance_ft", "Distance (ft)", REAL), Column("direction", "Direction")),
+)
 PLAN_AREAS = Table("plan_areas", "Plan", AREA, PLAN)
 PLAN_LINES = Table("plan_lines", "Streams and lines", LINE, PLAN)
 PLAN_POINTS = Table("plan_points", "Wells and points", POINT, PLAN)
-PRACTICES = Table("practices", "Practices", None, (Column("practice", "Practice"), Column("item", "Item"), Column("value", "Value")))
+PRACTICES = Table(
+    "practices", "Practices", None, (Column("practice", "Practice"), Column("item", "Item"), Column("value", "Value"))
+)
 STANDARDS = Table(
     "standards",
     "Site standards",
     None,
-    (Column("item", "Item"), Column("value", "Value"), Column("working", "Working"), CITATION, Column("amount", "Amount", REAL), Column("unit", "Unit")),
+    (
+        Column("item", "Item"),
+        Column("value", "Value"),
+        Column("working", "Working"),
+        CITATION,
+        Column("amount", "Amount", REAL),
+        Column("unit", "Unit"),
+    ),
 )
 BASIS = Table("basis", "Basis", None, (Column("topic", "Topic"), Column("text", "Text")))
 INPUTS = Table(
     "inputs",
     "Inputs",
     None,
-    (Column("path", "File"), Column("kind", "Kind"), Column("sha256", "SHA-256"), Column("size", "Bytes", INTEGER), Column("remark", "Remark")),
+    (
+        Column("path", "File"),
+        Column("kind", "Kind"),
+        Column("sha256", "SHA-256"),
+        Column("size", "Bytes", INTEGER),
+        Column("remark", "Remark"),
+    ),
 )
 DECISIONS = Table(
     "decisions",
     "Decisions",
     AREA,
-    (*FINDING, REASON, Column("decided_by", "Decided by"), Column("decided_at", "Decided at"), Column("dimension", "Dimension (WKT)")),
+    (
+        *FINDING,
+        REASON,
+        Column("decided_by", "Decided by"),
+        Column("decided_at", "Decided at"),
+        Column("dimension", "Dimension (WKT)"),
+    ),
 )
 ABOUT = Table("stormwater_review", "About this review", None, (Column("key", "Key"), Column("value", "Value")))
 
@@ -101,7 +140,12 @@ COMPARISON = Table(
     "comparison",
     "Changes since the last review",
     AREA,
-    (Column("change", "Change"), *FINDING, Column("status_before", "Status before"), Column("measured_before", "Measured before", REAL)),
+    (
+        Column("change", "Change"),
+        *FINDING,
+        Column("status_before", "Status before"),
+        Column("measured_before", "Measured before", REAL),
+    ),
 )
 SUMMARY = (
     Column("submittal", "Submittal"),

@@ -24,7 +24,9 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
     except sqlite3.Error as error:
         if "locked" in str(error):
             raise in_use(path) from None
-        raise SitingError(f"{path} is not a review file, or is damaged ({error}). Move it away, or choose another.") from None
+        raise SitingError(
+            f"{path} is not a review file, or is damaged ({error}). Move it away, or choose another."
+        ) from None
 
 
 def in_use(path: Path) -> SitingError:
@@ -34,7 +36,7 @@ def in_use(path: Path) -> SitingError:
 def read_about(path: Path) -> dict[str, str]:
     with reading(path) as db:
         about: dict[str, str] = dict(db.execute("select key, value from stormwater_review"))
-    if about.get("format_version") not in map(str, range(1, FORMAT_VERSION + 1)):
+    if about.get("format_version") not in [str(version) for version in range(1, FORMAT_VERSION + 1)]:
         raise SitingError(
             f"{path} has format version {about.get('format_version')}, and this release reads up to {FORMAT_VERSION}. "
             "Update Stormwater Siting."
@@ -60,4 +62,7 @@ def ensure_replaceable(path: Path) -> None:
     with reading(path) as db:
         layers = {name for (name,) in db.execute("select table_name from gpkg_contents")}
     if added := layers - {table.name for table in REVIEW_TABLES} - {"layer_styles"}:
-        raise SitingError(f"{path} holds a layer that we did not write ({min(added)}). Move that layer, or choose another output folder.")
+        raise SitingError(
+            f"{path} holds a layer that we did not write ({min(added)}). Move that layer, or choose another "
+            "output folder."
+        )

@@ -4,7 +4,7 @@ import tomllib
 from functools import cache
 from typing import Any
 
-from .schema import Table
+from .schema import AREA, LINE, Table
 from .templates import RESOURCES, template
 
 PLAIN = {"fill": "", "hatch": (), "dash": "solid", "casing": False, "ticks": False, "marker": ""}
@@ -35,3 +35,12 @@ def style_of(table: Table) -> str:
     first, *others = [escaped_in_tip(field) for field in look.get("tip", ())] or [""]
     tip = first and f'<div style="max-width:26em"><b>{first}</b><br>{"<br>".join(others)}</div>'
     return template("layer.qml").render(table=table, look=look, tip=tip, rgba=rgba)
+
+
+def form_style(table: Table, role: str, value_lists: dict[str, list[str]]) -> str:
+    """For a layer that is to be drawn in: the look of its role on our maps, and a list for each field of words."""
+    plan = looks()[{AREA: "plan_areas", LINE: "plan_lines"}.get(table.geometry or "", "plan_points")]
+    fits = [entry for entry in plan["classes"] if role in entry.get("when", {}).get("role", ())]
+    entry = {key: value for key, value in (fits or looks()["plan_lines"]["classes"])[-1].items() if key != "when"}
+    look = {"classes": [entry | {"label": table.title}], "display": "name"}
+    return template("layer.qml").render(table=table, look=look, tip="", rgba=rgba, forms=value_lists)

@@ -27,6 +27,10 @@ class Outcome:
     outline: str = ""
 
     @property
+    def line(self) -> str:
+        return f"{self.submittal}: {self.verdict.upper()}{' (unchanged)' if self.unchanged else ''}. {self.message}"
+
+    @property
     def row(self) -> tuple[str, str, int | None, int | None, str]:
         return self.submittal, self.verdict, self.violations, self.advisories, self.message
 

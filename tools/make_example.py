@@ -33,11 +33,16 @@ SOIL = {"rock_el": "NE", "end_el": 646.0, "layer_ft": 5.0, "fines_pct": 22.0, "t
 
 LAYERS: dict[str, list[tuple[Any, dict[str, Any]]]] = {
     "site": [
-        (box(0, 0, 792, 660), {"name": "Fox Hollow Market", "dev_type": "new", "land_use": "commercial", "cn_perv": 61.0}),
+        (
+            box(0, 0, 792, 660),
+            {"name": "Fox Hollow Market", "dev_type": "new", "land_use": "commercial", "cn_perv": 61.0},
+        ),
     ],
     "disturbance": [
         (
-            Polygon([(215, 0), (640, 0), (690, 150), (690, 400), (545, 470), (530, 620), (30, 620), (30, 215), (215, 215)]),
+            Polygon(
+                [(215, 0), (640, 0), (690, 150), (690, 400), (545, 470), (530, 620), (30, 620), (30, 215), (215, 215)]
+            ),
             {"name": "Grading limit"},
         ),
     ],
@@ -47,17 +52,33 @@ LAYERS: dict[str, list[tuple[Any, dict[str, Any]]]] = {
         (box(160, 520, 215, 580), {"name": "Dock", "surface": "loading", "drains_to": "IB-1"}),
         (box(215, 425, 400, 440), {"name": "Front walk", "surface": "sidewalk", "drains_to": "IB-1"}),
         (box(215, 235, 500, 425), {"name": "Main lot", "surface": "parking"}),
-        (box(500, 235, 668, 345), {"name": "East lot", "surface": "parking"}),
+        (box(500, 235, 667.5, 345), {"name": "East lot", "surface": "parking"}),
         (box(330, 0, 362, 235), {"name": "Entrance", "surface": "driveway", "drains_to": "none"}),
-        (box(362, 70, 480, 170) - box(390, 100, 455, 140), {"name": "Pumps", "surface": "fueling", "drains_to": "BR-2"}),
+        (
+            box(362, 70, 480, 170) - box(390, 100, 455, 140),
+            {"name": "Pumps", "surface": "fueling", "drains_to": "BR-2"},
+        ),
         (box(390, 100, 455, 140), {"name": "Pump canopy", "surface": "fueling_roof", "drains_to": "BR-2"}),
-        (box(197.5, 0, 203.5, 235), {"name": "West walk", "surface": "sidewalk", "drains_to": "none", "connected": "no"}),
-        (box(690, 196, 780, 204), {"name": "Footbridge", "surface": "sidewalk", "drains_to": "none", "exemption": "crossing"}),
+        (
+            box(197.6, 0, 203.6, 235),
+            {"name": "West walk", "surface": "sidewalk", "drains_to": "none", "connected": "no"},
+        ),
+        (
+            box(690, 196, 780, 204),
+            {"name": "Footbridge", "surface": "sidewalk", "drains_to": "none", "exemption": "crossing"},
+        ),
     ],
     "infiltration": [
         (
             box(75, 325, 135, 455).buffer(20, quad_segs=4),
-            {"name": "IB-1", "type": "basin", "bottom_el": 668.0, "subsurface": "no", "regional": "no", "pretreated": "yes"},
+            {
+                "name": "IB-1",
+                "type": "basin",
+                "bottom_el": 668.0,
+                "subsurface": "no",
+                "regional": "no",
+                "pretreated": "yes",
+            },
         ),
         (
             box(525, 90, 595, 160).buffer(12, quad_segs=4),
@@ -75,7 +96,10 @@ LAYERS: dict[str, list[tuple[Any, dict[str, Any]]]] = {
     ],
     "drainage_areas": [
         (box(30, 215, 500, 620), {"name": "DA-1", "drains_to": "IB-1"}),
-        (Polygon([(362, 0), (640, 0), (690, 150), (690, 355), (500, 355), (500, 215), (362, 215)]), {"name": "DA-2", "drains_to": "BR-2"}),
+        (
+            Polygon([(362, 0), (640, 0), (690, 150), (690, 355), (500, 355), (500, 215), (362, 215)]),
+            {"name": "DA-2", "drains_to": "BR-2"},
+        ),
     ],
     "wetlands": [
         (MEADOW, {"name": "W-1", "class": "sedge meadow"}),
@@ -88,7 +112,7 @@ LAYERS: dict[str, list[tuple[Any, dict[str, Any]]]] = {
     ],
     "wells": [
         (Point(-343.5, 400), {"name": "Muni 3", "type": "community"}),
-        (Point(880, 330), {"name": "Farmhouse", "type": "private"}),
+        (Point(115, 715), {"name": "Farmhouse", "type": "private"}),
     ],
     "conduits": [(Point(900, -790), {"name": "S-1", "type": "sinkhole"})],
     "contamination": [(Point(100, 235), {"name": "Old farm tank"})],

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from ..core.errors import SitingError
-from ..core.progress import checkpoint, step
+from ..core.progress import checkpoint, is_cancelled, step
 from ..core.terms import Verdict
 from ..intake.inspection import Inspection, LayerReport
 from ..report.summary import Outcome
@@ -32,7 +32,9 @@ def review_all(
     check_options(options)
     for path in (*paths, *options.paths):
         if out.resolve().is_relative_to(path.resolve()):
-            raise SitingError(f"The results would be written into {path}, which is an input. Choose another output folder.")
+            raise SitingError(
+                f"The results would be written into {path}, which is an input. Choose another output folder."
+            )
     names = output_names(paths, out)
     waiting = list(range(len(paths)))[::-1]
     events: queue.SimpleQueue[tuple[int, Outcome | tuple[float, str]]] = queue.SimpleQueue()
@@ -72,18 +74,22 @@ def review_all(
     return [outcomes[at] for at in range(len(paths))]
 
 
-def _review(worker: Worker, path: Path, name: str, out: Path, inbox: bool, progress: Callable[[float, str], None]) -> Outcome:
+def _review(
+    worker: Worker, path: Path, name: str, out: Path, inbox: bool, progress: Callable[[float, str], None]
+) -> Outcome:
     try:
         if inbox and path.is_symlink():
             raise SitingError(f"{path.name} is a link, which is never followed. Put the file itself in the folder.")
-        result = worker.do({"path": str(path), "name": name, "folder": str(out / name), "skip_unchanged": inbox}, progress)
+        result = worker.do(
+            {"path": str(path), "name": name, "folder": str(out / name), "skip_unchanged": inbox}, progress
+        )
     except SitingError as error:
         return Outcome(name, Verdict.ERROR, message=str(error))
-    return Outcome(**result | {"verdict": Verdict(result["verdict"])})
+    return Outcome(verdict=Verdict(result.pop("verdict")), **result)
 
 
-def inspect_apart(path: Path, options: Options, cancelled: Callable[[], bool] = lambda: False) -> Inspection:
+def inspect_apart(path: Path, options: Options) -> Inspection:
     check_options(options)
-    with Worker(options, cancelled) as worker:
+    with Worker(options, is_cancelled) as worker:
         result = worker.do({"path": str(path)}, lambda fraction, text: None)
-    return Inspection(**result | {"layers": [LayerReport(**layer) for layer in result["layers"]]})
+    return Inspection(layers=[LayerReport(**layer) for layer in result.pop("layers")], **result)

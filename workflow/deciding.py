@@ -23,7 +23,9 @@ def in_frame(findings: list[Finding], own: Frame, target: Frame, projections: Pr
         return findings
     shapes = geometries(shape for finding in findings for shape in (finding.geometry, finding.dimension))
     shapes = projections.to_feet(shapes, own.wkt, target, own.ft_per_unit)
-    return [replace(finding, geometry=shapes[2 * at], dimension=shapes[2 * at + 1]) for at, finding in enumerate(findings)]
+    return [
+        replace(finding, geometry=shapes[2 * at], dimension=shapes[2 * at + 1]) for at, finding in enumerate(findings)
+    ]
 
 
 def carried(earlier: Review, review: Review, projections: Projections) -> list[Decision]:
@@ -43,7 +45,9 @@ def decide(path: Path, finding_ids: list[str], reason: str | None, decided_by: s
     now = datetime.now().astimezone().isoformat(timespec="seconds")
     for finding_id in finding_ids:
         if finding_id not in findings or findings[finding_id].status not in OPEN:
-            raise SitingError(f"{path} has no violation or review finding “{finding_id}”. Take a finding_id from its layers.")
+            raise SitingError(
+                f"{path} has no violation or review finding “{finding_id}”. Take a finding_id from its layers."
+            )
         review.decisions = without(review, finding_id)
         if reason is not None:
             review.decisions.insert(0, Decision(findings[finding_id], reason.strip(), decided_by.strip(), now))

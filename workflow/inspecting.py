@@ -5,9 +5,9 @@ from pathlib import Path
 import shapely
 
 from ..core.errors import SitingError
-from ..intake.files import Opened, open_path
 from ..intake.crs import Projections
 from ..intake.facts import Interpreter
+from ..intake.files import Opened, open_path
 from ..intake.inspection import Inspection, LayerReport
 from ..intake.mapping import IGNORE, Mapping
 from ..intake.repair import decoded
@@ -23,9 +23,15 @@ def inspect_opened(desk: Desk, submittal: Opened, name: str) -> Inspection:
     try:
         with desk.load(submittal) as loaded:
             site = loaded.case.site
-            inspection.notes += [note.text for note in loaded.notes if note.topic in ("Warning", "Repair", "Coordinate system")]
+            inspection.notes += [
+                note.text for note in loaded.notes if note.topic in ("Warning", "Repair", "Coordinate system")
+            ]
             inspection.problems = list(site.gaps)
-            inspection.problems += [f"{label} has no usable geometry." for features in vars(site).values() for label in getattr(features, "unplaced", ())]
+            inspection.problems += [
+                f"{label} has no usable geometry."
+                for features in vars(site).values()
+                for label in getattr(features, "unplaced", ())
+            ]
     except SitingError as error:
         inspection.error = str(error)
     return inspection
@@ -57,5 +63,3 @@ def _report(layer: Layer, mapping: Mapping, projections: Projections) -> LayerRe
         interpreter.facts(rows, shapely.get_dimensions(rows.geometry).tolist())
         report.values = interpreter.seen
     return report
-
-

@@ -43,7 +43,12 @@ class Desk:
         with ExitStack() as stack:
             made = assemble(sources, gaps, self.given, self.projections, stack)
             notes = made.notes + [Note("File", text) for text in submittal.notes] + _statements(self.options)
-            yield Loaded(Case(made.site, self.rules), made.frame, notes, [file for opened in everything for file in opened.inputs])
+            yield Loaded(
+                Case(made.site, self.rules),
+                made.frame,
+                notes,
+                [file for opened in everything for file in opened.inputs],
+            )
 
 
 @contextmanager
@@ -61,14 +66,18 @@ def open_desk(options: Options) -> Iterator[Desk]:
         _reach_ft(rules),
     )
     with offline(), ExitStack() as stack:
-        reference = [stack.enter_context(open_path(path, reference=True)) for path in map(as_path, options.reference) if path]
+        reference = [
+            stack.enter_context(open_path(path, reference=True)) for path in map(as_path, options.reference) if path
+        ]
         yield Desk(options, rules, given, reference, Projections())
 
 
 def _reach_ft(rules: RuleSet) -> float:
     """How far from the plan a feature can matter; a bank from a DEM adds to a width."""
     widths = [getattr(width, "ft", 0) + 600 for width in vars(rules.protective_area.widths).values()]
-    wells = [distance for rule in (rules.community_well, rules.private_well) for distance in (rule.ft, rule.other_runoff.ft)]
+    wells = [
+        distance for rule in (rules.community_well, rules.private_well) for distance in (rule.ft, rule.other_runoff.ft)
+    ]
     conduit = rules.conduit
     own = max(1000, *widths, *wells, conduit.upgradient_ft, conduit.downgradient_ft, rules.contamination.point_case_ft)
     return float(max(own, _reach_ft(rules.floor) if rules.floor else 0))

@@ -32,7 +32,11 @@ def output_names(paths: list[Path], out: Path) -> list[str]:
     for base in sorted(taken):
         own = [at for at, name in enumerate(bases) if name.casefold() == base]
         numbered = (f"{bases[own[0]]}-{number}" for number in range(2, 2 * len(paths) + 2))
-        free = [bases[own[0]], *(name for name in numbered if name.casefold() not in taken)][: len(own)] if own[1:] else [bases[own[0]]]
+        free = (
+            [bases[own[0]], *(name for name in numbered if name.casefold() not in taken)][: len(own)]
+            if own[1:]
+            else [bases[own[0]]]
+        )
         taken |= {name.casefold() for name in free}
         for name in free[:] if own[1:] else ():
             with suppress(SitingError, StopIteration):
@@ -45,9 +49,13 @@ def output_names(paths: list[Path], out: Path) -> list[str]:
 
 def submittals_in(folder: Path, out: Path) -> list[Path]:
     if not folder.is_dir() or is_geodatabase(folder):
-        raise SitingError(f"{folder} is not a folder of submittals. Give the folder that holds them, or review it as one.")
+        raise SitingError(
+            f"{folder} is not a folder of submittals. Give the folder that holds them, or review it as one."
+        )
     if out.resolve() == folder.resolve():
-        raise SitingError(f"The results would be written among the submittals in {folder}. Choose another output folder.")
+        raise SitingError(
+            f"The results would be written among the submittals in {folder}. Choose another output folder."
+        )
     children = [
         child
         for child in sorted(folder.iterdir(), key=lambda child: child.name.casefold())

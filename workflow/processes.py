@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..core.errors import Cancelled, SitingError
-from ..core.progress import IsCancelled, Progress, watched
+from ..core.progress import IsCancelled, Progress, is_cancelled, watched
 from .options import Options
 
 LONGEST_SILENCE_SECONDS = 900
@@ -70,7 +70,9 @@ class Worker:
         python = interpreter()
         if python is None:
             return self._in_this_process()
-        scratch = self._stack.enter_context(tempfile.TemporaryDirectory(prefix="stormwater-", ignore_cleanup_errors=True))
+        scratch = self._stack.enter_context(
+            tempfile.TemporaryDirectory(prefix="stormwater-", ignore_cleanup_errors=True)
+        )
         paths = [path for path in sys.path if path and Path(path).resolve() != ROOT.resolve()]
         process = subprocess.Popen(  # nosec B603
             [python, "-P", "-c", BOOTSTRAP, str(ROOT), *paths],
@@ -101,7 +103,12 @@ class Worker:
                 if not line:
                     ended = "crashed" if time.monotonic() - heard < LONGEST_SILENCE_SECONDS else "stopped answering"
                     self.__exit__()
-                    return {"error": f"The program {ended} while reading {Path(job['path']).name}. A file in it is probably damaged: ask for it again."}
+                    return {
+                        "error": (
+                            f"The program {ended} while reading {Path(job['path']).name}. A file in it is probably "
+                            "damaged: ask for it again."
+                        )
+                    }
                 heard = time.monotonic()
                 if line.startswith("{"):
                     message: dict[str, Any] = json.loads(line)
@@ -119,7 +126,7 @@ class Worker:
         clerk = Clerk(self._stack)
 
         def ask(job: dict[str, Any], progress: Progress) -> dict[str, Any]:
-            with watched(progress, self._cancelled):
+            with watched(progress, None if self._cancelled is is_cancelled else self._cancelled):
                 return clerk.answer(job)
 
         return ask

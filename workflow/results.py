@@ -44,11 +44,22 @@ def outcome_of(review: Review) -> Outcome:
     lines += [f"{note.topic}: {note.text}" for note in review.notes if note.topic in ("Warning", "Repair")][:MOST_LINES]
     violations = shown.count(Status.VIOLATION)
     advisories = len(shown.findings) - violations
-    return Outcome(review.name, shown.verdict, violations, advisories, headline(shown), False, lines, review.about.get("outline", ""))
+    return Outcome(
+        review.name,
+        shown.verdict,
+        violations,
+        advisories,
+        headline(shown),
+        False,
+        lines,
+        review.about.get("outline", ""),
+    )
 
 
 def write_overview(folder: Path, outcomes: list[Outcome]) -> Path:
     shapes = [shapely.from_wkt(outcome.outline or None) for outcome in outcomes]
     with replacing(folder) as draft:
-        write_geopackage(draft(OVERVIEW_FILE), WGS84, [Content(OVERVIEW, [outcome.row for outcome in outcomes], shapes)])
+        write_geopackage(
+            draft(OVERVIEW_FILE), WGS84, [Content(OVERVIEW, [outcome.row for outcome in outcomes], shapes)]
+        )
     return folder / OVERVIEW_FILE

@@ -20,14 +20,17 @@ from ..report.summary import Outcome
 from ..version import VERSION
 from .deciding import carried
 from .loading import Desk, Loaded
-from .options import as_date, as_path
+from .options import Options, as_date, as_path
 from .results import outcome_of, write_results
 
 
 def review_opened(desk: Desk, submittal: Opened, name: str) -> Review:
+    """With no name, the review takes the site's."""
     options = desk.options
     with desk.load(submittal) as loaded:
         dates = Dates(as_date(options.received), as_date(options.information_added))
+        site = loaded.case.site.site
+        name = name or (min(site.names) if site.named.any() and site.named.all() else "Site")
         review = full_review(name, loaded.case, loaded.frame, dates)
         review.notes = loaded.notes + review.notes
         review.inputs = loaded.inputs + _option_files(desk)
@@ -57,10 +60,13 @@ def review_into(desk: Desk, submittal: Opened, name: str, folder: Path, source: 
 
 
 def review_path(desk: Desk, path: Path, name: str, folder: Path, skip_unchanged: bool = False) -> Outcome:
-    guard_inputs(folder, [path, *desk.options.paths], as_path(desk.options.decisions))
+    guard_inputs(folder, [path], desk.options)
     decisions = as_path(desk.options.decisions)
     if decisions and decisions.resolve().is_relative_to(path.resolve()):
-        raise SitingError(f"{decisions} is part of the submittal, and a decision is never taken from the applicant's files. Give your own review file.")
+        raise SitingError(
+            f"{decisions} is part of the submittal, and a decision is never taken from the applicant's files. "
+            "Give your own review file."
+        )
     if skip_unchanged and (folder / REPORT_FILE).exists() == desk.options.report:
         with suppress(SitingError, OSError):
             if read_about(folder / REVIEW_FILE).get("fingerprint") == _fingerprint(desk, input_files(path)):
@@ -70,16 +76,23 @@ def review_path(desk: Desk, path: Path, name: str, folder: Path, skip_unchanged:
         return review_into(desk, submittal, name, folder, str(path.absolute()))
 
 
-def guard_inputs(folder: Path, inputs: list[Path], decisions: Path | None = None) -> None:
+def guard_inputs(folder: Path, inputs: list[Path], options: Options) -> None:
     """Inputs are never written to. The earlier review may give its own decisions, though."""
-    for path in inputs:
-        if path != decisions and (folder / REVIEW_FILE).resolve().is_relative_to(path.resolve()):
-            raise SitingError(f"The results would be written into {path}, which is an input. Choose another output folder.")
+    for path in (*inputs, *replace(options, decisions=None).paths):
+        if (folder / REVIEW_FILE).resolve().is_relative_to(path.resolve()):
+            raise SitingError(
+                f"The results would be written into {path}, which is an input. Choose another output folder."
+            )
 
 
 def _option_files(desk: Desk) -> list[InputFile]:
     options = desk.options
-    named = {"rule set": options.rules, "mapping": options.mapping, "DEM": options.dem, "water table": options.water_table}
+    named = {
+        "rule set": options.rules,
+        "mapping": options.mapping,
+        "DEM": options.dem,
+        "water table": options.water_table,
+    }
     return [
         replace(file, kind=kind)
         for kind, path in named.items()

@@ -35,12 +35,16 @@ class Clerk:
     def answer(self, job: Message) -> Message:
         try:
             if self._desk is None:
-                options = {name: tuple(value) if isinstance(value, list) else value for name, value in job["options"].items()}
+                options: Message = {
+                    name: tuple(value) if isinstance(value, list) else value for name, value in job["options"].items()
+                }
                 self._desk = self._stack.enter_context(open_desk(Options(**options)))
             path = Path(job["path"])
             if "folder" not in job:
                 return {"result": asdict(inspect_path(self._desk, path))}
-            return {"result": asdict(review_path(self._desk, path, job["name"], Path(job["folder"]), job["skip_unchanged"]))}
+            return {
+                "result": asdict(review_path(self._desk, path, job["name"], Path(job["folder"]), job["skip_unchanged"]))
+            }
         except SitingError as error:
             return {"error": str(error)}
         except Cancelled:
@@ -48,7 +52,8 @@ class Clerk:
         except Exception as error:
             place = traceback.extract_tb(error.__traceback__)[-1]
             return {
-                "error": f"{Path(job['path']).name} met a fault in Stormwater Siting ({type(error).__name__}: {error}, in "
+                "error": f"{Path(job['path']).name} met a fault in Stormwater Siting ({type(error).__name__}: "
+                f"{error}, in "
                 f"{Path(place.filename).name} line {place.lineno}). Please report it, with the file if you can."
             }
 

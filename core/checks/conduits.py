@@ -45,7 +45,7 @@ def check_wells(case: Case) -> list[Finding]:
         message = (
             f"{first.near.opening(WELL_WORDS[wells.facts[first.near.source].type])}. Wells are listed among the direct "
             f"conduits to groundwater, from which {rule.cite} {first.requires}. "
-            f"That test does not clear {counted(len(results), 'well')}."
+            f"In all, {counted(len(results), 'well is', 'wells are')} not cleared."
         )
         remedy = first.remedy if binding else "The authority decides whether a cased well is a direct conduit."
         status = first.status if binding else Status.REVIEW

@@ -33,7 +33,8 @@ def check(case: Case) -> list[Finding]:
                         rule,
                         (site.infiltration, near.practice),
                         (site.contamination, near.source),
-                        f"{sentence(case.practice(near.practice))} overlaps {where} by {square_feet(overlap.area)}; {bars}.",
+                        f"{sentence(case.practice(near.practice))} overlaps {where} by "
+                        f"{square_feet(overlap.area)}; {bars}.",
                         "Move it off that soil, or show that the soil has been removed.",
                         measured=0.0,
                         geometry=overlap,

@@ -13,7 +13,9 @@ from ..text import feet, figure, listed, sentence
 def check(case: Case) -> list[Finding]:
     site, findings = case.site, []
     for row, catchment in enumerate(case.catchments):
-        sure, maybe = ({kinds_of(site.impervious.facts[at]) for at in rows} for rows in (catchment.sure, catchment.maybe))
+        sure, maybe = (
+            {kinds_of(site.impervious.facts[at]) for at in rows} for rows in (catchment.sure, catchment.maybe)
+        )
         needed = any(set(kinds).isdisjoint(ROOFS) for kinds in sure)
         roofs_only = sure and not site.impervious.unplaced and all(set(kinds) <= set(ROOFS) for kinds in sure | maybe)
         finding = None if roofs_only else _layer(case, row, needed)
@@ -32,7 +34,9 @@ def _layer(case: Case, row: int, needed: bool) -> Finding | None:
     rule, practice, logs = case.rules.filtering_layer, case.site.infiltration.facts[row], case.logs[row]
     gaps = clearances(practice.bottom_el, logs)
     least, most = min(gap.least_ft for gap in gaps), min(gap.most_ft for gap in gaps)
-    layers = listed((f"{feet(layer.ft)} with {figure(layer.fines_percent)}% fines" for layer in rule.layers), joint="or")
+    layers = listed(
+        (f"{feet(layer.ft)} with {figure(layer.fines_percent)}% fines" for layer in rule.layers), joint="or"
+    )
     requires = f"{rule.cite} requires a filtering layer of {layers} above groundwater and bedrock"
     subject, name = (case.site.infiltration, row), case.practice(row)
 
@@ -48,14 +52,22 @@ def _layer(case: Case, row: int, needed: bool) -> Finding | None:
     failed = [(min(depth, most), fines, at) for depth, fines, at in soils if not _meets(rule, min(depth, most), fines)]
     if not failed:
         if not soils or any(_fails_in_part(rule, log) for log in logs):
-            return review("the layer's thickness and fines are not both given", "Submit both, from a boring at the practice.")
+            return review(
+                "the layer's thickness and fines are not both given", "Submit both, from a boring at the practice."
+            )
         if not all(_meets(rule, min(depth, least), fines) for depth, fines, _ in soils):
-            return review("it is not shown that the whole layer lies above them", "Submit the elevations of its bottom, groundwater and bedrock.")
+            return review(
+                "it is not shown that the whole layer lies above them",
+                "Submit the elevations of its bottom, groundwater and bedrock.",
+            )
         return None
 
     depth, fines, boring = min(failed, key=lambda soil: (soil[1], soil[0]))
     depth = max(depth, 0.0)
-    message = f"{sentence(name)} has {feet(depth)} of soil with {figure(fines)}% fines{f' in boring {boring}' if boring else ''}; {requires}."
+    message = (
+        f"{sentence(name)} has {feet(depth)} of soil with {figure(fines)}% "
+        f"fines{f' in boring {boring}' if boring else ''}; {requires}."
+    )
     status, remedy = Status.VIOLATION, "Raise or move the practice, or use an engineered soil that protects as well."
     if practice.engineered:
         status, remedy = Status.REVIEW, "Show that the engineered soil protects as well; the authority decides."
@@ -90,7 +102,11 @@ def _under_roofs(case: Case, row: int) -> Finding | None:
     if coarse:
         sure = practice.subsurface and not practice.engineered
         message = f"{name} lies on {str(coarse[0].facts.texture).replace('_', ' ')}; {requires}."
-        remedy = "Move it, or use an engineered soil." if sure else "State whether it is subsurface, and what soil is placed under it."
+        remedy = (
+            "Move it, or use an engineered soil."
+            if sure
+            else "State whether it is subsurface, and what soil is placed under it."
+        )
         status = Status.VIOLATION if sure else Status.REVIEW
         return found("filtering_layer", status, rule, subject, None, message, remedy, source_name=coarse[0].name)
     if practice.subsurface and not shown:

@@ -25,7 +25,10 @@ def check(case: Case) -> list[Finding]:
             continue
         status, remedy = Status.REVIEW, "State whether that runoff is pretreated."
         if practice.pretreated is False and sure:
-            status, remedy = Status.VIOLATION, "Add pretreatment, such as a forebay, a filter strip or an oil and grease separator."
+            status, remedy = (
+                Status.VIOLATION,
+                "Add pretreatment, such as a forebay, a filter strip or an oil and grease separator.",
+            )
         elif practice.pretreated is False:
             remedy = "Add pretreatment, or state the kind of each surface and where it drains."
         message = (

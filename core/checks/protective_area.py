@@ -108,8 +108,14 @@ def _finding(case: Case, row: int, conflict: Conflict, part: Geometry) -> Findin
     if conflict.rank.violation:
         status = Status.VIOLATION
         message = f"{opening}; {clause.cite} requires {feet(required)}. {width.origin}"
-        move = f"Move it at least {feet(required - distance)}" if 0 < distance < required else "Move it out of the protective area"
-        remedy = f"{move}, or give the written, site-specific explanation of {case.rules.protective_area.explanation_cite}."
+        move = (
+            f"Move it at least {feet(required - distance)}"
+            if 0 < distance < required
+            else "Move it out of the protective area"
+        )
+        remedy = (
+            f"{move}, or give the written, site-specific explanation of {case.rules.protective_area.explanation_cite}."
+        )
     elif conflict.past_mouth:
         message = (
             f"{opening}, past the mouth of its culvert. {clause.cite} requires {feet(required)} beside the open "
@@ -145,7 +151,7 @@ def _doubt(strip: Strip, distance_ft: float, opening: str, slack_ft: float) -> t
             f"{opening}, as the inventory maps it; the submittal delineates the site's wetlands otherwise. {requires}.",
             "Submit the delineation report that shows no wetland there.",
         )
-    if width.condition and distance_ft < width.possible_ft and not strip.edge_note.startswith("The DEM cannot"):
+    if width.condition and distance_ft < width.possible_ft:
         return f"{opening}; {requires}.", width.settle
     if strip.edge_doubt_ft or not slack_ft:
         edge = "delineated boundary" if strip.kind == "wetland" else "top of the channel"

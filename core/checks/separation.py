@@ -76,20 +76,37 @@ def _judge(case: Case, row: int) -> Finding | None:
             remedy = f"Raise the bottom at least {feet(need.ft - tightest.most_ft)}, or move the practice."
         else:
             message += f"{need.cite} requires up to {feet(need.ft)}, depending on what drains to it."
-            remedy = "State the kind of each surface and where it drains, the land use, and whether the practice is subsurface."
+            remedy = (
+                "State the kind of each surface and where it drains, the land use, and whether the practice is "
+                "subsurface."
+            )
     elif doubts:
         boring, measured = doubts[0].boring, None
         lacking = listed(dict.fromkeys(gap.doubt for gap in doubts))
-        message = f"{name} needs {'' if need is sure else 'up to '}{feet(need.ft)} of separation under {need.cite}, but {lacking}.{hint}"
+        message = (
+            f"{name} needs {'' if need is sure else 'up to '}{feet(need.ft)} of separation under {need.cite}, but "
+            f"{lacking}.{hint}"
+        )
         remedy = f"Submit the bottom elevation and a boring that goes at least {feet(need.ft)} below it."
     elif hint:
         boring, measured = "", mapped
-        message = f"{name} has no boring, and {need.cite} requires {feet(need.ft)} of separation under its bottom.{hint}"
+        message = (
+            f"{name} has no boring, and {need.cite} requires {feet(need.ft)} of separation under its bottom.{hint}"
+        )
         remedy = "Submit a boring at the practice."
     else:
         return None
     return found(
-        "separation", status, need, subject, None, message, remedy, required=need.ft, measured=measured, source_name=boring
+        "separation",
+        status,
+        need,
+        subject,
+        None,
+        message,
+        remedy,
+        required=need.ft,
+        measured=measured,
+        source_name=boring,
     )
 
 

@@ -31,7 +31,9 @@ def check(case: Case) -> list[Finding]:
                 f"destination is not given, and that {rule.cite} may bar from infiltration."
             )
             subject = (site.infiltration, practice)
-            findings.append(found("source_area", Status.REVIEW, rule, subject, None, message, "State where each drains."))
+            findings.append(
+                found("source_area", Status.REVIEW, rule, subject, None, message, "State where each drains.")
+            )
             maybe = []
         for rows, drains in ((sure, True), (maybe, False)):
             findings += [
@@ -70,13 +72,21 @@ def _finding(case: Case, practice: int, row: int, drains: bool, outcomes: list[B
     if status is Status.VIOLATION:
         message += f"bars infiltrating runoff from {what}."
         remedy = "Route that runoff elsewhere"
-        remedy += f", or show that it meets the groundwater standards of {rule.demonstration_cite}." if rule.demonstration_cite else "."
+        remedy += (
+            f", or show that it meets the groundwater standards of {rule.demonstration_cite}."
+            if rule.demonstration_cite
+            else "."
+        )
     else:
         message += f"allows infiltrating runoff from {what} only with the regulatory authority's concurrence."
         remedy = "Obtain that concurrence, or route that runoff elsewhere."
     if not certain:
         status = Status.REVIEW
-        remedy = "State what kind of surface it is." if surface.surface is None else "State its industrial tier: 1, 2 or none."
+        remedy = (
+            "State what kind of surface it is."
+            if surface.surface is None
+            else "State its industrial tier: 1, 2 or none."
+        )
     if not drains:
         status, remedy = Status.REVIEW, "State where that surface drains."
     return found("source_area", status, clause, (site.infiltration, practice), (site.impervious, row), message, remedy)

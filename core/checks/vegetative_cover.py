@@ -5,17 +5,17 @@ import shapely
 from ..case import Case
 from ..findings import Finding, found, relieved
 from ..measure import near_pairs
-from ..model import Features, Geometries, Plain, geometries
+from ..model import geometries
 from ..protective_zones import protective_zones
 from ..shapes import has_depth, polygon_part, window_around
-from ..terms import Status
+from ..terms import Role, Status
 from ..text import figure, square_feet, titled
 from .exemptions import site_relief
 
 
 def check(case: Case) -> list[Finding]:
     site, rule = case.site, case.rules.vegetative_cover
-    ground: Features[Plain] = site.disturbance if len(site.disturbance) else site.site  # type: ignore[assignment]
+    ground = site.of(Role.DISTURBANCE if len(site.disturbance) else Role.SITE)
     # Digging a practice disturbs ground too, even where the plan's limit leaves it out.
     outside = shapely.difference(site.infiltration.geometry, shapely.union_all(ground.geometry))
     zones = protective_zones(case, window_around(case.plan, 1))
@@ -24,8 +24,7 @@ def check(case: Case) -> list[Finding]:
     exemptions = case.rules.protective_area.exemptions
     relief = site_relief(site, exemptions.redevelopment, exemptions.infill)
     findings = []
-    subjects: tuple[tuple[Features[object], Geometries], ...] = ((ground, ground.geometry), (site.infiltration, outside))  # type: ignore[assignment]
-    for features, shapes in subjects:
+    for features, shapes in ((ground, ground.geometry), (site.of(Role.INFILTRATION), outside)):
         for _, row, at, _ in near_pairs(shapes, areas, 0.0).rows():
             zone = zones[at]
             part = polygon_part(shapes[row].intersection(zone.area))

@@ -52,7 +52,9 @@ def _judge(near: Near, name: str, rule: WellSetback) -> Finding | None:
         if not other.enabled or near.within(other.ft) is Status.PASS:
             return None
         message = f"{opening}. The {feet(rule.ft)} ban is for {runoff}, but {other.cite} may require {feet(other.ft)}."
-        return near.finding(name, Status.REVIEW, other, other.ft, message, f"{near.move(other.ft)}, or show that it does not apply.")
+        return near.finding(
+            name, Status.REVIEW, other, other.ft, message, f"{near.move(other.ft)}, or show that it does not apply."
+        )
 
     status = near.within(rule.ft)
     if status is Status.PASS:

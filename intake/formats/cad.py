@@ -90,7 +90,12 @@ def _layers(path: Path, entry: Entry, stack: ExitStack) -> list[Source]:
     for name, records in layers.items():
         if all(kind == "text" for _, _, kind in records):
             continue
-        rows = rows_of([(shape, {"name": None} | values if "name" not in map(str.lower, values) else values) for shape, values, _ in records])
+        rows = rows_of(
+            [
+                (shape, {"name": None} | values if "name" not in map(str.lower, values) else values)
+                for shape, values, _ in records
+            ]
+        )
         rows.entities, rows.curved = [kind for _, _, kind in records], True
         source = source_of(name, entry.label, projection_beside(entry.path), rows, "drawing")
         source.fields.pop("*text", None)
@@ -111,7 +116,9 @@ def _entities(path: Path, label: str, stack: ExitStack, inline: bool) -> list[tu
     records = [dict(zip(rows.columns, values, strict=True)) for values in zip(*rows.columns.values(), strict=True)]
     for values in records:
         values["Layer"] = values["Layer"] or "0"
-    return [(shape, values) for shape, values in zip(rows.geometry, records, strict=True) if not values.get("PaperSpace")]
+    return [
+        (shape, values) for shape, values in zip(rows.geometry, records, strict=True) if not values.get("PaperSpace")
+    ]
 
 
 def _scan(path: Path, label: str) -> Contents:
@@ -141,5 +148,3 @@ def _scan(path: Path, label: str) -> Contents:
     if not ended and (kind, section) != ("ENDSEC", "ENTITIES"):
         raise SitingError(f"{label} is cut short, or is not a DXF drawing. Save it and send it again.")
     return contents
-
-

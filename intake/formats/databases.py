@@ -30,14 +30,19 @@ def open_geopackage(entry: Entry, scratch: Path, stack: ExitStack) -> list[Sourc
                 db.execute("pragma journal_mode = delete")
         with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)) as db:
             tables = dict(db.execute("select name, lower(coalesce(sql, '')) from sqlite_master where type = 'table'"))
-            virtual = [name for (name,) in db.execute("select name from sqlite_master where type = 'table' and rootpage = 0")]
+            virtual = [
+                name for (name,) in db.execute("select name from sqlite_master where type = 'table' and rootpage = 0")
+            ]
     except sqlite3.Error as error:
         raise Request(path, entry.label, "GPKG").unreadable(error) from None
     if REVIEW_TABLE in tables:
         raise IsReview
     for name in virtual:
         if "virtual" in tables[name].partition("virtual")[2].replace(name.lower(), ""):
-            raise SitingError(f"{entry.label} has a table, “{name}”, that reads another file. Export the data into the GeoPackage itself.")
+            raise SitingError(
+                f"{entry.label} has a table, “{name}”, that reads another file. Export the data into the "
+                "GeoPackage itself."
+            )
     request = Request(path, entry.label, "GPKG", {"IMMUTABLE": "YES"}, {"SPATIALITE_LOAD": "FALSE"})
     return [source for source in open_layers(request, stack) if source.name not in ("layer_styles", "qgis_projects")]
 

@@ -54,7 +54,9 @@ def _open(request: Request, layer: str | int) -> Any:
     options = dict(request.options)
     if "ENCODING" in options:
         options["encoding"] = options.pop("ENCODING")
-    return fiona.open(request.path, layer=layer, enabled_drivers=[request.driver], allow_unsupported_drivers=True, **options)
+    return fiona.open(
+        request.path, layer=layer, enabled_drivers=[request.driver], allow_unsupported_drivers=True, **options
+    )
 
 
 def open_layers(request: Request, stack: ExitStack) -> list[Source]:
@@ -62,13 +64,17 @@ def open_layers(request: Request, stack: ExitStack) -> list[Source]:
         # Listing layers takes no allow-list, so the one driver must have accepted the file first.
         with _open(request, 0) as first:
             names = [first.name] if request.driver in ("ESRI Shapefile", "DXF") else None
-        catalogue = {"GPKG": _geopackage_catalogue, "OpenFileGDB": _geodatabase_catalogue}.get(request.driver, _none)(request)
+        catalogue = {"GPKG": _geopackage_catalogue, "OpenFileGDB": _geodatabase_catalogue}.get(request.driver, _none)(
+            request
+        )
         sources = []
         for name in names or fiona.listlayers(request.path, **request.options):
             with _open(request, name) as layer:
                 known = {field: catalogue.get((name, field), ("", {})) for field in layer.schema["properties"]}
                 key = next((field for owner, field in catalogue if owner == name and field.lower() == "id"), None)
-                fields = {field: alias for field, (alias, _) in known.items()} | ({key: ""} if key and key not in known else {})
+                fields = {field: alias for field, (alias, _) in known.items()} | (
+                    {key: ""} if key and key not in known else {}
+                )
                 count = -1 if request.driver == "DXF" else len(layer)
                 form = "text" if layer.schema["geometry"] in (None, "None") else "layer"
                 read = partial(_read, request, name, {field: labels for field, (_, labels) in known.items()})
@@ -76,7 +82,9 @@ def open_layers(request: Request, stack: ExitStack) -> list[Source]:
         return sources
 
 
-def _read(request: Request, name: str, labels: dict[str, dict[str, str]], wanted: Sequence[str], box: Box | None) -> Rows:
+def _read(
+    request: Request, name: str, labels: dict[str, dict[str, str]], wanted: Sequence[str], box: Box | None
+) -> Rows:
     ids: list[int] = []
     shapes = []
     columns: dict[str, list[Any]] = {field: [] for field in wanted}
@@ -84,12 +92,16 @@ def _read(request: Request, name: str, labels: dict[str, dict[str, str]], wanted
         for feature in layer.filter(bbox=box):
             checkpoint()
             if len(ids) > MOST_FEATURES:
-                raise SitingError(f"{request.label} is past the limit of {MOST_FEATURES:,} features. Send only the plan's data.")
+                raise SitingError(
+                    f"{request.label} is past the limit of {MOST_FEATURES:,} features. Send only the plan's data."
+                )
             ids.append(int(feature.id))
             shapes.append(shape_of(feature.geometry))
             for field, values in columns.items():
                 values.append(feature.properties.get(field) if field in labels else ids[-1])
-    columns = {field: coded(values, labels[field]) if labels.get(field) else values for field, values in columns.items()}
+    columns = {
+        field: coded(values, labels[field]) if labels.get(field) else values for field, values in columns.items()
+    }
     first = request.driver == "ESRI Shapefile"
     numbers = [fid + first for fid in ids] if box else list(range(1, len(ids) + 1))
     # GDAL has drawn any arcs as lines without saying so.
@@ -113,9 +125,16 @@ def _geopackage_catalogue(request: Request) -> Catalogue:
                 for (key,) in db.execute("select name from pragma_table_info(?) where pk", (table,)):
                     catalogue[table, key] = ("", {})
         if "gpkg_data_columns" in tables:
-            for table, field, alias, domain in db.execute("select table_name, column_name, name, constraint_name from gpkg_data_columns").fetchall():
-                query = "select value, description from gpkg_data_column_constraints where constraint_name = ? and constraint_type = 'enum'"
-                labels = dict(db.execute(query, (domain,))) if domain and "gpkg_data_column_constraints" in tables else {}
+            for table, field, alias, domain in db.execute(
+                "select table_name, column_name, name, constraint_name from gpkg_data_columns"
+            ).fetchall():
+                query = (
+                    "select value, description from gpkg_data_column_constraints where constraint_name = ? and "
+                    "constraint_type = 'enum'"
+                )
+                labels = (
+                    dict(db.execute(query, (domain,))) if domain and "gpkg_data_column_constraints" in tables else {}
+                )
                 catalogue[table, field] = (alias or "", labels)
     return catalogue
 
@@ -127,11 +146,16 @@ def _geodatabase_catalogue(request: Request) -> Catalogue:
     def text(tag: str, xml: str) -> str:
         return html.unescape(next(iter(inner(tag, xml)), ""))
 
-    if not (request.path / "a00000004.gdbtable").exists() or "GDB_Items" not in fiona.listlayers(request.path, LIST_ALL_TABLES="YES"):
+    if not (request.path / "a00000004.gdbtable").exists() or "GDB_Items" not in fiona.listlayers(
+        request.path, LIST_ALL_TABLES="YES"
+    ):
         return {}  # version 9 keeps no such table
     with _open(request, "GDB_Items") as items:
         definitions = [(item.properties["Name"], item.properties["Definition"] or "") for item in items]
-    domains = {name: {text("Code", value): text("Name", value) for value in inner("CodedValue", xml)} for name, xml in definitions}
+    domains = {
+        name: {text("Code", value): text("Name", value) for value in inner("CodedValue", xml)}
+        for name, xml in definitions
+    }
     return {
         (name, text("Name", field)): (text("AliasName", field), domains.get(text("DomainName", field), {}))
         for name, xml in definitions

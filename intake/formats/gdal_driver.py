@@ -68,7 +68,9 @@ def _source(request: Request, dataset: Any, layer: Any) -> Source:
     # Counting a drawing would expand all its blocks once more.
     count = -1 if request.driver == "DXF" else layer.GetFeatureCount()
     form = "text" if layer.GetGeomType() == ogr.wkbNone else "layer"
-    return Source(layer.GetName(), request.label, crs, count, fields, partial(_read, request, layer, count, labels), form)
+    return Source(
+        layer.GetName(), request.label, crs, count, fields, partial(_read, request, layer, count, labels), form
+    )
 
 
 def _read(
@@ -104,7 +106,9 @@ def _features(request: Request, layer: Any, wanted: list[str]) -> tuple[list[int
         if len(ids) % 2000 == 0:
             checkpoint()
             if len(ids) > MOST_FEATURES:
-                raise SitingError(f"{request.label} is past the limit of {MOST_FEATURES:,} features. Send only the plan's data.")
+                raise SitingError(
+                    f"{request.label} is past the limit of {MOST_FEATURES:,} features. Send only the plan's data."
+                )
         shape = feature.GetGeometryRef()
         ids.append(feature.GetFID())
         shapes.append(bytes(shape.ExportToIsoWkb()) if shape else None)
@@ -131,7 +135,9 @@ def _batches(layer: Any, wanted: list[str]) -> tuple[list[int], list[Any], dict[
         wkb = batch.get(layer.GetGeometryColumn() or "wkb_geometry", np.full(len(ids) - len(shapes), None))
         shapes += [None if shape is None else bytes(shape) or None for shape in wkb.tolist()]
         for name, values in columns.items():
-            values += [cell.decode("utf-8", "replace") if type(cell) is bytes else cell for cell in batch[name].tolist()]
+            values += [
+                cell.decode("utf-8", "replace") if type(cell) is bytes else cell for cell in batch[name].tolist()
+            ]
     return ids, shapes, columns
 
 

@@ -64,7 +64,9 @@ def _record(feature: Any) -> tuple[Geometry | None, dict[str, Any]]:
     properties = feature.get("properties")
     values = {"id": feature["id"]} if "id" in feature else {}
     for name, value in properties.items() if isinstance(properties, dict) else ():
-        values[name] = "; ".join(map(str, value)) if isinstance(value, list) else str(value) if isinstance(value, dict) else value
+        values[name] = (
+            "; ".join(map(str, value)) if isinstance(value, list) else str(value) if isinstance(value, dict) else value
+        )
     return shape_of(feature.get("geometry")), values
 
 

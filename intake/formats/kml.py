@@ -26,14 +26,20 @@ Record = tuple[Geometry | None, dict[str, Any]]
 def open_kml(entry: Entry, scratch: Path, stack: ExitStack) -> list[Source]:
     layers: dict[str, list[Record]] = {}
     for text in _documents(entry):
-        if re.search("<!(DOCTYPE|ENTITY)", re.sub(r"<!\[CDATA\[.*?\]\]>", "", text, flags=re.DOTALL)) or "<!ENTITY" in text:
+        if (
+            re.search("<!(DOCTYPE|ENTITY)", re.sub(r"<!\[CDATA\[.*?\]\]>", "", text, flags=re.DOTALL))
+            or "<!ENTITY" in text
+        ):
             raise SitingError(f"{entry.label} declares XML entities, which KML does not use. Export it again.")
         try:
             root = ElementTree.fromstring(re.sub(r"^\s*<\?xml.*?\?>", "", text))  # nosec B314
             for element in root.iter():
                 element.tag = element.tag.rpartition("}")[2]
             if root.find(".//NetworkLink") is not None:
-                raise SitingError(f"{entry.label} links to data elsewhere, which is never fetched. Save the features in the file itself.")
+                raise SitingError(
+                    f"{entry.label} links to data elsewhere, which is never fetched. Save the features in the "
+                    "file itself."
+                )
             for name, record in _placemarks(root, entry.path.stem):
                 layers.setdefault(name, []).append(record)
         except (ElementTree.ParseError, RecursionError) as error:
@@ -46,7 +52,9 @@ def _documents(entry: Entry) -> list[str]:
         return [read_text(entry.path, entry.label)]
     try:
         with zipfile.ZipFile(entry.path) as archive:
-            members = [m for m in archive.infolist() if m.filename.lower().endswith(".kml") and "__MACOSX" not in m.filename]
+            members = [
+                m for m in archive.infolist() if m.filename.lower().endswith(".kml") and "__MACOSX" not in m.filename
+            ]
             if sum(member.file_size for member in members) > MOST_TEXT_BYTES:
                 raise SitingError(f"{entry.label} unpacks to over {MOST_TEXT_BYTES >> 20} MB. Send a GeoPackage.")
             return [decode(archive.read(member)) for member in members]
@@ -68,7 +76,9 @@ def _placemarks(container: Element, name: str) -> Iterator[tuple[str, Record]]:
 
 def _attributes(placemark: Element) -> dict[str, Any]:
     # ArcGIS keeps attributes in a table in the description.
-    cells = re.findall(r"<t[dh][^>]*>([^<]+)</t[dh]>\s*<td[^>]*>([^<]*)</td>", placemark.findtext("description") or "", re.IGNORECASE)
+    cells = re.findall(
+        r"<t[dh][^>]*>([^<]+)</t[dh]>\s*<td[^>]*>([^<]*)</td>", placemark.findtext("description") or "", re.IGNORECASE
+    )
     values: dict[str, Any] = {html.unescape(name).strip(): html.unescape(value) for name, value in cells}
     values |= {data.get("name", ""): data.findtext("value") for data in placemark.iter("Data")}
     values |= {data.get("name", ""): data.text for data in placemark.iter("SimpleData")}
@@ -79,7 +89,9 @@ def _geometry(placemark: Element) -> Geometry | None:
     def points(element: Element) -> list[list[str]]:
         return [point.split(",") for point in re.sub(r"\s*,\s*", ",", element.findtext(".//coordinates") or "").split()]
 
-    parts: list[dict[str, Any]] = [{"type": "Point", "coordinates": next(iter(points(e)), [])} for e in placemark.iter("Point")]
+    parts: list[dict[str, Any]] = [
+        {"type": "Point", "coordinates": next(iter(points(e)), [])} for e in placemark.iter("Point")
+    ]
     parts += [{"type": "LineString", "coordinates": points(line)} for line in placemark.iter("LineString")]
     for polygon in placemark.iter("Polygon"):
         rings = polygon.findall("outerBoundaryIs/LinearRing") + polygon.findall("innerBoundaryIs/LinearRing")

@@ -39,12 +39,15 @@ def open_shapefile(entry: Entry, scratch: Path, stack: ExitStack) -> list[Source
     if ".shx" not in needed:
         config["SHAPE_RESTORE_SHX"] = "YES"
         notes.append(f"{entry.label} has no .shx index; one was rebuilt in a copy.")
-    options = {"ENCODING": _encoding(parts)} if ".dbf" in needed else {}
+    options = {"ENCODING": encoding_of(parts)}
     (source,) = open_layers(Request(path, entry.label, "ESRI Shapefile", options, config), stack)
     if ".dbf" not in needed:
         notes.append(f"{entry.label} has no .dbf, so its features have no attributes.")
     elif _records(needed[".dbf"]) not in (source.count, None):
-        raise SitingError(f"{entry.label} has {source.count:,} shapes, and its .dbf another number of rows. Export it and send it again.")
+        raise SitingError(
+            f"{entry.label} has {source.count:,} shapes, and its .dbf another number of rows. Export it and "
+            "send it again."
+        )
     source.name, source.crs, source.notes = entry.path.stem, projection_beside(entry.path), notes
     return [source]
 
@@ -59,8 +62,10 @@ def _records(dbf: Path) -> int | None:
     return None if record_bytes <= 1 else int(count) if whole else -1
 
 
-def _encoding(parts: dict[str, Path]) -> str:
+def encoding_of(parts: dict[str, Path]) -> str:
     """UTF-8 if the text is valid as that, which other text hardly ever is; else what the .cpg says."""
+    if ".dbf" not in parts:
+        return "UTF-8"
     with parts[".dbf"].open("rb") as file:
         data = file.read(SNIFFED_BYTES)
     # A writer may have cut a name in the middle of a character, so a few faults are allowed.
@@ -68,7 +73,9 @@ def _encoding(parts: dict[str, Path]) -> str:
     faults = text.count("\ufffd")
     if faults <= (len(text) - len(text.encode("ascii", "ignore")) - faults) // 2:
         return "UTF-8"
-    stated = read_text(parts[".cpg"], parts[".cpg"].name).strip().upper().removeprefix("ANSI ") if ".cpg" in parts else ""
+    stated = (
+        read_text(parts[".cpg"], parts[".cpg"].name).strip().upper().removeprefix("ANSI ") if ".cpg" in parts else ""
+    )
     try:
         name = codecs.lookup(stated).name
     except (LookupError, ValueError):

@@ -37,16 +37,26 @@ def open_csv(entry: Entry, scratch: Path, stack: ExitStack) -> list[Source]:
     readings = []
     for delimiter in ",;\t|":
         try:
-            reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=False)
+            reader = csv.reader(
+                io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=False
+            )
             readings.append([list(row) for row in reader])
         except csv.Error as error:
-            raise SitingError(f"{entry.label} cannot be read as a table ({error}). Check its quotation marks.") from None
+            raise SitingError(
+                f"{entry.label} cannot be read as a table ({error}). Check its quotation marks."
+            ) from None
     table = max(readings, key=lambda rows: _header(rows)[0])
     # A quotation mark left open swallows the rows after it, and a well with them.
     width = max(map(len, table), default=0)
-    swallowed = [at for at, row in enumerate(table) if row and row[-1].count("\n") and len(re.findall(r"[,;\t|]", row[-1])) >= width - 1]
+    swallowed = [
+        at
+        for at, row in enumerate(table)
+        if row and row[-1].count("\n") and len(re.findall(r"[,;\t|]", row[-1])) >= width - 1
+    ]
     if swallowed and text.count('"') % 2 and _header(table)[0]:
-        raise SitingError(f"{entry.label} has a quotation mark left open in row {swallowed[0] + 1}. Close or remove it.")
+        raise SitingError(
+            f"{entry.label} has a quotation mark left open in row {swallowed[0] + 1}. Close or remove it."
+        )
     source = _source(entry.path.stem, entry.label, table, ragged_is_wrong=True)
     source.crs = source.crs or projection_beside(entry.path)
     return [source]
@@ -58,14 +68,19 @@ def open_xlsx(entry: Entry, scratch: Path, stack: ExitStack) -> list[Source]:
     try:
         with zipfile.ZipFile(entry.path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MOST_TEXT_BYTES:
-                raise SitingError(f"{entry.label} unpacks to over {MOST_TEXT_BYTES >> 20} MB. Send only the plan's tables.")
+                raise SitingError(
+                    f"{entry.label} unpacks to over {MOST_TEXT_BYTES >> 20} MB. Send only the plan's tables."
+                )
     except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
         raise request.unreadable(error) from None
     sources = []
     for sheet in open_layers(request, stack):
         columns = sheet.read(list(sheet.fields), None).columns.values()
         # A workbook stores 43.0702 as 43.070200000000001, which is not a claim to precision.
-        table = [[re.sub(r"^-?\d+\.\d{12,}$", lambda m: f"{float(m[0]):.14g}", cell or "") for cell in row] for row in zip(*columns, strict=True)]
+        table = [
+            [re.sub(r"^-?\d+\.\d{12,}$", lambda m: f"{float(m[0]):.14g}", cell or "") for cell in row]
+            for row in zip(*columns, strict=True)
+        ]
         sources.append(_source(sheet.name, entry.label, table, ragged_is_wrong=False))
     return sources
 
@@ -87,7 +102,8 @@ def _axis(heading: str) -> str | None:
 def _header(table: Table) -> tuple[int, int]:
     """How much the likeliest header row looks like one, and which row it is."""
     scores = [
-        3 * len({_axis(text_of(cell)) for cell in row} - {None}) + len({header_key(text_of(cell)) for cell in row} & _our_fields())
+        3 * len({_axis(text_of(cell)) for cell in row} - {None})
+        + len({header_key(text_of(cell)) for cell in row} & _our_fields())
         for row in table[:HEADER_WITHIN_ROWS]
     ]
     return (max(scores), scores.index(max(scores))) if scores else (0, 0)
@@ -114,7 +130,9 @@ def _source(name: str, label: str, table: Table, ragged_is_wrong: bool) -> Sourc
         # A stray delimiter has shifted this row's cells, so its figures are under the wrong headings.
         rows.geometry[[any(row[len(headings) :]) for _, row in body]] = None
     remarks = [sum(map(bool, row)) == 1 and len(" ".join(row).split()) > 3 for _, row in body]
-    remarks = [remark or squeezed(row[0]) in ("total", "totals") for remark, (_, row) in zip(remarks, body, strict=True)]
+    remarks = [
+        remark or squeezed(row[0]) in ("total", "totals") for remark, (_, row) in zip(remarks, body, strict=True)
+    ]
     rows = rows.take([at for at, remark in enumerate(remarks) if not remark or rows.geometry[at] is not None])
     placed = {"wkt"} <= axes.keys() or {"x", "y"} <= axes.keys() or {"longitude", "latitude"} <= axes.keys()
     return source_of(name, label, crs, rows, "table" if placed else "text")
@@ -124,8 +142,11 @@ def _place(rows: Rows, axes: dict[str, list[str]], label: str) -> str | None:
     """Fill in the rows' geometry, and give its CRS if the columns say what that is."""
     plane = [(_plane(x), _plane(y)) for x, y in zip(axes.get("x", []), axes.get("y", []), strict=False)]
     given = [abs(value) for point in plane for value in point if value]
-    in_degrees = bool(given) and max(given) <= 180 or bool(plane and not given and any(map(_degrees, axes["x"])))
-    geographic = axes.get("longitude", axes["x"] if in_degrees else []), axes.get("latitude", axes["y"] if in_degrees else [])
+    in_degrees = (bool(given) and max(given) <= 180) or bool(plane and not given and any(map(_degrees, axes["x"])))
+    geographic = (
+        axes.get("longitude", axes["x"] if in_degrees else []),
+        axes.get("latitude", axes["y"] if in_degrees else []),
+    )
     if all(geographic) and any(map(_degrees, geographic[0])):
         for at, cells in enumerate(zip(*geographic, strict=True)):
             _place_on_earth(rows, at, cells[0], cells[1], label)
@@ -146,7 +167,9 @@ def _from_wkt(text: str) -> Geometry | None:
 
 
 def _plane(text: str) -> float | None:
-    return number(text, dict.fromkeys(FEET, 1.0), decimal_comma=bool(re.fullmatch(r"-?\d{1,2},\d{3}", text)) and text[0] == "-")
+    return number(
+        text, dict.fromkeys(FEET, 1.0), decimal_comma=bool(re.fullmatch(r"-?\d{1,2},\d{3}", text)) and text[0] == "-"
+    )
 
 
 def _degrees(text: str) -> tuple[float, float] | None:
@@ -187,4 +210,6 @@ def _place_on_earth(rows: Rows, at: int, longitude: str, latitude: str, label: s
         rows.slack_ft[at] = slack
     if mended:
         name = next((values[at] for values in rows.columns.values() if values[at] not in ("", longitude, latitude)), "")
-        rows.notes.append(f"{label}, row {rows.numbers[at]} ({name}): {' and '.join(mended)}; it was read as {y:g}, {x:g}.")
+        rows.notes.append(
+            f"{label}, row {rows.numbers[at]} ({name}): {' and '.join(mended)}; it was read as {y:g}, {x:g}."
+        )

@@ -1,0 +1,16 @@
+# `make` builds this in .env/, and then adds requirements-dev.txt.
+name: stormwater-siting
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - qgis=3.44
+  - python>=3.11,<3.13
+  - numpy
+  - shapely>=2
+  - pyproj
+  - jinja2
+  - fiona
+  # Only the tests and benchmarks use it.
+  - geopandas
+  - pip

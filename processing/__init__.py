@@ -1,0 +1,1 @@
+"""The Processing provider. QGIS imports all of this at start-up, so heavy imports wait for a run."""

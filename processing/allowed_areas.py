@@ -1,0 +1,34 @@
+from typing import TYPE_CHECKING, ClassVar
+
+from ..report import schema
+from .layered import LayerAlgorithm
+from .parameters import READING, RULE_CHOICE, WATER_LAYERS
+
+if TYPE_CHECKING:
+    from ..workflow.loading import Loaded
+    from ..workflow.partial import Answer
+
+
+class AllowedAreas(LayerAlgorithm):
+    ID = "allowedareas"
+    TITLE = "Map where it would be allowed"
+    GROUP = "Design"
+    HELP = (
+        "Maps where on a site impervious surface may go, and where an infiltration practice may. Each part is allowed, "
+        "needs a fact or is barred, and gives its reasons.\n\n"
+        "It covers the location rules only: the soil under a practice and what drains to it are checked in a review."
+    )
+    REQUIRED = ("SITE",)
+    OPTIONAL = (
+        *(*WATER_LAYERS, "WELLS", "CONDUITS", "CONTAMINATION", "FLOW_AZIMUTH", "WATER_TABLE", "DEM"),
+        *(*RULE_CHOICE, "REFERENCE", "NONE_OF", "Z_UNIT", *READING),
+    )
+    SINKS: ClassVar = {
+        "IMPERVIOUS_AREA": (schema.IMPERVIOUS_AREA, "The site, in three classes, for impervious surface."),
+        "INFILTRATION_AREA": (schema.INFILTRATION_AREA, "The site, in three classes, for an infiltration practice."),
+    }
+
+    def answer(self, loaded: "Loaded") -> "Answer":
+        from ..workflow import partial
+
+        return partial.allowed(loaded)

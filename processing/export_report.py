@@ -1,0 +1,35 @@
+from typing import Any
+
+from qgis.core import Qgis, QgsProcessingParameterFileDestination
+
+from ..core.progress import watched
+from .base import Algorithm, Results, progress_of
+from .parameters import helped
+from .request import Request
+
+
+class ExportReport(Algorithm):
+    ID = "exportreport"
+    TITLE = "Export a report with map sheets"
+    GROUP = "Review"
+    HELP = (
+        "Makes a PDF of a review: the comments, an overview, and map sheets at 1 inch = 100 ft or larger. It needs "
+        "only the review file."
+    )
+    REQUIRED = ("REVIEW",)
+    OPTIONAL = ("TEMPLATE",)
+
+    def flags(self) -> Any:
+        return super().flags() | Qgis.ProcessingAlgorithmFlag.NoThreading  # layouts need the main thread
+
+    def add_outputs(self) -> None:
+        output = QgsProcessingParameterFileDestination("OUTPUT", "PDF", "PDF files (*.pdf)")
+        self.addParameter(helped(output, "The report and its map sheets."))
+
+    def execute(self, request: Request) -> Results:
+        from ..qgis_io.pdf import export_pdf, review_files
+
+        target = request.destination("OUTPUT")
+        with watched(progress_of(request.feedback), request.feedback.isCanceled):
+            export_pdf(review_files(request.required_path("REVIEW")), target, request.path("TEMPLATE"))
+        return {"OUTPUT": str(target)}

@@ -1,0 +1,41 @@
+from typing import Any
+
+from qgis.core import QgsProcessingProvider
+
+from ..version import VERSION
+from .allowed_areas import AllowedAreas
+from .base import icon
+from .check_infiltration import CheckInfiltration
+from .check_protective_areas import CheckProtectiveAreas
+from .compare_reviews import CompareReviews
+from .create_template import CreateTemplate
+from .export_report import ExportReport
+from .protective_areas import ProtectiveAreas
+from .review_site import ReviewSite
+from .review_submittal import ReviewSubmittal
+from .review_submittals import ReviewSubmittals
+from .top_of_channel import TopOfChannel
+
+ALGORITHMS = (
+    *(ReviewSite, ReviewSubmittal, ReviewSubmittals, ExportReport, CompareReviews),
+    *(CheckProtectiveAreas, CheckInfiltration),
+    *(ProtectiveAreas, TopOfChannel, AllowedAreas, CreateTemplate),
+)
+
+
+class Provider(QgsProcessingProvider):
+    def id(self) -> str:
+        return "stormwater"
+
+    def name(self) -> str:
+        return "Stormwater Siting"
+
+    def versionInfo(self) -> str:
+        return VERSION
+
+    def icon(self) -> Any:
+        return icon()
+
+    def loadAlgorithms(self) -> None:
+        for algorithm in ALGORITHMS:
+            self.addAlgorithm(algorithm())

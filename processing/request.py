@@ -1,0 +1,168 @@
+"""One run's parameters, read into the workflow's terms."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from qgis.core import (
+    Qgis,
+    QgsMapLayer,
+    QgsProcessingFeatureSourceDefinition,
+    QgsProviderRegistry,
+    QgsVariantUtils,
+    QgsVectorLayer,
+)
+
+from ..core.errors import SitingError
+from ..intake.archives import is_geodatabase
+from ..intake.roles import role_of
+from ..intake.rule_files import load_rules
+from ..qgis_io.settings import load_office
+from ..workflow.options import Options, split_roles
+from .parameters import LAYER_ROLES
+
+if TYPE_CHECKING:
+    from ..qgis_io.layers import LayerInputs
+
+
+@dataclass
+class Request:
+    algorithm: Any
+    parameters: dict[str, Any]
+    context: Any
+    feedback: Any
+
+    def value(self, name: str) -> Any:
+        """None for a parameter that is unset, or that this algorithm does not have."""
+        definition = self.algorithm.parameterDefinition(name)
+        value = definition and self.parameters.get(name, definition.defaultValue())
+        return None if value is None or value in ("", []) or QgsVariantUtils.isNull(value) else value
+
+    def text(self, name: str) -> str | None:
+        value = self.value(name)
+        if isinstance(value, list):
+            return ",".join(map(str, value))
+        return None if value is None else self.algorithm.parameterAsString(self.parameters, name, self.context)
+
+    def path(self, name: str) -> Path | None:
+        if self.value(name) is None:
+            return None
+        return _dataset(self.algorithm.parameterAsFile(self.parameters, name, self.context))
+
+    def required_path(self, name: str) -> Path:
+        if (path := self.path(name)) is None:
+            raise SitingError(f"{name} is not set. Choose it.")
+        return path
+
+    def destination(self, name: str) -> Path:
+        return Path(self.algorithm.parameterAsFileOutput(self.parameters, name, self.context))
+
+    def options(self) -> Options:
+        """Also says in the log which rule set that is."""
+        offered, name = load_office().rule_sets, self.text("RULES") or ""
+        rules = self.path("RULES_FILE") or offered.get(name, name)
+        loaded = load_rules(rules)
+        self.feedback.pushInfo(f"Rule set: {loaded.name} ({loaded.title})")
+        algorithm, given = self.algorithm, (self.parameters, self.context)
+
+        def read(reader: Any, name: str) -> Any:
+            return None if self.value(name) is None else reader(given[0], name, given[1])
+
+        crs, reference = read(algorithm.parameterAsCrs, "CRS"), self.value("REFERENCE") or []
+        reference = reference if isinstance(reference, list) else [reference]
+        return Options(
+            rules=rules,
+            reference=tuple(
+                _dataset(item.source() if isinstance(item, QgsMapLayer) else str(item)) for item in reference
+            ),
+            mapping=self.path("MAPPING"),
+            crs=crs.toWkt(Qgis.CrsWktVariant.Preferred) if crs and crs.isValid() else None,
+            none_of=split_roles(self.text("NONE_OF") or ""),
+            flow_azimuth=read(algorithm.parameterAsDouble, "FLOW_AZIMUTH"),
+            water_table=self._raster("WATER_TABLE"),
+            dem=self._raster("DEM"),
+            z_unit=self.text("Z_UNIT"),
+            decisions=self.path("DECISIONS"),
+            report=not read(algorithm.parameterAsBoolean, "NO_REPORT"),
+            received=self.text("RECEIVED"),
+            information_added=self.text("INFORMATION_ADDED"),
+            office=self.text("OFFICE") or "",
+            logo=self.path("LOGO"),
+        )
+
+    def _raster(self, name: str) -> Path | None:
+        if self.value(name) is None:
+            return None
+        layer = self.algorithm.parameterAsRasterLayer(self.parameters, name, self.context)
+        if layer is None or layer.providerType() != "gdal" or not Path(layer.source()).exists():
+            raise SitingError(f"{name} is not a raster file that can be read. Save it as a GeoTIFF.")
+        return Path(layer.source())
+
+    @cached_property
+    def layers(self) -> "LayerInputs":
+        """First asked for on the main thread."""
+        from ..qgis_io.layers import LayerInputs
+
+        inputs = LayerInputs(self.feedback.isCanceled)
+        for name, (role, implied) in LAYER_ROLES.items():
+            value = self.value(name)
+            for item in value if isinstance(value, list) else [] if value is None else [value]:
+                given = {name: item}
+                partial = isinstance(item, QgsProcessingFeatureSourceDefinition) and (
+                    item.selectedFeaturesOnly or item.filterExpression or item.featureLimit >= 0
+                )
+                subset = self.algorithm.parameterAsSource(given, name, self.context) if partial else None
+                for layer in self._vector_layers(name, item):
+                    inputs.add(layer, role, implied, reference=name == "ORW_ERW", subset=subset)
+        return inputs
+
+    def _vector_layers(self, name: str, item: Any) -> list[Any]:
+        if isinstance(item, QgsProcessingFeatureSourceDefinition):
+            item = item.source.valueAsString(self.context.expressionContext())[0]
+        layer = self.algorithm.parameterAsVectorLayer({name: item}, name, self.context)
+        if layer is None or not layer.isValid():
+            raise SitingError(
+                f"{name}: {item.name() if isinstance(item, QgsMapLayer) else item} cannot be opened as a vector "
+                "layer. Check its source."
+            )
+        if "|" in layer.source() or Path(layer.source()).suffix.lower() not in (".gpkg", ".gdb"):
+            return [layer]
+        # A bare path would give the file's first layer, whatever that is.
+        parts = [
+            part
+            for part in QgsProviderRegistry.instance().querySublayers(layer.source())
+            if part.providerKey() == "ogr"
+        ]
+        parts = [part for part in parts if part.wkbType() != Qgis.WkbType.NoGeometry]
+        role, implied = LAYER_ROLES[name]
+        namings = [role_of(part.name()) for part in parts]
+        fitting = [
+            part
+            for part, naming in zip(parts, namings, strict=True)
+            if len(parts) == 1
+            or (
+                naming.role is role
+                and all(
+                    (key == "class" and key in naming.implied) or naming.implied.get(key) == value
+                    for key, value in implied.items()
+                )
+            )
+        ]
+        if not fitting:
+            names = ", ".join(part.name() for part in parts)
+            raise SitingError(
+                f"{name}: {Path(layer.source()).name} holds several layers ({names}). Say which, as "
+                f"{layer.source()}|layername=NAME."
+            )
+        if len(parts) == 1 and not isinstance(item, str):
+            return [layer]
+        return [QgsVectorLayer(f"{layer.source()}|layername={part.name()}", part.name(), "ogr") for part in fitting]
+
+
+def _dataset(text: str) -> Path:
+    """A file dialog cannot choose a geodatabase, only a file inside it."""
+    path = Path(text.partition("|")[0])
+    return (
+        path.parent if path.is_file() and is_geodatabase(path.parent) and path.parent.suffix.lower() == ".gdb" else path
+    )

@@ -1,0 +1,44 @@
+from ..core.errors import SitingError
+from ..report.summary import Outcome
+from .base import Algorithm, Results
+from .parameters import LAYER_ROLES, SUBMITTAL_OPTIONS, WATER_LAYERS
+from .request import Request
+from .reviews import add_review_outputs, review_results
+
+PLAN = ("SITE", "DISTURBANCE", "IMPERVIOUS", *WATER_LAYERS)
+
+
+class ReviewSite(Algorithm):
+    ID = "reviewsite"
+    TITLE = "Review a site from layers"
+    GROUP = "Review"
+    HELP = (
+        "Runs every check on loaded layers, and writes a review GeoPackage and a cited report. The results "
+        "load styled.\n\n"
+        "Give the layers that you have. A rule whose layer is missing is not checked, and the verdict is then review, "
+        "unless you state that there are none."
+    )
+    OPTIONAL = (*PLAN, *(name for name in LAYER_ROLES if name not in PLAN), *SUBMITTAL_OPTIONS)
+
+    def add_outputs(self) -> None:
+        add_review_outputs(self, "Gets review.gpkg, report.html and comments.csv. Decisions already there are kept.")
+
+    def gather(self) -> None:
+        self.options = self.request.options()
+        if not self.request.layers.layers:
+            raise SitingError(
+                "No layers were given. Choose at least the impervious surfaces or the infiltration practices."
+            )
+
+    def execute(self, request: Request) -> Results:
+        from ..workflow.loading import open_desk
+        from ..workflow.reviewing import guard_inputs, review_into
+
+        inputs, folder = request.layers, request.destination("OUTPUT_FOLDER")
+
+        def work() -> Outcome:
+            guard_inputs(folder, inputs.paths, self.options)
+            with open_desk(self.options) as desk, inputs.opened(hashed=True) as opened:
+                return review_into(desk, opened, "", folder)
+
+        return review_results(request, self.in_worker(work, inputs.bridge), folder, folder)

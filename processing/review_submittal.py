@@ -1,0 +1,32 @@
+from ..report.summary import write_summary
+from ..workflow.batch import review_all
+from .base import Algorithm, Results
+from .parameters import SUBMITTAL_OPTIONS
+from .request import Request
+from .reviews import add_review_outputs, review_results
+
+
+class ReviewSubmittal(Algorithm):
+    ID = "reviewsubmittal"
+    TITLE = "Review a submittal"
+    GROUP = "Review"
+    HELP = (
+        "Reviews a file or folder as the applicant sent it. It may hold shapefiles, geodatabases, GeoPackages, "
+        "GeoJSON, "
+        "KML, CAD drawings and tables of wells or borings, zipped or not. Each layer's role comes from its name.\n\n"
+        "The files are opened in a separate process, so a damaged one cannot take QGIS down."
+    )
+    REQUIRED = ("SUBMITTAL",)
+    OPTIONAL = SUBMITTAL_OPTIONS
+
+    def add_outputs(self) -> None:
+        add_review_outputs(self, "Gets a folder named after the submittal, and a row in summary.csv.")
+
+    def gather(self) -> None:
+        self.options = self.request.options()
+
+    def execute(self, request: Request) -> Results:
+        path, out = request.required_path("SUBMITTAL"), request.destination("OUTPUT_FOLDER")
+        (outcome,) = self.in_worker(lambda: review_all([path], out, self.options))
+        write_summary(out, [outcome], keep_others=True)
+        return review_results(request, outcome, out, out / outcome.submittal)

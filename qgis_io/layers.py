@@ -1,0 +1,188 @@
+"""QGIS layers as sources. Made on the main thread; only WKB, attributes and CRS text leave it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from qgis.core import (
+    Qgis,
+    QgsFeatureRequest,
+    QgsProviderRegistry,
+    QgsRectangle,
+    QgsVariantUtils,
+    QgsVectorLayerFeatureSource,
+)
+
+from ..core.errors import Cancelled
+from ..core.model import geometries
+from ..core.progress import IsCancelled
+from ..core.review import InputFile
+from ..core.terms import Role
+from ..intake.archives import companions
+from ..intake.files import Opened, input_files
+from ..intake.formats.drivers import Request, open_layers
+from ..intake.formats.shapefile import encoding_of
+from ..intake.roles import role_of
+from ..intake.source import Box, Rows, Source, coded
+from .worker import Bridge
+
+# From this many features on, a plain file is quicker to read through GDAL than through QGIS.
+DIRECT_FROM = 2000
+DIRECT_DRIVERS = ("GPKG", "ESRI Shapefile")
+
+
+@dataclass(frozen=True)
+class LayerInput:
+    source: Source
+    path: Path | None
+    remark: str
+    # The file and its layer, where nothing in QGIS stands between us and them.
+    direct: tuple[Request, str] | None = None
+
+
+@dataclass
+class LayerInputs:
+    cancelled: IsCancelled
+    bridge: Bridge = field(default_factory=Bridge)
+    layers: list[LayerInput] = field(default_factory=list)
+
+    def add(
+        self,
+        layer: Any,
+        role: Role | None = None,
+        implied: dict[str, str] | None = None,
+        reference: bool = False,
+        subset: Any = None,
+    ) -> None:
+        """`subset` is a Processing source that holds only some of the layer's features."""
+        place = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
+        path = file_of(layer)
+        stored_name = place.get("layerName") or (path.stem if path else "")
+        # In a model a layer is named after its parameter, and its own name may have said what it holds.
+        name = layer.name()
+        if role and stored_name and not role_of(name).implied and role_of(stored_name).role is role:
+            name = stored_name
+        if subset is None:
+            features = QgsVectorLayerFeatureSource(layer).getFeatures
+        else:
+            skip = Qgis.ProcessingFeatureSourceFlag.SkipGeometryValidityChecks
+            features = lambda request: subset.getFeatures(request, skip)  # noqa: E731
+        fields = layer.fields()
+        labels = {entry.name(): _labels(entry) for entry in fields}
+        count = (layer if subset is None else subset).featureCount()
+        read = partial(self._read, features, fields.names(), labels)
+        source = Source(
+            name,
+            path.name if path else "",
+            layer.crs().toWkt(Qgis.CrsWktVariant.Preferred) if layer.crs().isValid() else None,
+            count if count >= 0 else DIRECT_FROM,
+            {entry.name(): entry.alias() for entry in fields},
+            read,
+            "layer" if layer.isSpatial() else "text",
+            role,
+            implied or {},
+            reference,
+            windowed=True,
+        )
+        changes = {
+            "with unsaved edits": layer.isModified(),
+            "filtered": layer.subsetString(),
+            "some features only": subset is not None,
+        }
+        remark = ", ".join(text for text, applies in changes.items() if applies)
+        own_fields = all(fields.fieldOrigin(at) == Qgis.FieldOrigin.Provider for at in range(fields.count()))
+        plain = not remark and own_fields and not any(labels.values()) and count >= DIRECT_FROM
+        direct = None
+        if plain and path and layer.providerType() == "ogr" and layer.storageType() in DIRECT_DRIVERS and _whole(place):
+            encoding = {} if layer.storageType() == "GPKG" else {"ENCODING": encoding_of(companions(path))}
+            direct = Request(path, path.name, layer.storageType(), encoding), stored_name
+        self.layers.append(LayerInput(source, path, remark, direct))
+
+    def _read(
+        self,
+        features: Callable[[Any], Any],
+        names: list[str],
+        labels: dict[str, dict[str, str]],
+        wanted: Sequence[str],
+        box: Box | None,
+    ) -> Rows:
+        def gather() -> tuple[list[int], list[bytes | None], list[list[Any]]]:
+            places = [names.index(name) for name in wanted]
+            request = QgsFeatureRequest().setSubsetOfAttributes(places)
+            if box:
+                request.setFilterRect(QgsRectangle(*box))
+            ids: list[int] = []
+            shapes, rows = [], []
+            for feature in features(request):
+                if len(ids) % 1000 == 0 and self.cancelled():
+                    raise Cancelled
+                ids.append(feature.id())
+                shapes.append(bytes(feature.geometry().asWkb()) or None)
+                values = feature.attributes()
+                rows.append([_plain(values[place]) for place in places])
+            return ids, shapes, rows
+
+        ids, shapes, rows = self.bridge.call(gather)
+        columns = {name: coded([row[at] for row in rows], labels[name]) for at, name in enumerate(wanted)}
+        return Rows(geometries(shapes), columns, ids if box else list(range(1, len(ids) + 1)))
+
+    @property
+    def paths(self) -> list[Path]:
+        return [layer.path for layer in self.layers if layer.path]
+
+    @contextmanager
+    def opened(self, hashed: bool = False) -> Iterator[Opened]:
+        """On the worker thread."""
+        with ExitStack() as stack:
+            opened = Opened([_through_gdal(layer, stack) or layer.source for layer in self.layers])
+            for layer in self.layers if hashed else ():
+                files = input_files(layer.path, reference=True) if layer.path else []
+                files = files or [InputFile(layer.source.name, "", remark="not a file")]
+                remarked = (
+                    replace(f, kind="layer", remark=", ".join(filter(None, (f.remark, layer.remark)))) for f in files
+                )
+                opened.inputs += [file for file in remarked if file not in opened.inputs]
+            yield opened
+
+
+def file_of(layer: Any) -> Path | None:
+    path = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source()).get("path")
+    return Path(path) if path and layer.providerType() != "memory" and Path(path).exists() else None
+
+
+def _whole(place: dict[str, Any]) -> bool:
+    return not any(place.get(key) for key in ("vsiPrefix", "geometryType", "openOptions", "layerId"))
+
+
+def _through_gdal(layer: LayerInput, stack: ExitStack) -> Source | None:
+    if layer.direct is None:
+        return None
+    request, name = layer.direct
+    sources = open_layers(request, stack)
+    for found in sources:
+        if found.name == name or len(sources) == 1:
+            # The key column is a field to QGIS and not to GDAL, which gives it by any name.
+            return replace(layer.source, read=found.read)
+    return None
+
+
+def _labels(field: Any) -> dict[str, str]:
+    """QGIS shows a geodatabase's coded domain, like any list of values, as a value map."""
+    setup = field.editorWidgetSetup()
+    entries = setup.config().get("map", []) if setup.type() == "ValueMap" else []
+    return {
+        str(code): label
+        for entry in ([entries] if isinstance(entries, dict) else entries)
+        for label, code in entry.items()
+    }
+
+
+def _plain(value: Any) -> Any:
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, list):
+        return "; ".join(map(str, value))
+    return None if QgsVariantUtils.isNull(value) else str(value)

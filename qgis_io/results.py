@@ -1,0 +1,123 @@
+"""Results, shown in a project: styled, named and in order."""
+
+from pathlib import Path
+from typing import Any
+
+from qgis.core import (
+    QgsCoordinateReferenceSystem,
+    QgsProcessingContext,
+    QgsProcessingLayerPostProcessorInterface,
+    QgsVectorLayer,
+)
+from qgis.PyQt.QtXml import QDomDocument
+
+from ..core.review import Frame
+from ..report import schema
+from ..report.stamp import reading
+from ..report.styles import style_of
+
+# Set on each layer that we load, to the file that it shows.
+SHOWS = "stormwater_siting/shows"
+ORDER = (
+    schema.COMPARISON,
+    schema.OVERVIEW,
+    *schema.MAP_LAYERS,
+    schema.INFILTRATION_AREA,
+    schema.IMPERVIOUS_AREA,
+    schema.CHECKS,
+)
+ALWAYS_SHOWN = (schema.VIOLATIONS, schema.ADVISORIES, schema.CHECKS)
+
+
+def crs_of(frame: Frame) -> Any:
+    known = QgsCoordinateReferenceSystem(frame.authority) if frame.authority else None
+    return known if known and known.isValid() else QgsCoordinateReferenceSystem.fromWkt(frame.wkt)
+
+
+def apply_style(layer: Any, table: schema.Table) -> None:
+    document = QDomDocument()
+    document.setContent(style_of(table))
+    layer.importNamedStyle(document)
+    layer.triggerRepaint()
+
+
+class _Styler(QgsProcessingLayerPostProcessorInterface):
+    def __init__(self, table: schema.Table) -> None:
+        super().__init__()
+        self.table = table
+
+    def postProcessLayer(self, layer: Any, context: Any, feedback: Any) -> None:
+        apply_style(layer, self.table)
+        path, _, name = layer.source().partition("|layername=")
+        if name == self.table.name and context.project():
+            # A rerun has replaced the file, so its layer from the last run makes way.
+            layers = context.project().mapLayers().values()
+            stale = [
+                old.id()
+                for old in layers
+                if old.customProperty(SHOWS) and old.source() == layer.source() and old.id() != layer.id()
+            ]
+            context.project().removeMapLayers(stale)
+            layer.setCustomProperty(SHOWS, path)
+
+
+# Processing does not keep a post-processor alive, and calls it after the algorithm has gone.
+_stylers: dict[str, _Styler] = {}
+
+
+def show_when_loaded(context: Any, layer_id: str, table: schema.Table, group: str = "") -> None:
+    if context.willLoadLayerOnCompletion(layer_id):
+        details = context.layerToLoadOnCompletionDetails(layer_id)
+        details.name, details.forceName, details.groupName = table.title, True, group or details.groupName
+        details.layerSortKey = len(ORDER) - ORDER.index(table) if table in ORDER else 0
+        details.setPostProcessor(_stylers.setdefault(table.name, _Styler(table)))
+
+
+def load_on_completion(context: Any, path: Path, tables: list[schema.Table], group: str = "") -> None:
+    for table in tables if context.project() else ():
+        uri = f"{path}|layername={table.name}"
+        context.addLayerToLoadOnCompletion(
+            uri, QgsProcessingContext.LayerDetails(table.title, context.project(), table.name)
+        )
+        show_when_loaded(context, uri, table, group)
+
+
+def tables_to_show(path: Path) -> list[schema.Table]:
+    """A review's layers from the top of the map down, less those that are empty and mean nothing by it."""
+    with reading(path) as db:
+        drawn = {name for (name,) in db.execute("select table_name from gpkg_contents where min_x is not null")}
+    return [table for table in (*schema.MAP_LAYERS, schema.CHECKS) if table.name in drawn or table in ALWAYS_SHOWN]
+
+
+def styled_layer(path: Path, table: schema.Table) -> Any:
+    layer = QgsVectorLayer(f"{path}|layername={table.name}", table.title, "ogr", QgsVectorLayer.LayerOptions(False))
+    apply_style(layer, table)
+    layer.setCustomProperty(SHOWS, str(path))
+    layer.setReadOnly(True)
+    return layer
+
+
+def add_group(project: Any, path: Path, tables: list[schema.Table], name: str) -> list[Any]:
+    remove_layers(project, path)
+    layers = [styled_layer(path, table) for table in tables]
+    if not project.mapLayers() or not project.crs().isValid():
+        project.setCrs(layers[0].crs())
+    group = project.layerTreeRoot().insertGroup(0, name)
+    for layer in layers:
+        project.addMapLayer(layer, False)
+        group.addLayer(layer).setExpanded(False)
+    return layers
+
+
+def remove_layers(project: Any, path: Path) -> None:
+    """Our own layers of a file, and their group. Windows cannot replace a file that is loaded."""
+    root = project.layerTreeRoot()
+    nodes = [node for node in root.findLayers() if node.layer() and node.layer().customProperty(SHOWS) == str(path)]
+    groups = [group for group in root.findGroups(True) if any(node.parent() is group for node in nodes)]
+    project.removeMapLayers([node.layerId() for node in nodes])
+    for group in groups:
+        for node in group.findLayers():
+            if node.layer() is None and not project.mapLayer(node.layerId()) and node.parent() is group:
+                group.removeChildNode(node)
+        if not group.children():
+            group.parent().removeChildNode(group)

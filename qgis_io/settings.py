@@ -1,0 +1,58 @@
+"""What an office keeps in its QGIS profile."""
+
+import json
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from qgis.core import QgsSettings
+
+from ..intake.rule_files import SHIPPED
+
+FORMAT_VERSION = 1
+KEY = "stormwater_siting/office"
+
+
+@dataclass(frozen=True)
+class Office:
+    # A shipped rule set's name, or the path of a file.
+    rules: str = "kohler"
+    reference: tuple[str, ...] = ()
+    mapping: str = ""
+    name: str = ""
+    logo: str = ""
+    reviewer: str = ""
+    layout: str = ""
+    results: str = ""
+
+    @property
+    def rule_sets(self) -> dict[str, str]:
+        """Each rule set on offer by its name, with what loads it."""
+        offered = {name: name for name in SHIPPED}
+        if self.rules not in offered:
+            path = Path(self.rules)
+            offered[path.name if path.stem in offered else path.stem] = self.rules
+        return offered
+
+    @property
+    def rules_name(self) -> str:
+        return next(name for name, rules in self.rule_sets.items() if rules == self.rules)
+
+
+def _stored() -> dict[str, Any]:
+    try:
+        stored = json.loads(QgsSettings().value(KEY, "{}"))
+    except (TypeError, ValueError):
+        return {}
+    return stored if isinstance(stored, dict) else {}
+
+
+def load_office() -> Office:
+    stored = _stored()
+    known = {entry.name: stored[entry.name] for entry in fields(Office) if stored.get(entry.name)}
+    return Office(reference=tuple(known.pop("reference", ())), **known)
+
+
+def save_office(office: Office) -> None:
+    """What a later release stored, and this one does not know, is kept."""
+    QgsSettings().setValue(KEY, json.dumps({"version": FORMAT_VERSION} | _stored() | asdict(office)))

@@ -1,0 +1,131 @@
+"""Our layers, written to Processing outputs."""
+
+import sqlite3
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import shapely
+from qgis.core import (
+    Qgis,
+    QgsFeature,
+    QgsFeatureSink,
+    QgsField,
+    QgsFields,
+    QgsGeometry,
+    QgsProcessingOutputLayerDefinition,
+    QgsProviderRegistry,
+)
+from qgis.PyQt.QtCore import QMetaType
+
+from ..core.errors import Cancelled, SitingError
+from ..core.review import Frame
+from ..report.geopackage import Content, store_style
+from ..report.schema import AREA, INTEGER, REAL, TEXT, Table
+from ..report.styles import style_of
+from .results import crs_of, show_when_loaded
+
+FIELD_TYPES = {TEXT: QMetaType.Type.QString, REAL: QMetaType.Type.Double, INTEGER: QMetaType.Type.LongLong}
+BATCH = 2000
+
+
+def safe_destinations(
+    algorithm: Any, parameters: dict[str, Any], context: Any, outputs: dict[str, Table], inputs: list[Path]
+) -> dict[str, Any]:
+    """The parameters, changed so that no output erases an input, another output or a GeoPackage's other layers."""
+    asked = {
+        name: algorithm.parameterAsOutputLayer(parameters, name, context) for name in outputs if parameters.get(name)
+    }
+    files = {name: _file(text) for name, text in asked.items()}
+    shared = Counter(path.resolve() for path in files.values() if path)
+    parameters = dict(parameters)
+    for name, path in files.items():
+        if path is None:
+            continue
+        if any(path.resolve().is_relative_to(other.resolve()) for other in inputs):
+            raise SitingError(f"{path} is an input, and inputs are never written to. Choose another file for {name}.")
+        crowded = shared[path.resolve()] > 1
+        if path.suffix.lower() != ".gpkg":
+            if crowded:
+                raise SitingError(f"{path} is named for two outputs. Give each its own file, or use a GeoPackage.")
+        elif not asked[name].startswith("ogr:") and (_other_layers(path) or crowded):
+            escaped = str(path).replace("\\", "\\\\").replace("'", "\\'")
+            uri = f"ogr:dbname='{escaped}' table=\"{outputs[name].name}\"{' (geom)' if outputs[name].geometry else ''}"
+            parameters[name] = QgsProcessingOutputLayerDefinition(
+                uri, getattr(parameters[name], "destinationProject", None)
+            )
+    return parameters
+
+
+def _file(destination: str) -> Path | None:
+    if destination.startswith("ogr:dbname='"):
+        return Path(destination.split("'")[1])
+    path = Path(destination.partition("|")[0])
+    return path if path.suffix and not destination.startswith(("memory:", "postgres")) else None
+
+
+def _other_layers(path: Path) -> set[str]:
+    if not path.exists() or not path.stat().st_size:
+        return set()
+    try:
+        with closing(sqlite3.connect(path, timeout=0.5, isolation_level=None)) as db:
+            db.execute("begin immediate")
+            return {name for (name,) in db.execute("select table_name from gpkg_contents")} - {
+                path.stem,
+                "layer_styles",
+            }
+    except sqlite3.Error as error:
+        raise SitingError(
+            f"{path} cannot be written to ({error}). Close it in other programs, or choose another file."
+        ) from None
+
+
+def write_sink(
+    algorithm: Any, parameters: dict[str, Any], name: str, context: Any, content: Content, frame: Frame, feedback: Any
+) -> str | None:
+    table, fields = content.table, QgsFields()
+    for column in table.columns:
+        fields.append(QgsField(column.name, FIELD_TYPES[column.kind]))
+    kind = Qgis.WkbType.MultiPolygon if table.geometry == AREA else Qgis.WkbType.NoGeometry
+    sink, destination = algorithm.parameterAsSink(parameters, name, context, fields, kind, crs_of(frame))
+    if sink is None:
+        return None
+    shapes = shapely.to_wkb(content.in_units_of(frame)) if table.geometry else [None] * len(content.rows)
+    for start in range(0, len(content.rows), BATCH):
+        if feedback.isCanceled():
+            raise Cancelled
+        features = []
+        for row, wkb in zip(content.rows[start : start + BATCH], shapes[start : start + BATCH], strict=True):
+            feature = QgsFeature(fields)
+            feature.setAttributes(list(row))
+            if wkb:
+                geometry = QgsGeometry()
+                geometry.fromWkb(wkb)
+                feature.setGeometry(geometry)
+            features.append(feature)
+        if not sink.addFeatures(features, QgsFeatureSink.Flag.FastInsert):
+            raise SitingError(
+                f"{table.title} could not be written to {destination} ({sink.lastError()}). Choose another output."
+            )
+    if not sink.flushBuffer():
+        raise SitingError(
+            f"{table.title} could not be written to {destination} ({sink.lastError()}). Check the free space."
+        )
+    del sink  # closes the file
+    _store_style(destination, table)
+    show_when_loaded(context, destination, table)
+    return str(destination)
+
+
+def _store_style(destination: str, table: Table) -> None:
+    place = QgsProviderRegistry.instance().decodeUri("ogr", destination)
+    path = Path(place.get("path") or "")
+    if path.suffix.lower() == ".gpkg" and path.is_file():
+        try:
+            with closing(sqlite3.connect(path)) as db, db:
+                store_style(db, place.get("layerName") or path.stem, style_of(table))
+        except sqlite3.Error as error:
+            raise SitingError(
+                f"{path} could not be finished ({error}). Close it in other programs, and run again."
+            ) from None

@@ -1,0 +1,1 @@
+"""The menu, the options page and the review panel."""

@@ -1,0 +1,103 @@
+"""The panel's work, in the background, one job at a time."""
+
+from collections.abc import Callable
+from typing import Any
+
+from qgis.core import Qgis, QgsApplication, QgsMessageLog, QgsTask
+from qgis.PyQt.QtCore import QObject, pyqtSignal
+
+from ..core.errors import Cancelled, SitingError
+from ..qgis_io.worker import Bridge, explained
+
+
+def message_of(error: Exception, details: str = "") -> str:
+    """A fault of ours is logged in full, and shown in a line."""
+    if isinstance(error, SitingError):
+        return str(error)
+    QgsMessageLog.logMessage(details or str(error), "Stormwater Siting", Qgis.MessageLevel.Critical)
+    return explained(error)
+
+
+class _Task(QgsTask):
+    def __init__(self, title: str, work: Callable[[], Any], bridge: Bridge, ended: Callable[["_Task"], None]) -> None:
+        super().__init__(title, QgsTask.Flag.CanCancel | QgsTask.Flag.Silent)
+        self._work, self._bridge, self._ended = work, bridge, ended
+        self.result: Any = None
+        self.error: Exception | None = Cancelled()
+
+    def run(self) -> bool:
+        try:
+            self.result = self._bridge.run(
+                self._work, lambda fraction, _: self.setProgress(100 * fraction), self.isCanceled
+            )
+            self.error = None
+        except Exception as error:
+            self.error = error
+        return True
+
+    def finished(self, ok: bool) -> None:
+        del self._work  # it may hold layers' files open
+        self._ended(self)
+
+
+class Jobs(QObject):
+    busy_changed = pyqtSignal(bool)
+    progressed = pyqtSignal(float)
+    failed = pyqtSignal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._task: _Task | None = None
+        # Python must hold a task until QGIS has finished with it, also one that was given up.
+        self._running: list[_Task] = []
+
+    @property
+    def busy(self) -> bool:
+        return self._task is not None
+
+    def cancelled(self) -> bool:
+        return self._task is None or bool(self._task.isCanceled())
+
+    def start(
+        self,
+        title: str,
+        work: Callable[[], Any],
+        done: Callable[[Any], None],
+        bridge: Bridge | None = None,
+        undone: Callable[[], None] = lambda: None,
+    ) -> None:
+        """A job that is under way is given up. `undone` is called if this one fails or is cancelled."""
+
+        def ended(task: _Task) -> None:
+            self._running.remove(task)
+            if task is not self._task:
+                return
+            self._task = None
+            self.busy_changed.emit(False)
+            if task.error is None:
+                done(task.result)
+                return
+            undone()
+            if not isinstance(task.error, Cancelled):
+                self.failed.emit(message_of(task.error))
+
+        previous, self._task = self._task, _Task(title, work, bridge or Bridge(), ended)
+        task = self._task
+        if previous is not None:
+            previous.cancel()
+        self._running.append(task)
+        task.progressChanged.connect(self.progressed)
+        self.busy_changed.emit(True)
+        QgsApplication.taskManager().addTask(task)
+
+    def cancel(self) -> None:
+        if self._task is not None:
+            self._task.cancel()
+
+    def stop(self) -> None:
+        """Before the plugin is unloaded."""
+        self._task = None
+        for task in list(self._running):
+            task.cancel()
+        for task in list(self._running):
+            task.waitForFinished(10_000)

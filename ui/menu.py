@@ -1,0 +1,99 @@
+"""Our entries in QGIS's menus. The panel, which is heavy, is made when it is first asked for."""
+
+import html
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from qgis.core import Qgis, QgsProject
+from qgis.PyQt.QtCore import Qt
+from qgis.PyQt.QtWidgets import QAction, QFileDialog
+
+from ..core.errors import SitingError
+from ..processing.base import icon
+from ..qgis_io.libraries import missing_libraries
+from .options_page import PAGE, OptionsFactory
+
+TITLE = "&Stormwater Siting"
+
+
+class Menu:
+    def __init__(self, iface: Any, refresh_algorithms: Callable[[], None]) -> None:
+        self.iface, self._refresh_algorithms = iface, refresh_algorithms
+        self.panel: Any = None
+        self.actions: list[Any] = []
+        for text, slot in (
+            ("&Review Panel", self.show_panel),
+            ("Open the &Example Site", self.open_example),
+            ("Review a &Folder of Submittals…", lambda: self._open_dialog("reviewsubmittals")),
+            ("Create a &Template for Applicants…", lambda: self._open_dialog("createtemplate")),
+            ("Save the Map Sheet &Layout…", self.save_layout),
+            ("&Options…", lambda: iface.showOptionsDialog(iface.mainWindow(), PAGE)),
+        ):
+            action = QAction(text, iface.mainWindow())
+            action.triggered.connect(lambda _=False, slot=slot: slot())
+            iface.addPluginToMenu(TITLE, action)
+            self.actions.append(action)
+        self.actions[0].setIcon(icon())
+        self.actions[0].setToolTip("Stormwater Siting review panel")
+        iface.addToolBarIcon(self.actions[0])
+        self.options = OptionsFactory(self._office_changed)
+        iface.registerOptionsWidgetFactory(self.options)
+        if missing := missing_libraries():
+            self._warn(missing)
+
+    def _warn(self, text: str) -> None:
+        self.iface.messageBar().pushMessage("Stormwater Siting", html.escape(text), Qgis.MessageLevel.Warning, 0)
+
+    def _office_changed(self) -> None:
+        self._refresh_algorithms()
+        if self.panel is not None:
+            self.panel.form.take_office_settings()
+
+    def show_panel(self) -> Any:
+        if missing := missing_libraries():
+            self._warn(missing)
+            return None
+        if self.panel is None:
+            from .panel import Panel
+
+            self.panel = Panel(self.iface)
+            self.iface.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.panel)
+        self.panel.setUserVisible(True)
+        return self.panel
+
+    def open_example(self) -> None:
+        if panel := self.show_panel():
+            panel.review_example()
+
+    def _open_dialog(self, algorithm: str) -> None:
+        try:
+            from processing import execAlgorithmDialog
+        except ImportError:
+            self._warn("This needs QGIS's Processing plugin. Turn it on in Plugins ▸ Manage and Install Plugins.")
+        else:
+            execAlgorithmDialog(f"stormwater:{algorithm}", {})
+
+    def save_layout(self) -> None:
+        from ..qgis_io.layout import save_default_layout
+
+        path, _ = QFileDialog.getSaveFileName(
+            self.iface.mainWindow(), "Save the map sheet layout", "map sheet.qpt", "Layout templates (*.qpt)"
+        )
+        try:
+            if path:
+                save_default_layout(QgsProject.instance(), Path(path))
+        except SitingError as error:
+            self._warn(str(error))
+
+    def remove(self) -> None:
+        if self.panel is not None:
+            self.panel.jobs.stop()
+            self.iface.removeDockWidget(self.panel)
+            self.panel.deleteLater()
+        self.iface.unregisterOptionsWidgetFactory(self.options)
+        self.iface.removeToolBarIcon(self.actions[0])
+        for action in self.actions:
+            self.iface.removePluginMenu(TITLE, action)
+            action.deleteLater()
+        self.panel, self.actions = None, []

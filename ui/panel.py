@@ -1,0 +1,299 @@
+"""The review panel: from a submittal to a letter."""
+
+import html
+import tempfile
+import traceback
+from collections.abc import Callable
+from dataclasses import replace
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+from qgis.core import Qgis, QgsProcessingUtils, QgsProject
+from qgis.gui import QgsDockWidget, QgsMessageBar
+from qgis.PyQt.QtCore import Qt, QUrl
+from qgis.PyQt.QtGui import QDesktopServices
+from qgis.PyQt.QtWidgets import QApplication, QProgressBar, QScrollArea, QTabWidget, QVBoxLayout, QWidget
+
+from ..core.errors import SitingError
+from ..core.terms import OPEN, Status
+from ..intake.mapping import load_mapping
+from ..qgis_io.layers import LayerInputs
+from ..qgis_io.pdf import export_pdf
+from ..qgis_io.results import add_group, remove_layers, tables_to_show
+from ..qgis_io.settings import load_office, save_office
+from ..report.atomic import replacing
+from ..report.html_map import focus_of
+from ..report.letter import headline, report_html
+from ..report.stamp import REPORT_FILE, REVIEW_FILE
+from ..workflow.deciding import decide
+from ..workflow.naming import folder_name, submittal_name
+from ..workflow.options import Options, as_path
+from . import canvas, session
+from .accept_dialog import AcceptDialog
+from .findings_view import FindingsView
+from .form import Form
+from .input_view import InputView
+from .jobs import Jobs, message_of
+from .widgets import ask_path, button, row
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+REVIEWS, MAPPINGS = "Review files (*.gpkg)", "Mapping files (*.toml)"
+
+
+def guarded(method: Callable[..., None]) -> Callable[..., None]:
+    """Whatever goes wrong is a line in the message bar, never a traceback."""
+
+    @wraps(method)
+    def run(panel: "Panel", *arguments: Any) -> None:
+        try:
+            method(panel, *arguments)
+        except Exception as error:
+            panel.warn(message_of(error, traceback.format_exc()))
+
+    return run
+
+
+class Panel(QgsDockWidget):
+    def __init__(self, iface: Any) -> None:
+        super().__init__("Stormwater Siting")
+        self.setObjectName("StormwaterSitingPanel")
+        self.setAcceptDrops(True)
+        self.iface = iface
+        self.shown: session.Shown | None = None
+        self._scratch = Path(tempfile.mkdtemp(dir=QgsProcessingUtils.tempFolder()))
+        self._is_example = False
+        self.jobs, self.bar, self.form, self.findings = Jobs(), QgsMessageBar(), Form(), FindingsView()
+        self.input = InputView(self.save_mapping, self.load_mapping)
+        self.run_button = button("Ru&n Review", self.run)
+        self.open_button = button("Open a Review…", self.open_review, "Go back to a review.gpkg")
+        self.cancel_button = button("Cancel", self.jobs.cancel)
+        self.progress = QProgressBar()
+        self.accept_button = button("&Accept…", self.accept, "Accept the chosen findings, with a reason")
+        self.withdraw_button = button("&Withdraw", self.withdraw, "Withdraw the acceptance of the chosen findings")
+        self.report_button = button("Open Repor&t", self.open_report)
+        self.pdf_button = button("Export P&DF…", self.export)
+        self.compare_button = button("&Compare…", self.compare, "Compare with an earlier review of this site")
+        self._lay_out()
+        self.form.input_changed.connect(self._new_input)
+        self.form.crs_changed.connect(self.inspect)
+        self.input.corrected.connect(self.inspect)
+        self.findings.chosen.connect(self._zoom)
+        self.findings.selection_changed.connect(self._enable)
+        self.jobs.busy_changed.connect(lambda _: self._enable())
+        self.jobs.progressed.connect(lambda percent: self.progress.setValue(int(percent)))
+        self.jobs.failed.connect(self.warn)
+        self._enable()
+
+    def _lay_out(self) -> None:
+        self.findings.box.addLayout(row(self.accept_button, self.withdraw_button, self.compare_button))
+        self.findings.box.addLayout(row(self.report_button, self.pdf_button))
+        facts = QScrollArea(widgetResizable=True)
+        facts.setWidget(self.form.facts)
+        self.tabs = QTabWidget()
+        for page, title in ((self.input, "Input"), (facts, "Site Facts"), (self.findings, "Findings")):
+            self.tabs.addTab(page, title)
+        self.setWidget(QWidget())
+        layout = QVBoxLayout(self.widget())
+        layout.addWidget(self.bar)
+        layout.addWidget(self.form)
+        layout.addLayout(row(self.run_button, self.open_button, self.progress, self.cancel_button))
+        layout.addWidget(self.tabs, 1)
+
+    def _enable(self) -> None:
+        busy, statuses = self.jobs.busy, {finding.status for finding in self.findings.selected()}
+        self.progress.setVisible(busy)
+        self.cancel_button.setVisible(busy)
+        self.open_button.setVisible(not busy)
+        self.run_button.setEnabled(not busy)
+        self.accept_button.setEnabled(not busy and bool(statuses & set(OPEN)))
+        self.withdraw_button.setEnabled(not busy and Status.ACCEPTED in statuses)
+        for widget in (self.report_button, self.pdf_button, self.compare_button):
+            widget.setEnabled(not busy and self.shown is not None)
+
+    def warn(self, text: str) -> None:
+        self.bar.clearWidgets()
+        # The bar is one line high, so the whole text is a click away.
+        self.bar.pushMessage("", html.escape(text), text, Qgis.MessageLevel.Warning, 0)
+
+    def dragEnterEvent(self, event: Any) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: Any) -> None:
+        self.form.set_submittal(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))
+        event.acceptProposedAction()
+
+    @guarded
+    def _new_input(self) -> None:
+        if self._is_example:
+            self.form.dem.setFilePath("")
+            self.form.water_table.setFilePath("")
+        self._is_example = False
+        self.form.clear_facts()
+        self.input.clear("Choose a submittal to see what is in it.")
+        self.tabs.setCurrentWidget(self.input)
+        # Corrections stay for a resubmittal, whose layers have the same names.
+        if not any(vars(self.input.mapping).values()):
+            self.input.mapping = load_mapping(as_path(load_office().mapping))
+        if self.form.submittal or self.form.use_project.isChecked():
+            self.inspect()
+
+    def _job(self) -> tuple[Path | LayerInputs, str, Options]:
+        """What to read, its name, and the options."""
+        self.bar.clearWidgets()
+        mapping = None
+        if any(vars(self.input.mapping).values()):
+            mapping = Path(tempfile.mkdtemp(dir=self._scratch)) / "mapping.toml"
+            mapping.write_text(self.input.mapping.toml(), encoding="utf-8")
+        options = self.form.options(mapping)
+        if self._is_example:
+            options = replace(options, reference=(), mapping=None)
+        if path := self.form.submittal:
+            return path, submittal_name(path), options
+        if not self.form.use_project.isChecked():
+            raise SitingError("Choose a submittal first, or use the open project's layers.")
+        project = QgsProject.instance()
+        return (
+            session.project_layers(project, self.jobs.cancelled),
+            folder_name(project.baseName() or "Project"),
+            options,
+        )
+
+    @guarded
+    def inspect(self) -> None:
+        what, name, options = self._job()
+        options = Options(rules="nr151", mapping=options.mapping, crs=options.crs)
+        work = lambda: session.inspect(what, name, options)  # noqa: E731
+        self.jobs.start(f"Reading {name}", work, self.input.show_inspection, getattr(what, "bridge", None))
+
+    @guarded
+    def run(self) -> None:
+        what, name, options = self._job()
+        if not self.form.results.filePath():
+            raise SitingError("Choose a results folder, under Site Facts.")
+        out = self._scratch if self._is_example else Path(self.form.results.filePath())
+        work = lambda: session.review(what, name, out, options, self._scratch)  # noqa: E731
+        self._rewrite(f"Reviewing {name}", out / name / REVIEW_FILE, work, getattr(what, "bridge", None), zoom=True)
+
+    def _rewrite(
+        self, title: str, path: Path, work: Callable[[], session.Shown], bridge: Any = None, zoom: bool = False
+    ) -> None:
+        """Run work that replaces a review file. Its layers let go of it meanwhile."""
+        before = self.shown if self.shown and self.shown.path == path else None
+        self.iface.mapCanvas().stopRendering()
+        remove_layers(QgsProject.instance(), path)
+        self.jobs.start(
+            title,
+            work,
+            lambda shown: self._show(shown, zoom),
+            bridge,
+            lambda: self._show(before, False) if before else None,
+        )
+
+    @guarded
+    def _show(self, shown: session.Shown, zoom: bool = True) -> None:
+        project, review = QgsProject.instance(), shown.review
+        if self.shown and self.shown.path != shown.path:
+            remove_layers(project, self.shown.path)
+        self.shown = shown
+        add_group(project, shown.path, tables_to_show(shown.path), f"Review of {review.name}")
+        self.findings.show_entries(f"{review.name}: {review.verdict.upper()}", headline(review), shown.entries)
+        self.tabs.setCurrentWidget(self.findings)
+        self._enable()
+        if zoom and (focus := focus_of(review)):
+            canvas.zoom_to(self.iface.mapCanvas(), focus, review.frame)
+
+    @guarded
+    def review_example(self) -> None:
+        self.form.blockSignals(True)
+        self.form.set_submittal(str(EXAMPLES / "Fox Hollow.gpkg"))
+        self.form.blockSignals(False)
+        self.form.clear_facts()
+        self.form.rules.setCurrentText("kohler")
+        self.form.dem.setFilePath(str(EXAMPLES / "dem.tif"))
+        self.form.water_table.setFilePath(str(EXAMPLES / "water_table.tif"))
+        self._is_example = True
+        what, name, options = self._job()
+
+        def inspected(inspection: Any) -> None:
+            self.input.show_inspection(inspection)
+            self.run()
+
+        self.jobs.start(f"Reading {name}", lambda: session.inspect(what, name, options), inspected)
+
+    @guarded
+    def open_review(self) -> None:
+        if path := ask_path(self, "Open a review", REVIEWS):
+            self.jobs.start("Opening a review", lambda: session.load(Path(path)), self._show)
+
+    @guarded
+    def _zoom(self, finding: Any) -> None:
+        if self.shown:
+            canvas.flash(self.iface.mapCanvas(), finding, self.shown.review.frame)
+
+    @guarded
+    def accept(self) -> None:
+        findings, office = [finding for finding in self.findings.selected() if finding.status in OPEN], load_office()
+        dialog = AcceptDialog(self, findings, office.reviewer)
+        if dialog.exec():
+            reviewer = dialog.reviewer.text().strip()
+            save_office(replace(office, reviewer=reviewer))
+            self._decide([finding.finding_id for finding in findings], dialog.reason.toPlainText(), reviewer)
+        dialog.deleteLater()
+
+    @guarded
+    def withdraw(self) -> None:
+        self._decide([f.finding_id for f in self.findings.selected() if f.status is Status.ACCEPTED], None, "")
+
+    def _decide(self, finding_ids: list[str], reason: str | None, reviewer: str) -> None:
+        if shown := self.shown:
+
+            def work() -> session.Shown:
+                decide(shown.path, finding_ids, reason, reviewer)
+                return session.load(shown.path, shown.earlier)
+
+            self._rewrite("Recording the decision", shown.path, work)
+
+    @guarded
+    def compare(self) -> None:
+        if (shown := self.shown) and (earlier := ask_path(self, "Choose the earlier review", REVIEWS)):
+            self.jobs.start(
+                "Comparing", lambda: session.load(shown.path, Path(earlier)), lambda new: self._show(new, False)
+            )
+
+    @guarded
+    def open_report(self) -> None:
+        if self.shown:
+            path = self.shown.path.with_name(REPORT_FILE)
+            if self.shown.path.name != REVIEW_FILE or not path.exists():
+                path = self._scratch / REPORT_FILE
+                path.write_text(report_html(self.shown.review), encoding="utf-8")
+            if not QDesktopServices.openUrl(QUrl.fromLocalFile(str(path))):
+                raise SitingError(f"No browser could be started. The report is {path}.")
+
+    @guarded
+    def export(self) -> None:
+        shown = self.shown
+        if shown and (
+            target := ask_path(self, "Export the report", "PDF files (*.pdf)", str(shown.path.with_name("report.pdf")))
+        ):
+            QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+            try:
+                export_pdf([shown.path], Path(target.removesuffix(".pdf") + ".pdf"), as_path(load_office().layout))
+            finally:
+                QApplication.restoreOverrideCursor()
+            self.bar.pushSuccess("Exported", html.escape(Path(target).name))
+
+    @guarded
+    def save_mapping(self) -> None:
+        if path := as_path(ask_path(self, "Save the mapping", MAPPINGS, "mapping.toml")):
+            with replacing(path.parent) as draft:
+                draft(path.name).write_text(self.input.mapping.toml(), encoding="utf-8")
+            self.bar.pushSuccess("Saved", html.escape(path.name))
+
+    @guarded
+    def load_mapping(self) -> None:
+        if path := as_path(ask_path(self, "Load a mapping", MAPPINGS)):
+            self.input.mapping = load_mapping(path)
+            self.inspect()

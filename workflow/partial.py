@@ -1,0 +1,107 @@
+"""The questions that are less than a whole review. Each answers with layers."""
+
+from dataclasses import dataclass, field
+
+import shapely
+
+from ..core.allowed import impervious_parts, infiltration_parts
+from ..core.engine import run_checks
+from ..core.errors import SitingError
+from ..core.findings import Zone, verdict_of
+from ..core.model import Geometry
+from ..core.progress import step
+from ..core.protective_zones import protective_areas, uncertain_areas
+from ..core.review import Frame
+from ..core.shapes import polygon_part
+from ..core.strips import takes_bank
+from ..core.terms import Status
+from ..core.text import titled
+from ..core.top_of_channel import find_bank, why_blind
+from ..report import schema
+from ..report.contents import checks_content, findings_contents, parts_content, zones_content
+from ..report.geopackage import Content
+from .loading import Loaded
+
+
+@dataclass(frozen=True)
+class Answer:
+    frame: Frame
+    contents: list[Content]
+    warnings: list[str]
+    verdict: str = ""
+    violations: int = 0
+    lines: list[str] = field(default_factory=list)
+
+
+def _warnings(loaded: Loaded) -> list[str]:
+    return [note.text for note in loaded.notes if note.topic in ("Warning", "Repair")] + list(loaded.case.site.gaps)
+
+
+def check(loaded: Loaded, rules: tuple[str, ...]) -> Answer:
+    findings, checks = run_checks(loaded.case, rules)
+    contents = [*findings_contents(findings), checks_content(checks)]
+    lines = [f"{row.rule}: {row.status.replace('_', ' ')}. {row.reason}" for row in checks]
+    return Answer(loaded.frame, contents, _warnings(loaded), verdict_of(checks), len(contents[0].rows), lines)
+
+
+def _unplaced_waters(loaded: Loaded) -> list[str]:
+    return [f"{name} has no usable geometry, and was left out." for name in loaded.case.site.waters.unplaced]
+
+
+def protective(loaded: Loaded) -> Answer:
+    step(0.4, "Drawing the protective areas")
+    areas: list[Zone] = protective_areas(loaded.case, None)
+    step(0.65, "Drawing how far they may reach")
+    contents = [
+        zones_content(schema.PROTECTIVE_AREAS, areas),
+        zones_content(schema.UNCERTAIN_AREAS, uncertain_areas(loaded.case, None)),
+    ]
+    return Answer(loaded.frame, contents, _warnings(loaded) + _unplaced_waters(loaded))
+
+
+def allowed(loaded: Loaded) -> Answer:
+    if loaded.case.site.boundary is None:
+        raise SitingError("The site layer has no polygon. Draw the site's boundary.")
+    step(0.4, "Finding where impervious surface may go")
+    contents = [parts_content(schema.IMPERVIOUS_AREA, impervious_parts(loaded.case))]
+    step(0.65, "Finding where a practice may go")
+    contents.append(parts_content(schema.INFILTRATION_AREA, infiltration_parts(loaded.case)))
+    return Answer(loaded.frame, contents, _warnings(loaded))
+
+
+def top_of_channel(loaded: Loaded) -> Answer:
+    site, rule = loaded.case.site, loaded.case.rules.protective_area.top_of_channel
+    if site.dem is None:
+        raise SitingError("The top of the channel needs a DEM. Give one.")
+    rows: list[tuple[object, ...]] = []
+    shapes: list[Geometry] = []
+    waters = site.waters
+    for at, (name, water, shape) in enumerate(zip(waters.names, waters.facts, waters.geometry, strict=True)):
+        step(0.4 + 0.5 * at / len(waters), f"Following the banks of {name}")
+        what = titled(water.type or "water", name)
+        half_ft = 0.0 if shape.area else (water.channel_ft or 0.0) / 2
+        if water.surveyed and water.type != "wetland":
+            rows.append((name, water.type, "surveyed", 0.0, rule.cite, f"The edge of {what} is surveyed, and stands."))
+            shapes.append(shape if shape.area else shape.buffer(half_ft + 0.01))
+        elif takes_bank(water):
+            bank = find_bank(shape, half_ft, site.dem, rule)
+            if bank.told:
+                rows.append(
+                    (
+                        name,
+                        water.type,
+                        "found",
+                        round(bank.farthest_ft, 1),
+                        rule.cite,
+                        f"{what}, up to the top of its banks.",
+                    )
+                )
+                shapes.append(bank.channel)
+            if bank.doubtful is not None:
+                rows.append((name, water.type, Status.REVIEW, None, rule.cite, why_blind(site.dem, rule)))
+                shapes.append(
+                    polygon_part(shapely.union(bank.doubtful, bank.channel) if not bank.told else bank.doubtful)
+                )
+    return Answer(
+        loaded.frame, [Content(schema.TOP_OF_CHANNEL, rows, shapes)], _warnings(loaded) + _unplaced_waters(loaded)
+    )
