@@ -22,9 +22,9 @@ lint: env
 	$(RUN) ruff format --check .
 	$(RUN) bandit --quiet --recursive . --exclude ./.env,./build,./tests,./tools,./benchmarks
 	root=$$(pwd) && link=$$(mktemp -d) && trap 'rm -r "$$link"' EXIT && ln -s "$$root" "$$link/stormwater_siting" && \
-	cd "$$link" && \
-	"$$root/$(RUN)" mypy --config-file "$$root/pyproject.toml" --cache-dir "$$root/.mypy_cache" -p stormwater_siting && \
-	"$$root/$(RUN)" env PYTHONPATH="$$link" lint-imports --config "$$root/pyproject.toml" --no-cache
+	cp pyproject.toml "$$link" && cd "$$link" && \
+	"$$root/$(RUN)" mypy --cache-dir "$$root/.mypy_cache" -p stormwater_siting && \
+	"$$root/$(RUN)" env PYTHONPATH="$$link" lint-imports --no-cache
 
 zip:
 	$(PYTHON) tools/make_zip.py

@@ -114,7 +114,7 @@ def full_review(name: str, case: Case, frame: Frame, dates: Dates) -> Review:
     review = Review(name, frame, case.rules.name, case.rules.title, findings, checks)
     step(0.76, "Drawing the zones")
     if len(case.plan):
-        window = window_around(case.plan, 200)
+        window = window_around(case.plan, 500)
         review.protective_areas = protective_areas(case, window)
         review.uncertain_areas = uncertain_areas(case, window)
         if case.floor:

@@ -24,7 +24,17 @@ from qgis.core import (
     QgsVectorLayerSimpleLabeling,
 )
 from qgis.PyQt.QtCore import QMarginsF, QRectF, QSizeF, Qt, QUrl
-from qgis.PyQt.QtGui import QFont, QImage, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
+from qgis.PyQt.QtGui import (
+    QFont,
+    QImage,
+    QPageLayout,
+    QPageSize,
+    QPainter,
+    QPdfWriter,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+)
 
 from ..core.decisions import standing
 from ..core.errors import SitingError
@@ -41,6 +51,7 @@ from .results import crs_of, styled_layer, tables_to_show
 DPI = 300
 # The text is laid out as for a screen of this many dots to the inch, and scaled to the page.
 TEXT_DPI = 96
+HEADING_ROOM = 1.25 * TEXT_DPI
 LETTER_IN, MARGIN_IN = (8.5, 11.0), 0.75
 
 
@@ -119,6 +130,7 @@ def _print_report(pages: _Pages, review: Review) -> None:
         )
     document.setHtml(report_html(review, for_print=True))
     document.setPageSize(QSizeF(width, height))
+    _keep_headings_with_their_text(document)
     font.setPixelSize(10)
     for page in range(document.pageCount()):
         checkpoint()
@@ -137,6 +149,21 @@ def _print_report(pages: _Pages, review: Review) -> None:
         painter.setClipRect(context.clip)
         document.documentLayout().draw(painter, context)
         painter.restore()
+
+
+def _keep_headings_with_their_text(document: Any) -> None:
+    height, block = document.pageSize().height(), document.begin()
+    while block.isValid():
+        style = block.blockFormat()
+        if (
+            style.headingLevel() > 1
+            and document.documentLayout().blockBoundingRect(block).top() % height > height - HEADING_ROOM
+        ):
+            style.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
+            QTextCursor(block).setBlockFormat(style)
+            # Qt would lay out only what changed, and leave the later tables where they were.
+            document.setPageSize(document.pageSize())
+        block = block.next()
 
 
 @contextmanager

@@ -161,9 +161,8 @@ def store_style(db: sqlite3.Connection, layer: str, qml: str) -> None:
 
 def read_table(db: sqlite3.Connection, table: Table, frame: Frame) -> Content:
     names = ", ".join(f'"{column.name}"' for column in table.columns)
-    rows = db.execute(
-        f"select {'geom' if table.geometry else 'null'}, {names} from {table.name} order by fid"
-    ).fetchall()  # nosec B608
+    shape = "geom" if table.geometry else "null"
+    rows = db.execute(f"select {shape}, {names} from {table.name} order by fid").fetchall()  # nosec B608
     envelope_bytes = (0, 32, 48, 48, 64, 0, 0, 0)
     shapes = shapely.from_wkb(
         geometries(row[0] and row[0][8 + envelope_bytes[row[0][3] >> 1 & 7] :] for row in rows), on_invalid="ignore"

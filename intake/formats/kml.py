@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
-from xml.etree import ElementTree  # nosec B405: a document that declares entities is refused below
+from xml.etree import ElementTree  # nosec B405
 
 from ...core.errors import SitingError
 from ...core.model import Geometry
@@ -26,6 +26,7 @@ Record = tuple[Geometry | None, dict[str, Any]]
 def open_kml(entry: Entry, scratch: Path, stack: ExitStack) -> list[Source]:
     layers: dict[str, list[Record]] = {}
     for text in _documents(entry):
+        # Entities are what makes XML unsafe to parse.
         if (
             re.search("<!(DOCTYPE|ENTITY)", re.sub(r"<!\[CDATA\[.*?\]\]>", "", text, flags=re.DOTALL))
             or "<!ENTITY" in text

@@ -11,7 +11,7 @@
 {{ part("SimpleMarker", name=entry.marker, color=rgba(entry.fill[:7]), size=entry.size, size_unit="MM", outline_color="255,255,255,255", outline_width=0.35, outline_width_unit="MM") }}
 {% endmacro %}
 {% macro condition(entry) -%}
-{% for name, values in entry.get("when", {}).items() %}"{{ name }}" IN ('{{ values | join("', '") }}') AND {% endfor %}
+{% for name, values in entry.get("when", {}).items() %}"{{ name }}" IN ({% for value in values %}'{{ value }}'{{ ", " if not loop.last }}{% endfor %}) AND {% endfor %}
 {% if "widths" in entry %}"protect_ft" > {{ entry.widths[0] }} AND "protect_ft" <= {{ entry.widths[1] }} AND {% endif %}TRUE
 {%- endmacro %}
 {% macro text_style(expression, size, colour, bold, halo) %}
@@ -69,9 +69,9 @@
 <symbol name="fillSymbol" type="fill" alpha="1">{{ part("SimpleFill", color=rgba(badge.fill), style="solid", outline_color="0,0,0,255", outline_width=0.2, outline_width_unit="MM") }}</symbol>
 </background>
 {% endcall %}
-<placement placement="0" dist="3" distUnits="MM" maximumDistance="16" maximumDistanceUnit="MM" centroidInside="1" centroidWhole="0" priority="10" overlapHandling="AllowOverlapIfRequired" allowDegraded="1" polygonPlacementFlags="2"/>
+<placement placement="8" dist="2.5" distUnits="MM" priority="10" overlapHandling="AllowOverlapIfRequired" allowDegraded="1" polygonPlacementFlags="1"/>
 <rendering drawLabels="1" obstacle="0" zIndex="10" labelPerPart="0" limitNumLabels="1" maxNumLabels="400"/>
-<callout type="simple"><Option type="Map"><Option type="QString" name="enabled" value="1"/><Option type="QString" name="anchorPoint" value="point_on_surface"/></Option></callout>
+<callout type="simple"><Option type="Map"><Option type="QString" name="enabled" value="1"/><Option type="QString" name="anchorPoint" value="point_on_exterior"/></Option></callout>
 </settings></rule>
 {% endfor %}
 </rules></labeling>
@@ -80,13 +80,13 @@
 <labeling type="simple"><settings calloutType="simple">
 {{ text_style(text.expression, text.size, text.get("colour", "#000000"), text.get("bold", false), true) }}
 {% if text.placement == "line" %}
-{# Beside the line's middle and level, since a dimension is often shorter than its label. #}
-<placement placement="0" geometryGeneratorEnabled="1" geometryGenerator="centroid(intersection($geometry, @map_extent))" geometryGeneratorType="PointGeometry" dist="1.5" distUnits="MM" maximumDistance="14" maximumDistanceUnit="MM" priority="{{ text.priority }}"/>
+{# Level and near the subject: a dimension is often shorter than its label, or runs off the map. #}
+<placement placement="0" geometryGeneratorEnabled="1" geometryGenerator="line_interpolate_point($geometry, length($geometry) * min(0.5, 40 / length_ft))" geometryGeneratorType="PointGeometry" dist="1.5" distUnits="MM" maximumDistance="14" maximumDistanceUnit="MM" priority="{{ text.priority }}" overlapHandling="AllowOverlapIfRequired"/>
 <callout type="simple"><Option type="Map"><Option type="QString" name="enabled" value="1"/><Option type="double" name="minLength" value="2"/></Option></callout>
 {% else %}
-<placement placement="{{ {'around': 0, 'along': 2, 'edge': 2, 'inside': 4}[text.placement] }}" placementFlags="10" dist="{{ 1.8 if text.placement == 'around' else 0.5 }}" distUnits="MM" centroidInside="1" priority="{{ text.priority }}" polygonPlacementFlags="2"/>
+<placement placement="{{ {'around': 0, 'along': 2, 'edge': 2, 'inside': 4, 'outside': 8}[text.placement] }}" placementFlags="10" dist="{{ 1.8 if text.placement == 'around' else 0.5 }}" distUnits="MM" centroidInside="1" priority="{{ text.priority }}" polygonPlacementFlags="2"/>
 {% endif %}
-<rendering drawLabels="1" obstacle="0" labelPerPart="0" mergeLines="1" limitNumLabels="1" maxNumLabels="400"/>
+<rendering drawLabels="1" obstacle="0" scaleVisibility="{{ ('smallest' in text) | int }}" scaleMin="0" scaleMax="{{ text.get('smallest', 0) }}" labelPerPart="0" mergeLines="1" limitNumLabels="1" maxNumLabels="400"/>
 </settings></labeling>
 {% endif %}
 {% if forms is defined %}

@@ -1,0 +1,110 @@
+"""One way to find the encroachments, from files to written output, timed after start-up.
+
+python benchmarks/contender.py WAY INPUT OUTPUT_FOLDER     prints its measures as JSON
+"""
+
+import json
+import resource
+import sqlite3
+import sys
+import time
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+Work = Callable[[], object]
+started: list[Any] = []
+
+
+def start_qgis() -> Any:
+    from processing.core.Processing import Processing
+    from qgis.core import QgsApplication
+
+    import processing
+    from stormwater_siting import classFactory
+
+    started.append(QgsApplication([], False))
+    started[0].initQgis()
+    Processing.initialize()
+    started.append(classFactory(None))
+    started[1].initProcessing()
+    return processing
+
+
+def waters_of(data: Path) -> list[str]:
+    with closing(sqlite3.connect(data)) as db:
+        return [name for (name,) in db.execute("select table_name from gpkg_contents") if name != "impervious"]
+
+
+def ours(data: Path, out: Path) -> Work:
+    processing = start_qgis()
+    inputs = {"WATERS": [f"{data}|layername={name}" for name in waters_of(data)], "IMPERVIOUS": [f"{data}|layername=impervious"]}
+    outputs = {name: str(out / f"{name.lower()}.gpkg") for name in ("VIOLATIONS", "ADVISORIES", "CHECKS")}
+    return lambda: processing.run("stormwater:checkprotectiveareas", {"RULES": "kohler"} | inputs | outputs)
+
+
+def stock(data: Path, out: Path, segments: int = 32) -> Work:
+    processing = start_qgis()
+    from qgis.core import QgsProperty
+
+    def work() -> None:
+        for name in waters_of(data):
+            distance = QgsProperty.fromField("protect_ft")
+            buffer = {"INPUT": f"{data}|layername={name}", "DISTANCE": distance, "SEGMENTS": segments, "OUTPUT": "memory:"}
+            zones = processing.run("native:buffer", buffer)["OUTPUT"]
+            fields = {"INPUT_FIELDS": ["name"], "OVERLAY_FIELDS": ["name", "protect_ft"]}
+            overlay = {"INPUT": f"{data}|layername=impervious", "OVERLAY": zones, "OUTPUT": str(out / f"{name}.gpkg")}
+            processing.run("native:intersection", overlay | fields)
+
+    return work
+
+
+def plain_geopandas(data: Path, out: Path) -> Work:
+    import geopandas as gpd
+    import pandas as pd
+
+    def work() -> None:
+        waters = pd.concat([gpd.read_file(data, layer=name) for name in waters_of(data)], ignore_index=True)
+        zones = waters[["name", "geometry"]].set_geometry(waters.buffer(waters["protect_ft"], quad_segs=32))
+        surfaces = gpd.read_file(data, layer="impervious")[["name", "geometry"]]
+        surfaces.overlay(zones).rename(columns={"name_1": "name"}).to_file(out / "overlay.gpkg")
+
+    return work
+
+
+def one_site(data: Path, out: Path) -> Work:
+    """The example against `data` as reference, or with its rasters where `data` is the example itself."""
+    from stormwater_siting.workflow.loading import open_desk
+    from stormwater_siting.workflow.options import Options
+    from stormwater_siting.workflow.reviewing import review_path
+
+    site = EXAMPLES / "Fox Hollow.gpkg"
+    options = Options(rules="kohler", reference=(data,))
+    if data.resolve() == site.resolve():
+        options = Options(rules="kohler", dem=EXAMPLES / "dem.tif", water_table=EXAMPLES / "water_table.tif")
+
+    def work() -> None:
+        with open_desk(options) as desk:
+            review_path(desk, site, "site", out)
+
+    return work
+
+
+WAYS: dict[str, Callable[[Path, Path], Work]] = {
+    "ours": ours,
+    "stock": stock,
+    "stock-default": lambda data, out: stock(data, out, segments=5),
+    "geopandas": plain_geopandas,
+    "site": one_site,
+}
+
+if __name__ == "__main__":
+    timed = WAYS[sys.argv[1]](Path(sys.argv[2]), Path(sys.argv[3]))
+    start = time.perf_counter()
+    timed()
+    seconds = time.perf_counter() - start
+    print(json.dumps({"seconds": seconds, "gigabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20}))
+    if started:
+        started[0].exitQgis()

@@ -1,0 +1,101 @@
+"""The benchmark's input: seeded, made-up counties, and the real DC data where it is at hand."""
+
+import math
+import shutil
+from pathlib import Path
+from typing import Any
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+
+CRS, CENTRE = "EPSG:7614", np.array([201_000, 169_000])
+COUNTY_SIDE_FT = 120_000
+ROOT = Path(__file__).parent.parent
+DC = ROOT.parent / "shared" / "data"
+WIDTHS = {"ordinary": 50, "erw": 75, "highly_susceptible": 75, "less_susceptible": 20}
+
+
+def write(path: Path, **layers: Any) -> Path:
+    for name, table in layers.items():
+        table.to_file(path, layer=name)
+    return path
+
+
+def table(shapes: Any, prefix: str, **columns: Any) -> Any:
+    """`protect_ft` is for the stock tools, which cannot read a class."""
+    frame = gpd.GeoDataFrame({"name": [f"{prefix}{at}" for at in range(len(shapes))], **columns}, geometry=shapes, crs=CRS)
+    return frame.assign(protect_ft=frame["class"].map(WIDTHS)) if "class" in frame else frame
+
+
+def surfaces(rng: Any, centres: Any) -> Any:
+    half = rng.uniform(12, 45, (len(centres), 1, 2)) * [(-1, -1), (1, -1), (1, 1), (-1, 1)]
+    corners = (half[..., 0] + 1j * half[..., 1]) * np.exp(1j * rng.uniform(0, math.pi, (len(centres), 1)))
+    shapes = shapely.polygons(np.stack([corners.real, corners.imag], axis=-1) + centres[:, None])
+    return table(shapes, "S", surface=rng.choice(["roof", "parking", "driveway"], len(centres)))
+
+
+def county(path: Path, times: int = 1, less_susceptible: float = 0.0) -> Path:
+    """100,000 surfaces, 4,000 streams of 80 vertices and 12,500 wetlands of 120, all `times` over."""
+    if path.exists():
+        return path
+    rng = np.random.default_rng(2045)
+
+    def places(count: int) -> Any:
+        return CENTRE + rng.uniform(-0.5, 0.5, (count * times, 2)) * COUNTY_SIDE_FT * math.sqrt(times)
+
+    starts = places(4000)
+    heading = rng.uniform(0, 2 * math.pi, (len(starts), 1)) + rng.normal(0, 0.2, (len(starts), 80)).cumsum(axis=1)
+    lines = shapely.linestrings(starts[:, None] + 25 * np.stack([np.cos(heading), np.sin(heading)], axis=-1).cumsum(axis=1))
+    streams = table(lines, "R", type="stream", surveyed="yes", **{"class": rng.choice(["ordinary", "erw"], len(lines), p=[0.9, 0.1])})
+    middles, turn = places(12_500), np.linspace(0, 2 * math.pi, 120, endpoint=False)
+    lobes = sum(rng.uniform(0, 0.3 / k, (len(middles), 1)) * np.sin(k * turn + rng.uniform(0, 7, (len(middles), 1))) for k in (2, 3, 5, 9))
+    radius = rng.uniform(50, 175, (len(middles), 1)) * (1 + lobes)
+    blobs = shapely.polygons(middles[:, None] + np.stack([radius * np.cos(turn), radius * np.sin(turn)], axis=-1))
+    shares = [0.75 - less_susceptible, 0.25, less_susceptible]
+    classes = rng.choice(["ordinary", "highly_susceptible", "less_susceptible"], len(blobs), p=shares)
+    wetlands = table(blobs, "W", type="wetland", **{"class": classes})
+    return write(path, impervious=surfaces(rng, places(100_000)), streams=streams, wetlands=wetlands)
+
+
+def reference(path: Path, times: int) -> Path:
+    """Waters and wells at one density, over a county or `times` its area."""
+    if not path.exists():
+        source = county(path.with_name(f"county{times}.gpkg"), times)
+        waters = {name: gpd.read_file(source, layer=name) for name in ("streams", "wetlands")}
+        points = gpd.read_file(source, layer="impervious").geometry.centroid.values[::10]
+        write(path, **waters, wells=table(points, "Well ", type="private"))
+    return path
+
+
+def great_lake(path: Path) -> Path:
+    """One lake of 500,000 vertices, with 1,000 surfaces along its shore."""
+    if path.exists():
+        return path
+    rng, turn = np.random.default_rng(33), np.linspace(0, 2 * math.pi, 500_000, endpoint=False)
+    radius = 60_000 + 2000 * np.sin(9 * turn) + 150 * np.sin(310 * turn) + 4 * np.sin(9001 * turn)
+    outward = np.column_stack([np.cos(turn), np.sin(turn)])
+    lake = table([shapely.Polygon(CENTRE + outward * radius[:, None])], "Lake ", type="lake", surveyed="yes", **{"class": "ordinary"})
+    at = rng.choice(len(turn), 1000)
+    return write(path, impervious=surfaces(rng, CENTRE + outward[at] * (radius[at] + rng.uniform(30, 200, 1000))[:, None]), lakes=lake)
+
+
+def washington(path: Path) -> Path | None:
+    """The NWI's wetlands against the District's buildings, courts, pools and lots, in Maryland's feet."""
+    if path.exists() or not DC.exists():
+        return path if path.exists() else None
+    nwi = gpd.read_file(f"/vsizip/{DC}/dc-nwi/DC_shapefile_wetlands.zip/DC_shapefile_wetlands/DC_Wetlands.shp").to_crs(2248)
+    layers = ("landmark_buildings", "courts_and_fields", "pools", "parking_lots", "bridges")
+    paved = pd.concat([gpd.read_file(DC / "dc-city" / "dc.gpkg", layer=name).geometry for name in layers]).to_crs(2248)
+    # The stock tools stop at an invalid polygon, so all get them mended.
+    wetlands = table(nwi.geometry.buffer(0).to_numpy(), "W", type="wetland", **{"class": "ordinary"})
+    tables = {"impervious": table(paved.buffer(0).to_numpy(), "S"), "wetlands": wetlands}
+    return write(path, **{name: own.set_crs(2248, allow_override=True) for name, own in tables.items()})
+
+
+def inbox(folder: Path, count: int) -> Path:
+    folder.mkdir(exist_ok=True)
+    for at in range(count):
+        shutil.copyfile(ROOT / "examples" / "Fox Hollow.gpkg", folder / f"site {at}.gpkg")
+    return folder

@@ -1,0 +1,110 @@
+"""The benchmarks of docs/performance.md, as Markdown tables.
+
+python benchmarks/run.py FOLDER [county] [scale] [site] [batch]
+"""
+
+import json
+import runpy
+import shutil
+import sqlite3
+import statistics
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+from types import SimpleNamespace
+
+import geopandas as gpd
+import shapely
+
+HERE = Path(__file__).parent
+data = SimpleNamespace(**runpy.run_path(str(HERE / "data.py")))
+REPEATS = 3
+Pair = tuple[str, str]
+
+
+def timed(way: str, source: Path, out: Path, repeats: int = REPEATS) -> tuple[float, float]:
+    """The median seconds and the peak gigabytes, each run in a new process."""
+    runs = []
+    for _ in range(repeats):
+        shutil.rmtree(out, ignore_errors=True)
+        out.mkdir()
+        command = [sys.executable, str(HERE / "contender.py"), way, str(source), str(out)]
+        runs.append(json.loads(subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()[-1]))
+    return statistics.median(run["seconds"] for run in runs), max(run["gigabytes"] for run in runs)
+
+
+def encroachments(source: Path) -> set[Pair]:
+    """By distance to each water, at that water's own width."""
+    surfaces, pairs = gpd.read_file(source, layer="impervious"), set[Pair]()
+    tree = shapely.STRtree(surfaces.geometry.values)
+    for name in set(gpd.list_layers(source)["name"]) - {"impervious"}:
+        waters = gpd.read_file(source, layer=name)
+        water, surface = tree.query(waters.geometry.values, "dwithin", waters["protect_ft"].to_numpy() - 0.005)
+        pairs |= set(zip(surfaces["name"].to_numpy()[surface], waters["name"].to_numpy()[water], strict=True))
+    return pairs
+
+
+def reported(out: Path) -> set[Pair]:
+    pairs: set[Pair] = set()
+    for path in out.glob("*.gpkg"):
+        columns = "subject, source" if path.stem == "violations" else "name, name_2"
+        if path.stem not in ("advisories", "checks"):
+            with closing(sqlite3.connect(path)) as db:
+                pairs |= set(db.execute(f"select {columns} from {path.stem}"))
+    return pairs
+
+
+def against_the_others(folder: Path) -> None:
+    print("| Data | Encroachments | Ours | Stock QGIS, 32 segments | Stock QGIS, default | geopandas | Speed against stock |")
+    print("|---|---|---|---|---|---|---|")
+    sources = {
+        "County": data.county(folder / "county1.gpkg"),
+        "Washington, DC": data.washington(folder / "dc.gpkg"),
+        "500,000-vertex lake": data.great_lake(folder / "lake.gpkg"),
+    }
+    for title, source in sources.items():
+        if source is None:
+            continue
+        truth, seconds, cells = encroachments(source), {}, []
+        for way in ("ours", "stock", "stock-default", "geopandas"):
+            slow = way != "ours" and "lake" in title
+            seconds[way] = timed(way, source, folder / "out", 1 if slow else REPEATS)[0]
+            cells.append(f"{seconds[way]:.1f} s, {len(truth - reported(folder / 'out'))} missed")
+        print(f"| {title} | {len(truth):,} | {' | '.join(cells)} | {seconds['stock'] / seconds['ours']:.1f}× |", flush=True)
+
+
+def at_scale(folder: Path) -> None:
+    one = timed("ours", data.county(folder / "county1.gpkg"), folder / "out")
+    ten = timed("ours", data.county(folder / "county10.gpkg", 10), folder / "out", 1)
+    print(f"| Ten counties | {ten[0]:.1f} s, {ten[0] / one[0]:.1f} times one county's; {ten[1]:.1f} GB |")
+    measured = timed("ours", data.county(folder / "county-less.gpkg", less_susceptible=0.2), folder / "out")
+    print(f"| One county, a fifth of its wetlands to be measured for average width | {measured[0]:.1f} s |", flush=True)
+
+
+def one_site(folder: Path) -> None:
+    example = timed("site", HERE.parent / "examples" / "Fox Hollow.gpkg", folder / "out", 5)[0]
+    one, ten = (timed("site", data.reference(folder / f"reference{n}.gpkg", n), folder / "out", 5)[0] for n in (1, 10))
+    print(f"| The example, with its DEM, water table and report | {example:.2f} s |")
+    print(f"| One site against a county's reference data, and ten times that | {one:.2f} s, {ten:.2f} s: {ten / one:.2f} times |")
+
+
+def batch(folder: Path) -> None:
+    seconds = []
+    for jobs in ("1", "2"):
+        shutil.rmtree(folder / "out", ignore_errors=True)
+        inbox, start = data.inbox(folder / "inbox", 100), time.perf_counter()
+        command = ["batch", str(inbox), "--rules", "kohler", "--out", str(folder / "out"), "--jobs", jobs]
+        if subprocess.run([sys.executable, "-m", "stormwater_siting", *command], capture_output=True, check=False).returncode != 1:
+            raise SystemExit("The batch did not give the example's verdict.")
+        seconds.append(time.perf_counter() - start)
+    print(f"| A batch of 100, one job and two | {seconds[0]:.1f} s, {seconds[1]:.1f} s: {seconds[0] / seconds[1]:.2f} times |")
+
+
+if __name__ == "__main__":
+    work = Path(sys.argv[1]).absolute()
+    work.mkdir(parents=True, exist_ok=True)
+    parts = {"county": against_the_others, "scale": at_scale, "site": one_site, "batch": batch}
+    for part in sys.argv[2:] or parts:
+        parts[part](work)
