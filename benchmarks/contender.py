@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import closing
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +20,10 @@ started: list[Any] = []
 
 
 def start_qgis() -> Any:
+    import processing
     from processing.core.Processing import Processing
     from qgis.core import QgsApplication
 
-    import processing
     from stormwater_siting import classFactory
 
     started.append(QgsApplication([], False))
@@ -40,7 +41,18 @@ def waters_of(data: Path) -> list[str]:
 
 def ours(data: Path, out: Path) -> Work:
     processing = start_qgis()
-    inputs = {"WATERS": [f"{data}|layername={name}" for name in waters_of(data)], "IMPERVIOUS": [f"{data}|layername=impervious"]}
+    for module in (
+        "workflow.worker",
+        "workflow.partial",
+        "qgis_io.sinks",
+        "qgis_io.layers",
+        "intake.formats.gdal_driver",
+    ):
+        import_module(f"stormwater_siting.{module}")
+    inputs = {
+        "WATERS": [f"{data}|layername={name}" for name in waters_of(data)],
+        "IMPERVIOUS": [f"{data}|layername=impervious"],
+    }
     outputs = {name: str(out / f"{name.lower()}.gpkg") for name in ("VIOLATIONS", "ADVISORIES", "CHECKS")}
     return lambda: processing.run("stormwater:checkprotectiveareas", {"RULES": "kohler"} | inputs | outputs)
 
@@ -52,11 +64,15 @@ def stock(data: Path, out: Path, segments: int = 32) -> Work:
     def work() -> None:
         for name in waters_of(data):
             distance = QgsProperty.fromField("protect_ft")
-            buffer = {"INPUT": f"{data}|layername={name}", "DISTANCE": distance, "SEGMENTS": segments, "OUTPUT": "memory:"}
+            buffer = {
+                "INPUT": f"{data}|layername={name}",
+                "DISTANCE": distance,
+                "SEGMENTS": segments,
+                "OUTPUT": "memory:",
+            }
             zones = processing.run("native:buffer", buffer)["OUTPUT"]
-            fields = {"INPUT_FIELDS": ["name"], "OVERLAY_FIELDS": ["name", "protect_ft"]}
             overlay = {"INPUT": f"{data}|layername=impervious", "OVERLAY": zones, "OUTPUT": str(out / f"{name}.gpkg")}
-            processing.run("native:intersection", overlay | fields)
+            processing.run("native:intersection", overlay)
 
     return work
 

@@ -25,7 +25,9 @@ def write(path: Path, **layers: Any) -> Path:
 
 def table(shapes: Any, prefix: str, **columns: Any) -> Any:
     """`protect_ft` is for the stock tools, which cannot read a class."""
-    frame = gpd.GeoDataFrame({"name": [f"{prefix}{at}" for at in range(len(shapes))], **columns}, geometry=shapes, crs=CRS)
+    frame = gpd.GeoDataFrame(
+        {"name": [f"{prefix}{at}" for at in range(len(shapes))], **columns}, geometry=shapes, crs=CRS
+    )
     return frame.assign(protect_ft=frame["class"].map(WIDTHS)) if "class" in frame else frame
 
 
@@ -47,10 +49,21 @@ def county(path: Path, times: int = 1, less_susceptible: float = 0.0) -> Path:
 
     starts = places(4000)
     heading = rng.uniform(0, 2 * math.pi, (len(starts), 1)) + rng.normal(0, 0.2, (len(starts), 80)).cumsum(axis=1)
-    lines = shapely.linestrings(starts[:, None] + 25 * np.stack([np.cos(heading), np.sin(heading)], axis=-1).cumsum(axis=1))
-    streams = table(lines, "R", type="stream", surveyed="yes", **{"class": rng.choice(["ordinary", "erw"], len(lines), p=[0.9, 0.1])})
+    lines = shapely.linestrings(
+        starts[:, None] + 25 * np.stack([np.cos(heading), np.sin(heading)], axis=-1).cumsum(axis=1)
+    )
+    streams = table(
+        lines,
+        "R",
+        type="stream",
+        surveyed="yes",
+        **{"class": rng.choice(["ordinary", "erw"], len(lines), p=[0.9, 0.1])},
+    )
     middles, turn = places(12_500), np.linspace(0, 2 * math.pi, 120, endpoint=False)
-    lobes = sum(rng.uniform(0, 0.3 / k, (len(middles), 1)) * np.sin(k * turn + rng.uniform(0, 7, (len(middles), 1))) for k in (2, 3, 5, 9))
+    lobes = sum(
+        rng.uniform(0, 0.3 / k, (len(middles), 1)) * np.sin(k * turn + rng.uniform(0, 7, (len(middles), 1)))
+        for k in (2, 3, 5, 9)
+    )
     radius = rng.uniform(50, 175, (len(middles), 1)) * (1 + lobes)
     blobs = shapely.polygons(middles[:, None] + np.stack([radius * np.cos(turn), radius * np.sin(turn)], axis=-1))
     shares = [0.75 - less_susceptible, 0.25, less_susceptible]
@@ -76,16 +89,28 @@ def great_lake(path: Path) -> Path:
     rng, turn = np.random.default_rng(33), np.linspace(0, 2 * math.pi, 500_000, endpoint=False)
     radius = 60_000 + 2000 * np.sin(9 * turn) + 150 * np.sin(310 * turn) + 4 * np.sin(9001 * turn)
     outward = np.column_stack([np.cos(turn), np.sin(turn)])
-    lake = table([shapely.Polygon(CENTRE + outward * radius[:, None])], "Lake ", type="lake", surveyed="yes", **{"class": "ordinary"})
+    lake = table(
+        [shapely.Polygon(CENTRE + outward * radius[:, None])],
+        "Lake ",
+        type="lake",
+        surveyed="yes",
+        **{"class": "ordinary"},
+    )
     at = rng.choice(len(turn), 1000)
-    return write(path, impervious=surfaces(rng, CENTRE + outward[at] * (radius[at] + rng.uniform(30, 200, 1000))[:, None]), lakes=lake)
+    return write(
+        path,
+        impervious=surfaces(rng, CENTRE + outward[at] * (radius[at] + rng.uniform(30, 200, 1000))[:, None]),
+        lakes=lake,
+    )
 
 
 def washington(path: Path) -> Path | None:
     """The NWI's wetlands against the District's buildings, courts, pools and lots, in Maryland's feet."""
     if path.exists() or not DC.exists():
         return path if path.exists() else None
-    nwi = gpd.read_file(f"/vsizip/{DC}/dc-nwi/DC_shapefile_wetlands.zip/DC_shapefile_wetlands/DC_Wetlands.shp").to_crs(2248)
+    nwi = gpd.read_file(f"/vsizip/{DC}/dc-nwi/DC_shapefile_wetlands.zip/DC_shapefile_wetlands/DC_Wetlands.shp").to_crs(
+        2248
+    )
     layers = ("landmark_buildings", "courts_and_fields", "pools", "parking_lots", "bridges")
     paved = pd.concat([gpd.read_file(DC / "dc-city" / "dc.gpkg", layer=name).geometry for name in layers]).to_crs(2248)
     # The stock tools stop at an invalid polygon, so all get them mended.

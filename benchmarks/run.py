@@ -31,7 +31,9 @@ def timed(way: str, source: Path, out: Path, repeats: int = REPEATS) -> tuple[fl
         shutil.rmtree(out, ignore_errors=True)
         out.mkdir()
         command = [sys.executable, str(HERE / "contender.py"), way, str(source), str(out)]
-        runs.append(json.loads(subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()[-1]))
+        runs.append(
+            json.loads(subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()[-1])
+        )
     return statistics.median(run["seconds"] for run in runs), max(run["gigabytes"] for run in runs)
 
 
@@ -57,7 +59,10 @@ def reported(out: Path) -> set[Pair]:
 
 
 def against_the_others(folder: Path) -> None:
-    print("| Data | Encroachments | Ours | Stock QGIS, 32 segments | Stock QGIS, default | geopandas | Speed against stock |")
+    print(
+        "| Data | Encroachments | Ours | Stock QGIS, 32 segments | Stock QGIS, default | geopandas | Speed "
+        "against stock |"
+    )
     print("|---|---|---|---|---|---|---|")
     sources = {
         "County": data.county(folder / "county1.gpkg"),
@@ -72,7 +77,10 @@ def against_the_others(folder: Path) -> None:
             slow = way != "ours" and "lake" in title
             seconds[way] = timed(way, source, folder / "out", 1 if slow else REPEATS)[0]
             cells.append(f"{seconds[way]:.1f} s, {len(truth - reported(folder / 'out'))} missed")
-        print(f"| {title} | {len(truth):,} | {' | '.join(cells)} | {seconds['stock'] / seconds['ours']:.1f}× |", flush=True)
+        print(
+            f"| {title} | {len(truth):,} | {' | '.join(cells)} | {seconds['stock'] / seconds['ours']:.1f}× |",
+            flush=True,
+        )
 
 
 def at_scale(folder: Path) -> None:
@@ -87,7 +95,10 @@ def one_site(folder: Path) -> None:
     example = timed("site", HERE.parent / "examples" / "Fox Hollow.gpkg", folder / "out", 5)[0]
     one, ten = (timed("site", data.reference(folder / f"reference{n}.gpkg", n), folder / "out", 5)[0] for n in (1, 10))
     print(f"| The example, with its DEM, water table and report | {example:.2f} s |")
-    print(f"| One site against a county's reference data, and ten times that | {one:.2f} s, {ten:.2f} s: {ten / one:.2f} times |")
+    print(
+        f"| One site against a county's reference data, and ten times that | {one:.2f} s, {ten:.2f} s: "
+        f"{ten / one:.2f} times |"
+    )
 
 
 def batch(folder: Path) -> None:
@@ -96,10 +107,18 @@ def batch(folder: Path) -> None:
         shutil.rmtree(folder / "out", ignore_errors=True)
         inbox, start = data.inbox(folder / "inbox", 100), time.perf_counter()
         command = ["batch", str(inbox), "--rules", "kohler", "--out", str(folder / "out"), "--jobs", jobs]
-        if subprocess.run([sys.executable, "-m", "stormwater_siting", *command], capture_output=True, check=False).returncode != 1:
+        if (
+            subprocess.run(
+                [sys.executable, "-m", "stormwater_siting", *command], capture_output=True, check=False
+            ).returncode
+            != 1
+        ):
             raise SystemExit("The batch did not give the example's verdict.")
         seconds.append(time.perf_counter() - start)
-    print(f"| A batch of 100, one job and two | {seconds[0]:.1f} s, {seconds[1]:.1f} s: {seconds[0] / seconds[1]:.2f} times |")
+    print(
+        f"| A batch of 100, one job and two | {seconds[0]:.1f} s, {seconds[1]:.1f} s: "
+        f"{seconds[0] / seconds[1]:.2f} times |"
+    )
 
 
 if __name__ == "__main__":

@@ -10,6 +10,8 @@ from .parallel import in_chunks
 from .progress import checkpoint
 
 PIECE_VERTICES = 400
+# Past this many subjects in its box, a piece repays the index that GEOS builds for it.
+CROWD = 24
 # A distance is rounded before it meets a limit, so searches reach a little past the limit.
 ROUNDING_FT = 0.01
 
@@ -90,15 +92,12 @@ def near_pairs(subjects: Geometries, sources: Geometries | Pieces, reach_ft: Flo
     pieces = sources if isinstance(sources, Pieces) else Pieces.of(sources)
     reach = reach_ft[pieces.owner] if isinstance(reach_ft, np.ndarray) else np.full(len(pieces.owner), reach_ft)
     reach = reach + ROUNDING_FT
-    tree = shapely.STRtree(subjects)
-
-    def query(rows: Indices) -> Indices:
-        at, hit = tree.query(pieces.geometry[rows], "dwithin", distance=reach[rows])
-        return np.stack([rows[at], hit])
-
-    piece, subject = in_chunks(query, np.arange(len(reach)), size=500)
+    piece, subject = _candidates(subjects, pieces.geometry, reach)
     lines = in_chunks(shapely.shortest_line, subjects[subject], pieces.geometry[piece])
-    distance, source = shapely.length(lines), pieces.owner[piece]
+    distance = shapely.length(lines)
+    near = distance <= reach[piece]
+    piece, subject, distance, lines = piece[near], subject[near], distance[near], lines[near]
+    source = pieces.owner[piece]
     order = np.lexsort((distance, source, subject))
     piece, subject, source = piece[order], subject[order], source[order]
     first = np.ones(len(order), bool)
@@ -108,21 +107,42 @@ def near_pairs(subjects: Geometries, sources: Geometries | Pieces, reach_ft: Flo
     )
 
 
+def _boxes(shapes: Geometries, margin_ft: Floats) -> Geometries:
+    return shapely.box(*(shapely.bounds(shapes) + margin_ft[:, None] * np.array([-1, -1, 1, 1])).T)
+
+
+def _candidates(subjects: Geometries, pieces: Geometries, reach_ft: Floats) -> tuple[Indices, Indices]:
+    """Pairs of a piece and a subject that may be within reach: by their boxes, unless a box holds a crowd."""
+    tree = shapely.STRtree(subjects)
+    piece, subject = tree.query(_boxes(pieces, reach_ft))
+    crowded = np.bincount(piece, minlength=len(pieces)) > CROWD
+
+    def by_distance(rows: Indices) -> Indices:
+        at, hit = tree.query(pieces[rows], "dwithin", distance=reach_ft[rows])
+        return np.stack([rows[at], hit])
+
+    sifted = in_chunks(by_distance, np.flatnonzero(crowded), size=100)
+    return np.append(piece[~crowded[piece]], sifted[0]), np.append(subject[~crowded[piece]], sifted[1])
+
+
 def touching(shapes: Geometries, asked: Indices, gap_ft: Floats | float) -> tuple[Indices, Indices]:
-    """Pairs of different shapes, the first among `asked`, within the second's gap of each other."""
+    """Pairs of different shapes, the first among `asked`, within the greater of their gaps of each other."""
     gap = np.broadcast_to(gap_ft, len(shapes)) + ROUNDING_FT / 2
-    grown = shapely.bounds(shapes) + gap[:, None] * [-1, -1, 1, 1]
-    at, other = shapely.STRtree(shapely.box(*grown.T)).query(shapes[asked])
-    one, other = asked[at][asked[at] != other], other[asked[at] != other]
-    sizes = shapely.get_num_coordinates(shapes)
+    at, other = shapely.STRtree(_boxes(shapes, gap)).query(shapes[asked])
+    is_asked = np.isin(np.arange(len(shapes)), asked)
+    # A pair of two that were both asked for is tested once, and given both ways round.
+    once = (asked[at] < other) | ~is_asked[other]
+    one, other = asked[at][once], other[once]
+    sizes, limit = shapely.get_num_coordinates(shapes), np.maximum(gap[one], gap[other])
     small = np.maximum(sizes[one], sizes[other]) <= PIECE_VERTICES
     close = np.zeros(len(one), bool)
-    close[small] = in_chunks(shapely.dwithin, shapes[one[small]], shapes[other[small]], gap[other[small]])
+    close[small] = in_chunks(shapely.dwithin, shapes[one[small]], shapes[other[small]], limit[small], size=500)
     large = np.where(sizes[one] > sizes[other], one, other)[~small]
     shapely.prepare(shapes[large])
-    close[~small] = shapely.dwithin(shapes[large], shapes[(one + other)[~small] - large], gap[other[~small]])
+    close[~small] = shapely.dwithin(shapes[large], shapes[(one + other)[~small] - large], limit[~small])
     shapely.destroy_prepared(shapes[large])
-    return one[close], other[close]
+    back = close & is_asked[other]
+    return np.append(one[close], other[back]), np.append(other[close], one[back])
 
 
 def groups(count: int, one: Indices, other: Indices) -> Indices:

@@ -1,16 +1,26 @@
 """Run a vectorised function in chunks, on several cores, where the user can cancel between them."""
 
 import os
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import copy_context
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .progress import checkpoint
 
+T = TypeVar("T")
 THREADS = min(os.cpu_count() or 1, 8)
+
+
+@contextmanager
+def meanwhile(work: Callable[[], T]) -> Iterator["Future[T]"]:
+    """Start geometry work on another thread, to run beside Python work that holds the GIL."""
+    with ThreadPoolExecutor(1) as pool:
+        yield pool.submit(copy_context().run, work)
 
 
 def in_chunks(function: Callable[..., Any], *arrays: NDArray[Any], size: int = 2000) -> NDArray[Any]:

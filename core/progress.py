@@ -1,11 +1,13 @@
 """Progress and cancelling, for code too deep to be handed callbacks."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import TypeVar
 
 from .errors import Cancelled
 
+T = TypeVar("T")
 Progress = Callable[[float, str], None]
 IsCancelled = Callable[[], bool]
 
@@ -32,6 +34,14 @@ def checkpoint() -> None:
     """Stop here if the user has cancelled."""
     if is_cancelled():
         raise Cancelled
+
+
+def cancellable(items: Iterable[T]) -> Iterator[T]:
+    """The items, with a checkpoint now and then."""
+    for count, item in enumerate(items):
+        if count % 2000 == 0:
+            checkpoint()
+        yield item
 
 
 def step(fraction: float, text: str) -> None:

@@ -92,8 +92,19 @@ def offending_parts(subjects: Geometries, pairs: Pairs, chosen: Indices, distanc
 
     wanted, which = np.unique(np.stack([piece, reach]), axis=1, return_inverse=True)
     zones = zone(sources[wanted[0].astype(np.intp)], wanted[1])[which.ravel()]
-    parts = union_by(polygons(in_chunks(shapely.intersection, shapes[at], zones, size=500)), at, len(chosen))
+    parts = union_by(polygons(in_chunks(_overlaps, shapes[at], zones, size=500)), at, len(chosen))
     return np.where(whole | shapely.is_empty(parts) | shapely.is_missing(parts), shapes, parts)
+
+
+def _overlaps(subjects: Geometries, zones: Geometries) -> Geometries:
+    """An overlay costs by the vertex, so each zone is first cut down to its subject's box."""
+    boxes = shapely.bounds(subjects) + np.array([-1, -1, 1, 1]) * ROUNDING_FT
+    try:
+        near = geometries(map(shapely.clip_by_rect, zones, *boxes.T.tolist()))
+        partly = shapely.area(near) < (boxes[:, 2] - boxes[:, 0]) * (boxes[:, 3] - boxes[:, 1]) - 1e-6
+        return shapely.intersection(subjects, near, where=partly, out=subjects.copy())
+    except shapely.errors.GEOSException:  # the quick clip does not promise a valid shape
+        return shapely.intersection(subjects, zones)
 
 
 def polygons(shapes: Geometries) -> Geometries:

@@ -22,6 +22,7 @@ NEVER_ZERO = ("channel_ft", "avg_wid_ft", "drain_ac", "eff_sqft", "cn_perv", "cn
 CEILINGS = {"fines_pct": 100, "flow_az": 360, "cn_perv": 100, "cn_imp": 100, "channel_ft": 10_000}
 # These only label a feature, so a word that we do not know changes no result.
 LABELS = ((Role.CONDUITS, "type"), (Role.INFILTRATION, "type"))
+NULLS = ("nan", "null", "<null>")
 UNREAD = object()
 
 
@@ -41,7 +42,8 @@ class Interpreter:
     def names(self, rows: Rows) -> tuple[list[str], list[bool]]:
         names = [""] * len(rows.numbers)
         for column in (*self.layer.fields.get("name", ()), *self.layer.fields.get("id", ())):
-            names = [name or _label(value) for name, value in zip(names, rows.columns[column], strict=True)]
+            labels = _labels(rows.columns[column])
+            names = [name or label for name, label in zip(names, labels, strict=True)] if any(names) else labels
         layer = self.layer.source.name
         return [name or f"{layer} row {at}" for name, at in zip(names, rows.numbers, strict=True)], list(
             map(bool, names)
@@ -188,10 +190,19 @@ class Interpreter:
 
 
 def _label(value: Any) -> str:
-    if type(value) is str and value.isprintable() and len(value) > 6 and "  " not in value:
-        return value.strip()
     text = cells.text_of(value)
-    return "" if text.lower() in ("nan", "null", "<null>") else text
+    return "" if text.lower() in NULLS else text
+
+
+def _labels(values: list[Any]) -> list[str]:
+    """A column that is tidy text already, as nearly all are, is found to be so in one pass."""
+    if set(map(type, values)) == {str}:
+        text = f"|{'|'.join(values)}|".lower()
+        if text.isprintable() and not any(
+            mark in text for mark in ("  ", "| ", " |", *(f"|{null}|" for null in NULLS))
+        ):
+            return values
+    return [_label(value) for value in values]
 
 
 def _unread(value: Any) -> bool:

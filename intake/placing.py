@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyproj
@@ -44,8 +45,9 @@ class Read:
 
     @property
     def drawn(self) -> bool:
-        return not shapely.is_missing(self.rows.geometry).all()
+        return bool(len(self.corners))
 
+    @cached_property
     def corners(self) -> Floats:
         """The south-west and north-east corners of every feature, in pairs."""
         bounds = shapely.bounds(self.rows.geometry)
@@ -61,7 +63,7 @@ def apart_ft(boxes: Floats, extent: Box) -> Floats:
 
 def extent_of(read: Read, projections: Projections) -> Box:
     """In degrees."""
-    corners, crs = read.corners(), read.crs or ""
+    corners, crs = read.corners, read.crs or ""
     (west, south), (east, north) = corners.min(axis=0), corners.max(axis=0)
     lonlat = projections.degrees(crs, np.array([(west, south), (west, north), (east, south), (east, north)]))
     if not np.isfinite(lonlat).all():
@@ -113,7 +115,7 @@ def settle_systems(reads: list[Read], given_crs: str | None, projections: Projec
 
 
 def _distance_ft(read: Read, crs: str, site: Box, projections: Projections) -> float:
-    corners = read.corners()
+    corners = read.corners
     ways = (corners, corners[:, ::-1]) if read.layer.source.form == "table" else (corners,)
     with np.errstate(invalid="ignore"):
         distances = np.concatenate([apart_ft(projections.degrees(crs, xy).reshape(-1, 4), site) for xy in ways])
@@ -124,7 +126,7 @@ def _adopted(read: Read, siblings: list[str], site: Box | None, projections: Pro
     # Wells and waters lie round a site, and the plan's own layers on it.
     reach = MILE_FT if read.layer.role in CONSTRAINTS else MILE_FT / 4
     fits = [crs for crs in siblings if site and _distance_ft(read, crs, site, projections) <= reach]
-    places = [projections.degrees(crs, read.corners()[:1]) for crs in fits]
+    places = [projections.degrees(crs, read.corners[:1]) for crs in fits]
     if fits and all(abs(place - places[0]).max() * FT_PER_DEGREE < 10 for place in places):
         return fits[0]
     systems = _fitting(read, site, projections)
@@ -172,4 +174,5 @@ def _unswapped(read: Read, crs: str, site: Box, projections: Projections) -> lis
     # In a table typed for this site, a row in another county is a slip of the finger.
     if (np.fmin(given, swapped) <= NEAR_FT).any() and len(points) <= 200:
         shapes[points[~(np.fmin(given, swapped) <= NEAR_FT)]] = None
+    del read.corners
     return notes

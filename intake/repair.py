@@ -19,17 +19,17 @@ COLLECTION = 7
 def decoded(rows: Rows, title: str) -> Rows:
     """The rows with shapely geometry; None where it is empty or is not all numbers."""
     shapes = rows.geometry.copy()
-    encoded = np.flatnonzero([type(shape) is bytes for shape in shapes])
-    if sum(map(len, shapes[encoded])) > 16 * MOST_VERTICES:
+    encoded = np.flatnonzero(~shapely.is_valid_input(shapes))
+    wkb = shapes[encoded].tolist()
+    if sum(map(len, wkb)) > 16 * MOST_VERTICES:
         raise SitingError(f"{title} is past the limit of {MOST_VERTICES:,} vertices. Send only the plan's data.")
-    odd = [at for at in encoded.tolist() if shapes[at][:5] not in PLAIN_WKB]
-    for at in odd:
+    for at in [at for at, shape in zip(encoded.tolist(), wkb, strict=True) if shape[:5] not in PLAIN_WKB]:
         plain = _plain(shapes[at])
         rows.curved = rows.curved or len(plain or b"") > len(shapes[at])
         shapes[at] = plain
     with np.errstate(invalid="ignore"):
         wkb = shapes[encoded]
-        shapes[encoded] = in_chunks(lambda part: shapely.from_wkb(part, on_invalid="ignore"), wkb, size=20_000)
+        shapes[encoded] = in_chunks(lambda part: shapely.from_wkb(part, on_invalid="ignore"), wkb, size=2500)
         for at in np.flatnonzero(shapely.is_missing(shapes[encoded]) & wkb.astype(bool)).tolist():
             shapes[encoded[at]] = shapely.from_wkb(_plain(wkb[at]), on_invalid="ignore")
         raised = shapely.has_z(shapes)

@@ -63,7 +63,7 @@ class Source:
     count: int
     # Each field's name and its alias.
     fields: dict[str, str]
-    # The wanted fields of the rows in a box, or of all rows.
+    # The wanted fields of at least the rows in a box, or of all rows.
     read: Callable[[Sequence[str], Box | None], Rows]
     # "layer", "table" (points from coordinate columns), "drawing", or "text" (no geometry).
     form: str = "layer"

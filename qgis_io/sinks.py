@@ -3,6 +3,7 @@
 import sqlite3
 from collections import Counter
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,8 @@ from qgis.PyQt.QtCore import QMetaType
 
 from ..core.errors import Cancelled, SitingError
 from ..core.review import Frame
-from ..report.geopackage import Content, store_style
+from ..report.atomic import replacing
+from ..report.geopackage import Content, store_style, write_geopackage
 from ..report.schema import AREA, INTEGER, REAL, TEXT, Table
 from ..report.styles import style_of
 from .results import crs_of, show_when_loaded
@@ -84,6 +86,13 @@ def _other_layers(path: Path) -> set[str]:
 def write_sink(
     algorithm: Any, parameters: dict[str, Any], name: str, context: Any, content: Content, frame: Frame, feedback: Any
 ) -> str | None:
+    """Returns the layer's id, or None for an optional output that was not asked for."""
+    path = Path(parameters[name]) if isinstance(parameters.get(name), str) else None
+    if path and path.is_absolute() and path.suffix == ".gpkg" and not path.exists():
+        # Several times quicker than a sink, and whole or not at all.
+        with replacing(path.parent) as draft:
+            write_geopackage(draft(path.name), frame, [replace(content, layer=path.stem)])
+        return str(path)
     table, fields = content.table, QgsFields()
     for column in table.columns:
         fields.append(QgsField(column.name, FIELD_TYPES[column.kind]))

@@ -9,8 +9,9 @@ import gc
 import queue
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar
 
@@ -41,9 +42,8 @@ class Bridge:
 
         def body() -> None:
             try:
-                with watched(lambda *now: self._errands.put(partial(progress, *now)), cancelled):
+                with _collector_paused(), watched(lambda *now: self._errands.put(partial(progress, *now)), cancelled):
                     _settle(future, work)
-                gc.collect()
             finally:
                 self._errands.put(None)
 
@@ -53,6 +53,28 @@ class Bridge:
             errand()
         thread.join()
         return future.result(0)
+
+
+_lock = threading.Lock()
+_pauses: list[bool] = []
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A full collection here would destroy other plugins' widgets off the main thread.
+
+    Paused, all that the work makes stays in the youngest generation, which is collected before the thread ends.
+    """
+    with _lock:
+        _pauses.append(_pauses[0] if _pauses else gc.isenabled())
+        gc.disable()
+    try:
+        yield
+    finally:
+        gc.collect(0)
+        with _lock:
+            if _pauses.pop() and not _pauses:
+                gc.enable()
 
 
 def _settle(future: "Future[Any]", function: Callable[[], Any]) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 import shapely
 
 from ..core.model import Geometries, geometries
-from ..core.progress import checkpoint
+from ..core.progress import cancellable
 from ..core.review import Frame
 from ..core.shapes import multipolygons
 from .schema import AREA, LINE, Table
@@ -26,6 +26,7 @@ WGS84 = Frame(
 )
 OWN_SRS_ID = 100_000
 SKELETON = """
+pragma page_size = 16384;
 pragma application_id = 1196444487;
 pragma user_version = 10300;
 pragma journal_mode = off;
@@ -61,6 +62,8 @@ class Content:
     table: Table
     rows: Sequence[Sequence[Any]]
     shapes: Sequence[Any] = ()
+    # Its name in the file, if not the table's own.
+    layer: str = ""
 
     def in_units_of(self, frame: Frame) -> Geometries:
         """The shapes as the table's one type, in the frame's own units."""
@@ -83,9 +86,12 @@ def write_geopackage(
         _add_system(db, WGS84)
         srs_id = _add_system(db, frame)
         for content in contents:
-            checkpoint()
             _add_table(db, content, frame, srs_id)
-            store_style(db, content.table.name, (styles or {}).get(content.table.name) or style_of(content.table))
+            store_style(
+                db,
+                content.layer or content.table.name,
+                (styles or {}).get(content.table.name) or style_of(content.table),
+            )
         db.commit()
 
 
@@ -101,7 +107,9 @@ def _add_system(db: sqlite3.Connection, frame: Frame) -> int:
 
 
 def _add_table(db: sqlite3.Connection, content: Content, frame: Frame, srs_id: int) -> None:
-    table, rows = content.table, content.rows
+    table, layer = content.table, content.layer or content.table.name
+    rows: Iterable[Sequence[Any]] = content.rows
+    quoted = '"{}"'.format(layer.replace('"', '""'))
     columns = {f'"{column.name}"': column.kind for column in table.columns}
     bounds: list[float | None] = [None] * 4
     if table.geometry:
@@ -116,29 +124,28 @@ def _add_table(db: sqlite3.Connection, content: Content, frame: Frame, srs_id: i
                 shapely.to_wkb(shapes, byte_order=1), boxes.tolist(), strict=True
             )
         )
-        rows = [(blob, *row) for blob, row in zip(blobs, rows, strict=True)]
+        rows = ((blob, *row) for blob, row in zip(blobs, content.rows, strict=True))
         columns = {"geom": table.geometry} | columns
-    # The names in this SQL are the schema's own; users' text goes in as parameters only.
+    # The columns' names are the schema's own, and users' text goes in as parameters only.
     declared = ", ".join(f"{name} {kind}" for name, kind in columns.items())
-    db.execute(f"create table {table.name} (fid INTEGER primary key autoincrement not null, {declared})")
-    db.executemany((f"insert into {table.name} ({', '.join(columns)}) values ({', '.join('?' * len(columns))})"), rows)  # nosec B608
+    db.execute(f"create table {quoted} (fid INTEGER primary key autoincrement not null, {declared})")
+    places = ", ".join("?" * len(columns))
+    db.executemany(f"insert into {quoted} values (null, {places})", cancellable(rows))  # nosec B608
     db.execute(
         "insert into gpkg_contents (table_name, data_type, identifier, description, min_x, min_y, max_x, "
         "max_y, srs_id) "
         "values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
-            table.name,
+            layer,
             "features" if table.geometry else "attributes",
-            table.name,
+            layer,
             table.title,
             *bounds,
             srs_id if table.geometry else None,
         ),
     )
     if table.geometry:
-        db.execute(
-            "insert into gpkg_geometry_columns values (?, 'geom', ?, ?, 0, 0)", (table.name, table.geometry, srs_id)
-        )
+        db.execute("insert into gpkg_geometry_columns values (?, 'geom', ?, ?, 0, 0)", (layer, table.geometry, srs_id))
 
 
 def store_style(db: sqlite3.Connection, layer: str, qml: str) -> None:

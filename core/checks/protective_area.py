@@ -10,7 +10,8 @@ from ..case import Case
 from ..findings import Finding, found, relieved
 from ..measure import near_pairs
 from ..model import Geometry, geometries
-from ..progress import checkpoint
+from ..parallel import meanwhile
+from ..progress import cancellable
 from ..rules import Readings
 from ..shapes import offending_parts, polygon_part
 from ..strips import Strip
@@ -40,36 +41,38 @@ class Conflict:
 
 def check(case: Case) -> list[Finding]:
     site, strips, readings = case.site, case.strips, case.rules.readings
-    surfaces = site.impervious
+    shapes = site.impervious.geometry
     slack = site.waters.slack_ft[[strip.row for strip in strips]].tolist()
     reach = np.array([strip.doubt_ft + strip.inset_ft for strip in strips]) + slack
-    pairs = near_pairs(surfaces.geometry, case.shores, reach)
+    pairs = near_pairs(shapes, case.shores, reach)
     conflicts: dict[tuple[int, int], Conflict] = {}
-    for (pair, row, at, distance), line in zip(pairs.rows(), pairs.line, strict=True):
-        conflict = _conflict(pair, surfaces.geometry[row], strips[at], distance, line, slack[at], readings)
-        if conflict:
+    for (pair, row, at, distance), line in zip(cancellable(pairs.rows()), pairs.line, strict=True):
+        if conflict := _conflict(pair, shapes[row], strips[at], distance, line, slack[at], readings):
             held = conflicts.setdefault((row, strips[at].row), conflict)
             if conflict.rank > held.rank:
                 conflicts[row, strips[at].row] = conflict
 
-    chosen = list(conflicts.values())
-    rows = np.array([conflict.pair for conflict in chosen], dtype=np.intp)
-    parts = offending_parts(surfaces.geometry, pairs, rows, np.array([c.radius_ft for c in chosen]))
+    rows = np.array([conflict.pair for conflict in conflicts.values()], dtype=np.intp)
+    radii = np.array([conflict.radius_ft for conflict in conflicts.values()])
     exemptions = case.rules.protective_area.exemptions
     whole_site = site_relief(site, exemptions.redevelopment, exemptions.infill)
-    findings = []
-    for count, ((row, _), conflict, part) in enumerate(zip(conflicts, chosen, parts, strict=True)):
-        if count % 5000 == 0:
-            checkpoint()
-        if conflict.strip.cap is not None and conflict.rank.violation:
-            part = polygon_part(part.difference(conflict.strip.cap)) or part
-        finding = _finding(case, row, conflict, part)
-        surface = surfaces.facts[row]
-        if surface.exemption or surface.existing:
-            touches = conflict.distance_ft <= readings.touch_ft
-            finding = relieved(finding, surface_relief(surface, exemptions, touches, conflict.strip.kind == "wetland"))
-        findings.append(relieved(finding, whole_site))
+    with meanwhile(lambda: offending_parts(shapes, pairs, rows, radii)) as drawing:
+        findings = [
+            relieved(_claimed(case, row, conflict), whole_site) for (row, _), conflict in cancellable(conflicts.items())
+        ]
+    for finding, conflict, part in zip(findings, conflicts.values(), drawing.result(), strict=True):
+        capped = conflict.strip.cap is not None and conflict.rank.violation
+        finding.geometry = (polygon_part(part.difference(conflict.strip.cap)) or part) if capped else part
     return findings
+
+
+def _claimed(case: Case, row: int, conflict: Conflict) -> Finding:
+    """The finding, as the surface's own exemptions leave it."""
+    finding, surface = _finding(case, row, conflict), case.site.impervious.facts[row]
+    if not (surface.exemption or surface.existing):
+        return finding
+    touches, wetland = conflict.distance_ft <= case.rules.readings.touch_ft, conflict.strip.kind == "wetland"
+    return relieved(finding, surface_relief(surface, case.rules.protective_area.exemptions, touches, wetland))
 
 
 def _conflict(
@@ -99,7 +102,7 @@ def _shortened(line: Geometry, length_ft: float) -> Geometry:
     return shapely.linestrings(ends[[0, 2]])
 
 
-def _finding(case: Case, row: int, conflict: Conflict, part: Geometry) -> Finding:
+def _finding(case: Case, row: int, conflict: Conflict) -> Finding:
     site, strip, distance = case.site, conflict.strip, conflict.distance_ft
     width = strip.width
     place = "lies on" if distance == 0 else f"is {feet(distance)} from"
@@ -135,7 +138,6 @@ def _finding(case: Case, row: int, conflict: Conflict, part: Geometry) -> Findin
         remedy,
         required=required,
         measured=distance,
-        geometry=part,
         dimension=conflict.line,
     )
 

@@ -80,12 +80,13 @@ def _read(
         kinds = {field.GetName(): field.GetType() for field in layer.schema}
         own = [name for name in wanted if name in kinds]
         layer.SetIgnoredFields([name for name in kinds if name not in own])
-        if box:
+        # Testing every shape against a box that holds most of them takes longer than reading them.
+        if box and not _holds_most(box, layer):
             layer.SetSpatialFilterRect(*box)
         else:
             layer.SetSpatialFilter(None)
         layer.ResetReading()
-        batched = not box and count >= ARROW_FROM and all(kinds[name] in ARROW_TYPES for name in own) and _has_arrow()
+        batched = count >= ARROW_FROM and all(kinds[name] in ARROW_TYPES for name in own) and _has_arrow()
         ids, shapes, columns = _batches(layer, own) if batched else _features(request, layer, own)
     if not box and len(ids) < count and request.driver != "ESRI Shapefile":
         raise request.unreadable(f"layer “{layer.GetName()}” has {count:,} features and only {len(ids):,} can be read")
@@ -95,6 +96,16 @@ def _read(
     first = request.driver == "ESRI Shapefile"
     numbers = [fid + first for fid in ids] if box else list(range(1, len(ids) + 1))
     return Rows(geometries(shapes), columns, numbers)
+
+
+def _holds_most(box: Box, layer: Any) -> bool:
+    layer.SetSpatialFilter(None)
+    extent = layer.GetExtent(force=0, can_return_null=True)
+    if not extent:
+        return False
+    west, east, south, north = extent
+    shared = max(min(east, box[2]) - max(west, box[0]), 0) * max(min(north, box[3]) - max(south, box[1]), 0)
+    return bool(shared > 0.7 * (east - west) * (north - south))
 
 
 def _features(request: Request, layer: Any, wanted: list[str]) -> tuple[list[int], list[Any], dict[str, list[Any]]]:
