@@ -16,7 +16,10 @@ POINT_DISC_FT = 2.0
 
 
 def zone(shapes: Geometries, distance_ft: Floats | float) -> Geometries:
-    """The ground within a distance of each shape: never short, and at most 0.05 ft over."""
+    """The ground within a distance of each shape: never short, and at most 0.05 ft over.
+
+    GEOS smooths a ragged outline before a long buffer, which can add as much again in its dents.
+    """
     distances = np.broadcast_to(distance_ft, len(shapes))
     zones = np.empty(len(shapes), dtype=object)
     for size in np.unique(np.ceil(distances / 5) * 5):

@@ -64,7 +64,8 @@ def find_bank(
                 checkpoint()
                 part = rows[first : first + TRANSECTS_AT_ONCE]
                 least[part], most[part] = _tops(starts[part], outward[part], dem, rule, centre_line)
-            least = np.median([np.roll(least, 1), least, np.roll(least, -1)], axis=0)
+            # A garden wall or a stump met by one or two transects is not the bank.
+            least = np.median([np.roll(least, shift) for shift in range(-2, 3)], axis=0)
             farthest = max(farthest, float(least.max()))
             told = told or bool(np.isnan(most[rows]).any())
             sure += _swept(starts, outward, least, least > 0)

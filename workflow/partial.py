@@ -15,7 +15,7 @@ from ..core.review import Frame
 from ..core.shapes import polygon_part
 from ..core.strips import takes_bank
 from ..core.terms import Status
-from ..core.text import titled
+from ..core.text import sentence, titled
 from ..core.top_of_channel import find_bank, why_blind
 from ..report import schema
 from ..report.contents import checks_content, findings_contents, parts_content, zones_content
@@ -93,7 +93,7 @@ def top_of_channel(loaded: Loaded) -> Answer:
                         "found",
                         round(bank.farthest_ft, 1),
                         rule.cite,
-                        f"{what}, up to the top of its banks.",
+                        f"{sentence(what)}, up to the top of its banks.",
                     )
                 )
                 shapes.append(bank.channel)

@@ -1,0 +1,13 @@
+import pytest
+
+from stormwater_siting.intake import repair
+from stormwater_siting.intake.formats import drivers
+
+
+@pytest.fixture(params=["osgeo", "fiona"])
+def driver(request, monkeypatch):
+    """The parity suite: a test that uses this runs through each real driver."""
+    if request.param == "fiona":
+        for module in (drivers, repair):
+            monkeypatch.setattr(module, "has_gdal", lambda: False)
+    return request.param

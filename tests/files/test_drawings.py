@@ -1,0 +1,118 @@
+import math
+import shutil
+from itertools import pairwise
+
+import pytest
+from drawings import block, circle, drawing, entity, hatch, insert, line, polyline, square, text
+from plans import DATA, checked, needs_data, notes, review
+
+from stormwater_siting.core.errors import SitingError
+from stormwater_siting.intake.files import open_path
+
+pytestmark = pytest.mark.usefixtures("driver")
+HOME = (0, 0)
+WELL = block("WELL", circle("0", HOME, 5, HOME))
+CRS = {"crs": "EPSG:7614"}
+
+
+def areas(path, role="impervious"):
+    return sorted(round(feature.geometry.area) for feature in review(path, **CRS).plan if feature.role == role)
+
+
+def test_outlines_that_are_closed_three_ways(tmp_path):
+    entities = [
+        polyline("C-BASIN", square(0, 0, 300)),
+        polyline("C-BASIN", [*square(2000, 0, 300), (2000, 0)], closed=False),
+        polyline("C-BASIN", [*square(4000, 0, 300), (4000, 0.02)], closed=False),
+        *(insert("V-WELL", "WELL", (x + 150, 150), NAME=f"W{x}", TYPE="Private") for x in (0, 2000, 4000)),
+    ]
+    found = checked(drawing(tmp_path / "a.dxf", entities, [WELL]), **CRS).of("private_well")
+    assert sorted((x.source, x.measured) for x in found) == [("W0", 0), ("W2000", 0), ("W4000", 0)]
+
+
+def test_what_is_left_open_is_named(tmp_path):
+    entities = [
+        polyline("C-PVMT", square(0, 0, 50)),
+        polyline("C-PVMT", square(100, 0, 50), closed=False),
+        polyline("V-WETL", square(900, 0, 50)),
+    ]
+    assert checked(drawing(tmp_path / "a.dxf", entities), **CRS).said("protective_area") == [
+        "review C-PVMT row 2 - - -"
+    ]
+
+
+def test_lines_end_to_end_make_an_area(tmp_path):
+    corners = [*square(0, 0, 100), (0, 0)]
+    entities = [line("Parking", start, (end[0] + 0.01, end[1])) for start, end in pairwise(corners)]
+    assert areas(drawing(tmp_path / "a.dxf", [*entities, line("Parking", (10, 10), (10, 28))])) == pytest.approx(
+        [10_000], abs=2
+    )
+
+
+@pytest.mark.parametrize("drawn", ["outlines", "hatch", "both"])
+def test_a_lot_with_an_island_counts_once(tmp_path, drawn):
+    lot, island = square(0, 0, 100), square(40, 40, 20)
+    entities = [polyline("C-PRKG", lot), polyline("C-PRKG", island)] * (drawn != "hatch") + [
+        hatch("C-PRKG", lot, island)
+    ] * (drawn != "outlines")
+    assert areas(drawing(tmp_path / "a.dxf", entities)) == [9600]
+
+
+def test_a_basins_contours_are_no_islands(tmp_path):
+    entities = [polyline("Basin", square(at, at, 100 - 2 * at)) for at in (0, 10, 20)]
+    assert areas(drawing(tmp_path / "a.dxf", entities), "infiltration") == [10_000]
+
+
+def test_blocks_arcs_paper_space_and_frozen_layers(tmp_path):
+    entities = [
+        insert("C-BLDG", "HOUSE", (0, 0)),
+        polyline("C-BLDG", [(200, 0), (300, 0)], bulge=1),
+        polyline("C-BLDG", square(0, 0, 11), paper=True),
+        polyline("Sheet", square(0, 0, 36), paper=True),
+        polyline("C-ANNO-DIMS", square(0, 0, 9)),
+        text("General", (0, 0), "Notes"),
+    ]
+    path = drawing(
+        tmp_path / "a.dxf", entities, [block("HOUSE", polyline("0", square(0, 0, 40), origin=HOME))], frozen=["C-BLDG"]
+    )
+    assert areas(path) == [1600, round(math.pi * 50**2)]
+    assert "input" not in checked(path, **CRS).checks
+    assert "frozen" in notes(review(path, **CRS), "Warning")
+
+
+def test_a_well_drawn_as_a_circle_is_its_centre_and_takes_its_label(tmp_path):
+    entities = [
+        polyline("Basins", square(-40, 0, 40)),
+        circle("Wells", (60, 20), 5),
+        line("Wells", (53, 20), (67, 20)),
+        text("Wells", (68, 22), "W-7"),
+    ]
+    assert checked(drawing(tmp_path / "a.dxf", entities), **CRS).said("private_well") == [
+        "review Basins row 1 W-7 100 60"
+    ]
+
+
+def test_what_gdal_cannot_read_does_not_pass(tmp_path):
+    entities = [
+        polyline("C-BLDG", square(0, 0, 50)),
+        polyline("V-WETL", square(900, 0, 50)),
+        entity("REGION", "V-WETL", "AcDbModelerGeometry"),
+    ]
+    result = checked(drawing(tmp_path / "a.dxf", entities, [block("SURVEY", flags=4)]), **CRS)
+    assert "REGION" in result.of("protective_area")[0].subject
+    assert "SURVEY" in result.checks["input"].reason
+
+
+def test_a_dwg_without_the_converter(tmp_path, monkeypatch):
+    (tmp_path / "a.dwg").write_bytes(b"AC1015")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(SitingError, match=r"a\.dwg.*DXF"):
+        review(tmp_path / "a.dwg")
+
+
+@needs_data
+@pytest.mark.skipif(not shutil.which("dwg2dxf"), reason="LibreDWG is not installed")
+@pytest.mark.parametrize("name", ["sample_AC1015.dwg", "sample_AC1032.dwg"])
+def test_a_dwg_is_read_whole(name):
+    with open_path(DATA / "cad-format" / "acadsharp" / name) as opened:
+        assert sum(source.count for source in opened.sources) > 200  # GDAL's own driver finds 16

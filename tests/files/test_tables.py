@@ -1,0 +1,108 @@
+import math
+
+import pytest
+from plans import ORIGIN, basin, checked, notes, pad, placed, review, write
+from shapely import Point
+
+from stormwater_siting.core.model import Level
+from stormwater_siting.intake import cells
+
+X, Y = ORIGIN
+
+
+def at(x):
+    return placed(Point(x, 0), "EPSG:4326").coords[0]
+
+
+@pytest.fixture
+def plan(tmp_path):
+    practice = basin(land_use="commercial", bottom_el=650)
+    write(
+        tmp_path / "plan.gpkg", {"infiltration": [practice], "impervious": [pad(900, surface="parking", drains_to="P")]}
+    )
+    return tmp_path
+
+
+def wells(plan, text, encoding="utf-8"):
+    (plan / "wells.csv").write_bytes(text.encode(encoding))
+    return checked(plan).said("community_well")
+
+
+LON, LAT = (f"{value:.9f}" for value in at(300))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"name,type,lon,lat\nM,Muni,{LON},{LAT}\n",
+        f"Wells near the site\n\nWELL ID;Well Type;Latitude;Longitude\r\nM;municipal;{LAT};{LON}\r\n;;;\r\n".replace(
+            ".", ","
+        ),
+        f"sep=\t\nName\tType\tY\tX\nM\tcommunity\t{LAT} N\t{LON[1:]} W\nSource: the county's records of 2020\n",
+        f'name,type,Northing (ft),Easting (ft)\nM,community,"{Y:,}","{X + 300:,}"\n',
+        f"name,type,x,y\nM,community,{Y},{X + 300}\n",
+        f"name,type,lon,lat\nM,community,{LON[1:]},{LAT}\n",
+        f"name,type,lon,lat\nM,community,{LAT},{LON}\n",
+        f"name,type,wkt\nM,community,POINT({X + 300} {Y})\n",
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_table_however_it_was_typed(plan, text, encoding):
+    assert wells(plan, text, encoding) == ["violation P M 400 300"]
+
+
+def test_a_mended_row_is_named(plan):
+    wells(plan, f"name,type,lon,lat\nMuni 3,community,{LON[1:]},{LAT}\n")
+    assert "row 2 (Muni 3): its longitude had no minus" in notes(review(plan), "Warning")
+
+
+@pytest.mark.parametrize("cells_", [",", "0,0", "see map,", "-87.7,", "12,-87.7,43.7"])
+def test_a_row_with_no_place_is_named(plan, cells_):
+    far = "{:.7f},{:.7f}".format(*at(3000))
+    assert wells(plan, f"name,type,lon,lat\nFar,community,{far}\nLost,community,{cells_}\n") == ["review Lost - - -"]
+
+
+@pytest.mark.parametrize(("x", "status"), [(340, ["violation"]), (395, ["review"]), (410, ["review"]), (460, [])])
+def test_four_decimals_are_good_to_thirty_feet(plan, x, status):
+    found = wells(plan, "name,type,lon,lat\nM,community,{:.4f},{:.4f}\n".format(*at(x)))
+    assert [line.split()[0] for line in found] == status
+
+
+def test_degrees_minutes_and_seconds(plan):
+    def dms(value):
+        minutes, seconds = divmod(abs(value) * 3600, 60)
+        return f'{minutes // 60:.0f}°{minutes % 60:.0f}\'{seconds:.5f}""'
+
+    lon, lat = at(300)
+    assert wells(plan, f'name,type,lon,lat\nM,community,"{dms(lon)}W","{dms(lat)}N"\n') == ["violation P M 400 300"]
+
+
+@pytest.mark.usefixtures("driver")
+def test_a_workbook_of_borings(plan):
+    table = [
+        ("Soil borings", "", "", "", "", ""),
+        ("Boring", "Easting", "Northing", "SHGW (ft)", "Bedrock", "EOB"),
+        ("B-1", X - 5, Y, "646,5", "NE", 635),
+    ]
+    rows = [(None, {f"c{column}": str(value) for column, value in enumerate(row)}) for row in table]
+    write(plan / "Borings.xlsx", {"Sheet1": rows})
+    assert checked(plan).said("separation") == ["violation P B-1 5 3.5"]
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("644,5", 644.5), ("644.5'", 644.5), ("El. 644.5 ft", 644.5), ("1,250", 1250), ("1,250.5", 1250.5), ("1.250,5", 1250.5),
+     ("1 250", 1250), ("6.445E+02", 644.5), ("3.048 m", 10), ("−5", -5), ("644-646", None), ("6 in", None), ("1e999", None), ("1.2.3", None)],
+)  # fmt: skip
+def test_figures(text, value):
+    assert cells.number(text) == pytest.approx(value)
+
+
+def test_levels():
+    assert [cells.level(text) for text in ("N.E.", "<638", "above 640", "644,5", "wet")] == [
+        Level(-math.inf, None),
+        Level(-math.inf, 638),
+        Level(640, math.inf),
+        Level(644.5, 644.5),
+        None,
+    ]

@@ -1,0 +1,155 @@
+import pytest
+from plans import basin, check, checked, f, lake, loaded, notes, pad, point, review, write
+from shapely import LineString, box
+
+from stormwater_siting.core.errors import SitingError
+from stormwater_siting.intake.mapping import Mapping, load_mapping
+from stormwater_siting.intake.roles import role_of
+
+
+@pytest.mark.parametrize(
+    ("name", "role", "implied"),
+    [
+        ("waters_lines", "waters", {}),
+        ("Prop_Imperv", "impervious", {}),
+        ("Prop_Line", "site", {}),
+        ("Site_Wells", "wells", {}),
+        ("DrainageBasins", "drainage_areas", {}),
+        ("soil borings 2026", "borings", {}),
+        ("DC_Wetlands", "waters", {"type": "wetland"}),
+        ("NHDFlowline", "waters", {}),
+        ("Outstanding_and_Exceptional_Streams", "waters", {"type": "stream", "class": "exceptional;outstanding"}),
+        ("C-BLDG-OTLN", "impervious", {"surface": "roof"}),
+        ("Existing Buildings", "impervious", {"surface": "roof", "existing": "yes"}),
+        ("Existing_and_Proposed_Paving", "impervious", {}),
+        ("Muni_Wells", "wells", {"type": "community"}),
+        ("non_community_wells", "wells", {"type": "noncommunity"}),
+        ("bioretention", "infiltration", {"type": "bioretention"}),
+        *(
+            (name, None, {})
+            for name in (
+                "wetland_buffer",
+                "wells_and_borings",
+                "Prop_Stuff",
+                "ponds",
+                "catch_basins",
+                "water_main",
+                "site_features",
+            )
+        ),
+    ],
+)
+def test_layer_names(name, role, implied):
+    assert (role_of(name).role, role_of(name).implied) == (role, implied)
+
+
+LINE, AREA = LineString([(0, 0), (0, 9)]), box(0, 0, 9, 9)
+
+
+@pytest.mark.parametrize(
+    ("shape", "codes", "expected"),
+    [
+        *((LINE, {"FCODE": code}, "stream") for code in (46000, 46003, 46006.0, "46006.0", 55800)),
+        (LINE, {"FCode": 46007}, "channel"),
+        (LINE, {"fcode": 33601}, "ditch"),
+        *((LINE, {"FCode": code}, "enclosed") for code in (42003, 42813)),
+        *((AREA, {"FCode": code}, "lake") for code in (39004, 43601, 56600)),
+        (AREA, {"FCode": 46600}, "wetland"),
+        *((LINE, {"FCode": code, "FType": 436}, None) for code in (43624, 33400)),
+        (LINE, {"FCode": 12345}, None),
+        *(
+            (LINE, {"featuretype": code, "featuretypelabel": ""}, kind)
+            for code, kind in (
+                (1, "stream"),
+                (2, "ditch"),
+                (3, "channel"),
+                (5, "stream"),
+                (6, "enclosed"),
+                (7, "enclosed"),
+            )
+        ),
+        *(
+            (AREA, {"featuretype": code, "featuretypelabel": ""}, kind)
+            for code, kind in ((1, "stream"), (2, "ditch"), (3, "lake"), (4, "lake"))
+        ),
+        *(
+            (LINE, {"HYDROTYPE": code}, kind)
+            for code, kind in ((508, "stream"), (503, "stream"), (505, "ditch"), (706, "lake"), (999, None))
+        ),
+        *(
+            (AREA, {"ATTRIBUTE": code, "WETLAND_TY": ""}, kind)
+            for code, kind in (
+                ("PEM1C", "wetland"),
+                ("E2EM1P", "wetland"),
+                ("L1UBH", "lake"),
+                ("R2UBH", "stream"),
+                ("U", "nothing"),
+            )
+        ),
+        (AREA, {"WETCODE": "T3K"}, "wetland"),
+        (AREA, {"WETCODE": "U"}, "nothing"),
+        (LINE, {"FCode": 42803, "type": "stream"}, "stream"),
+        (LINE, {"FCode": 46006, "type": "channel"}, "stream"),
+    ],
+)
+def test_agency_codes_need_no_preparation(shape, codes, expected):
+    with loaded({"download": [f(shape, **codes)], "impervious": [pad(30)]}) as result:
+        kinds = ["enclosed" if water.enclosed else water.type for water in result.case.site.waters.facts]
+    assert kinds == ([] if expected == "nothing" else [expected])
+
+
+def test_a_community_given_as_the_type():
+    assert check(waters=[f(lake()[0], "W", type="Sedge Meadow")], impervious=[pad(60)]).said("protective_area") == [
+        "violation A W 75 60"
+    ]
+
+
+def test_a_word_that_no_vocabulary_knows():
+    result = review({"waters": [lake(type="not a lake")], "impervious": [pad(30)]})
+    assert result.findings[0].status == "review"
+    assert "“not a lake”" in notes(result, "Warning")
+
+
+def test_two_fields_that_could_each_be_ours():
+    result = check(infiltration=[basin()], wells=[point(300, well_use="private", system_type="community")])
+    assert "well_use and system_type" in result.checks["input"].reason
+    assert (
+        "input" not in check(infiltration=[basin()], wells=[point(300, type="private", system_type="community")]).checks
+    )
+
+
+def test_a_layer_with_no_role_and_a_mapping(tmp_path):
+    layers = {
+        "Blue.Things": [f(lake()[0], "W", KIND_CD="7", surveyed="y")],
+        "buildings": [pad(60)],
+        "trees": [point(9)],
+    }
+    path, mapping = write(tmp_path / "a.gpkg", layers), tmp_path / "m.toml"
+    assert "“trees”" in checked(path).checks["input"].reason
+    wanted = Mapping(
+        {"Blue.Things": "lakes", "TREES": "ignore"},
+        {"waters": {"kind_cd": "class"}},
+        {"Blue.Things": {"class": {"7": "orw"}}},
+    )
+    mapping.write_text(wanted.toml())
+    assert load_mapping(mapping) == wanted
+    result = checked(path, mapping=mapping)
+    assert (result.said("protective_area"), "input" in result.checks) == (["violation A W 75 60"], False)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('[layer]\na = "wells"', "Did you mean “layers”"),
+        ('[layers]\na = "wels"', "layers.a.*Did you mean “wells”"),
+        ('[fields.wells]\na = "tipe"', "Did you mean “type”"),
+        ('[values.wells.type]\na = "big"', "values.wells.type.a.*community"),
+        ('[fields]\na = "type"', "must be a table"),
+        ("version = 2", "update"),
+        ("[layers", "not valid TOML"),
+    ],
+)
+def test_a_bad_mapping_names_its_file_and_key(tmp_path, text, message):
+    (tmp_path / "m.toml").write_text(text)
+    with pytest.raises(SitingError, match=rf"m\.toml.*{message}"):
+        load_mapping(tmp_path / "m.toml")

@@ -1,0 +1,79 @@
+import math
+
+import numpy as np
+import pytest
+import shapely
+from hypothesis import given
+from hypothesis import strategies as st
+from shapely import LineString, Point, Polygon, affinity, box
+
+from stormwater_siting.core.average_width import average_width_ft
+from stormwater_siting.core.measure import near_pairs, union_area_sqft
+from stormwater_siting.core.model import geometries
+from stormwater_siting.core.shapes import zone_of
+
+
+@given(st.floats(20, 400), st.floats(1, 40), st.floats(0, 180))
+def test_a_rectangle_gives_its_short_side(width, ratio, turn):
+    shape = affinity.translate(affinity.rotate(box(0, 0, width, width * ratio), turn), 2e5, 2e5)
+    assert average_width_ft(shape) == pytest.approx(width, rel=0.02)
+
+
+@pytest.mark.parametrize(
+    "spine",
+    [
+        LineString([(0, 0), (1100, 0), (1100, 1100)]),
+        LineString([(0, 900), (0, 0), (600, 0), (600, 900)]),
+        LineString([(x, 300 * math.sin(x / 300)) for x in range(0, 3000, 20)]),
+        Point(0, 0).buffer(700).exterior,
+    ],
+)
+def test_a_bent_strip_gives_its_width(spine):
+    assert average_width_ft(spine.buffer(100, cap_style="flat", join_style="mitre")) == pytest.approx(200, rel=0.1)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("spacing", [5, 20, 60])
+def test_a_ragged_edge_changes_little(seed, spacing):
+    points = shapely.get_coordinates(box(0, 0, 1200, 200).segmentize(spacing))[:-1]
+    ragged = Polygon(points + np.random.default_rng(seed).uniform(-10, 10, points.shape)).buffer(0)
+    assert average_width_ft(max(shapely.get_parts(ragged), key=shapely.area)) == pytest.approx(200, rel=0.1)
+
+
+def test_an_island_does_not_lengthen_the_centre_line():
+    assert average_width_ft(box(0, 0, 1000, 200) - box(480, 90, 520, 110)) == pytest.approx(199.2, rel=0.02)
+
+
+@pytest.mark.parametrize("distance", [10, 12.9, 75, 400, 1000])
+def test_a_zone_is_never_short_and_barely_over(distance):
+    rng, turn = np.random.default_rng(1), np.linspace(0, 6.28, 120, endpoint=False)
+    shapes = [Point(0, 0), box(0, 0, 30, 40)]
+    for step in (0.3, 3, 30):
+        for bend in (0.02, 0.1, 0.5):
+            heading = rng.normal(0, bend, 80).cumsum()
+            shapes.append(LineString((np.column_stack([np.cos(heading), np.sin(heading)]) * step).cumsum(axis=0)))
+            radius = 20 * step * (1 + rng.normal(0, bend / 5, 120))
+            shapes.append(Polygon(np.column_stack([radius * np.cos(turn), radius * np.sin(turn)])))
+    for shape in shapes:
+        rim = shapely.points(shapely.get_coordinates(zone_of(shape, distance).boundary.segmentize(distance / 100)))
+        over = shapely.distance(rim, shape) - distance
+        assert over.min() >= 0
+        assert over.max() <= (0.05 if distance <= 100 else 0.1)
+
+
+def test_near_pairs_is_the_whole_table_of_distances():
+    rng = np.random.default_rng(2)
+    subjects = shapely.buffer(shapely.points(rng.uniform(0, 3000, (400, 2))), 10, quad_segs=1)
+    wander = LineString(rng.normal(0, 30, (3000, 2)).cumsum(axis=0) + 1500)
+    sources = geometries(
+        [wander, Point(1500, 1500).buffer(700, quad_segs=500), LineString([(0, 0), (3000, 3000)]), Point(5, 5)]
+    )
+    table = shapely.distance(subjects[:, None], sources[None])
+    pairs = near_pairs(subjects, sources, 75.0)
+    assert set(zip(pairs.subject, pairs.source, strict=True)) == set(zip(*np.nonzero(table <= 75.01), strict=True))
+    assert pairs.distance_ft == pytest.approx(table[pairs.subject, pairs.source], abs=1e-6)
+
+
+def test_overlaps_count_once():
+    assert union_area_sqft(geometries([box(0, 0, 10, 10), box(5, 0, 15, 10), box(50, 0, 60, 10)])) == 250
+    assert union_area_sqft(geometries([])) == 0
