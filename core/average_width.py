@@ -39,7 +39,11 @@ def _length_ft(polygon: Geometry) -> float:
 
 def _medial_axis(outline: Geometry, spacing_ft: float) -> tuple[Floats, Floats, list[list[int]]]:
     """The centres of the Delaunay circles inside the outline, their radii, and which adjoin."""
-    triangles = shapely.delaunay_triangles(shapely.segmentize(outline, spacing_ft))
+    points = shapely.get_coordinates(shapely.segmentize(shapely.get_rings(outline), spacing_ft))
+    # GEOS mis-triangulates points that are all but in line or on one circle, as a rectangle's are. A nudge ends that.
+    points = np.unique(points.round(6), axis=0)
+    points += np.random.default_rng(0).uniform(-1, 1, points.shape) * spacing_ft / 200
+    triangles = shapely.delaunay_triangles(shapely.linestrings(points))
     corners = shapely.get_coordinates(triangles).view(np.complex128).reshape(-1, 4)[:, :3]
     a, b, c = corners[:, 0], corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
     with np.errstate(all="ignore"):

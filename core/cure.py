@@ -14,7 +14,7 @@ from .progress import checkpoint
 from .protective_zones import protective_areas
 from .shapes import has_depth, window_around
 from .siting_zones import siting_zones
-from .terms import LOCATION_BANS, Role, Status
+from .terms import LOCATION_BANS, OPEN, Role, Status
 
 LONGEST_MOVE_FT = 100
 # A plan with more offenders than this needs a new layout, not a nudge for each.
@@ -52,7 +52,10 @@ def suggest_moves(case: Case, findings: list[Finding]) -> list[Move]:
         return []
     moves: list[Move] = []
     for (role, row), own in offenders.items():
-        if result := _shortest(case, role, row, [move.geometry for move in moves]):
+        taken = [move.geometry for move in moves]
+        # A move that also meets the state floor is better advice, where there is one.
+        result = case.floor and _shortest([case, case.floor], role, row, taken)
+        if result := result or _shortest([case], role, row, taken):
             move, left = result
             moves.append(move)
             advice = f" To clear every location violation, move {move.distance_ft:g} ft {move.direction}"
@@ -62,14 +65,16 @@ def suggest_moves(case: Case, findings: list[Finding]) -> list[Move]:
     return moves
 
 
-def _shortest(case: Case, role: Role, row: int, taken: list[Geometry]) -> tuple[Move, bool] | None:
+def _shortest(cases: list[Case], role: Role, row: int, taken: list[Geometry]) -> tuple[Move, bool] | None:
+    """The move that no case finds a violation in, and whether it leaves something to review."""
+    case = cases[0]
     site, features = case.site, case.site.of(role)
     shape = features.geometry[row]
     window = window_around(geometries([shape]), LONGEST_MOVE_FT + 1)
     if role is Role.IMPERVIOUS:
-        zones = protective_areas(case, window)
+        zones = [zone for each in cases for zone in protective_areas(each, window)]
     else:
-        zones = siting_zones(case, window, features.facts[row], LOCATION_BANS)
+        zones = [zone for each in cases for zone in siting_zones(each, window, features.facts[row], LOCATION_BANS)]
     # Zones are drawn a hair wide and only screen the candidates: the checks have the last word.
     barred = [zone.geometry.intersection(window).buffer(-0.06) for zone in zones if zone.status is Status.VIOLATION]
     blocked = shapely.union_all([*barred, *_obstacles(case, role, row, window), *taken])
@@ -81,10 +86,10 @@ def _shortest(case: Case, role: Role, row: int, taken: list[Geometry]) -> tuple[
         checkpoint()
         moved = geometries(shapely.transform(shape, offset.__add__) for offset in steps * distance)
         for at in np.flatnonzero(~shapely.intersects(blocked, moved) & shapely.covers(ground, moved)):
-            statuses = _statuses(case, role, row, moved[at])
-            if Status.VIOLATION not in statuses:
+            statuses = [_statuses(each, role, row, moved[at]) for each in (case, case.floor) if each]
+            if not any(Status.VIOLATION in own for own in statuses[: len(cases)]):
                 move = Move(features.names[row], distance, COMPASS[PLAINEST_FIRST[at]], moved[at])
-                return move, Status.REVIEW in statuses
+                return move, any(own & set(OPEN) for own in statuses)
             if (tries := tries + 1) == MOST_TRIES:
                 return None
     return None

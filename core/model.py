@@ -26,7 +26,7 @@ SURFACES = (
 )
 ROOFS = ("roof", "fueling_roof")
 LAND_USES = ("residential", "multifamily", "commercial", "industrial", "institutional")
-# Stands in a list of classes or exemptions for a word that no vocabulary knows.
+# Stands for a word that no vocabulary knows, where a blank would have a milder meaning.
 UNRECOGNISED = "unrecognised"
 
 
@@ -234,7 +234,7 @@ class Site:
         return None if self.boundary is None or self.site.unplaced else round(self.boundary.area)
 
     def land_use_at(self, practice: Practice) -> str | None:
-        return practice.land_use or self.facts.land_use
+        return None if practice.land_use == UNRECOGNISED else practice.land_use or self.facts.land_use
 
 
 def merged_facts(parcels: list[SiteFacts]) -> SiteFacts:

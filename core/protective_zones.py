@@ -42,13 +42,22 @@ def _widest(case: Case) -> dict[int, Strip]:
     return dict(sorted({strip.row: strip for strip in by_width}.items()))
 
 
-def protective_zones(case: Case, window: Geometry | None) -> list[WaterZone]:
-    """One for each water that has or may have a protective area in the window."""
+def protective_zones(case: Case, window: Geometry | None, at_most: bool = False) -> list[WaterZone]:
+    """One for each water that has or may have a protective area in the window.
+
+    With `at_most`, only those whose width is in doubt, and at the most that it may be.
+    """
     widest = _widest(case)
     distances = [s.sure_ft if widest[s.row].sure_ft else s.width.possible_ft for s in case.strips]
+    if at_most:
+        distances = [
+            s.width.possible_ft * (s.width.possible_ft > d) for s, d in zip(case.strips, distances, strict=True)
+        ]
     areas = _by_water(case, np.array(distances), window, capped=True)
     return [
-        WaterZone(row, strip.kind, Status.VIOLATION if strip.sure_ft else Status.REVIEW, strip, areas[row])
+        WaterZone(
+            row, strip.kind, Status.VIOLATION if strip.sure_ft and not at_most else Status.REVIEW, strip, areas[row]
+        )
         for row, strip in widest.items()
         if areas[row] is not None
     ]

@@ -12,8 +12,8 @@ from .widths import RESOURCE_CLASSES
 
 # Two drawings of one water: 1:24,000 maps are good to about 40 ft.
 ALONG_FT = 50.0
-# Further apart than that but within this, they may still be one.
-PERHAPS_FT = 150.0
+# Further apart than that but within these, they may still be one.
+PERHAPS_FT = (150.0, 400.0)
 
 
 def with_resource_classes(waters: Features[Water]) -> list[Water]:
@@ -25,13 +25,14 @@ def with_resource_classes(waters: Features[Water]) -> list[Water]:
         for at, water in enumerate(facts if resource else ())
         if water.type in ("stream", "lake") and not RESOURCE_CLASSES & set(water.classes)
     ]
-    pairs = near_pairs(waters.geometry[others], waters.geometry[resource], PERHAPS_FT)
+    pairs = near_pairs(waters.geometry[others], waters.geometry[resource], max(PERHAPS_FT))
     for subject in np.unique(pairs.subject):
         at, pieces = others[subject], pairs.piece[pairs.subject[pairs.piece_pair] == subject]
         listed = shapely.union_all(shapely.make_valid(pairs.pieces.geometry[pieces]))
-        if _runs_along(waters.geometry[at], listed, ALONG_FT):
+        marked = not listed.length and waters.geometry[at].intersects(listed)
+        if marked or _runs_along(waters.geometry[at], listed, ALONG_FT):
             facts[at] = replace(facts[at], classes=(*facts[at].classes, "orw"))
-        elif not facts[at].classes and _runs_along(waters.geometry[at], listed, PERHAPS_FT):
+        elif not facts[at].classes and any(_runs_along(waters.geometry[at], listed, far) for far in PERHAPS_FT):
             facts[at] = replace(facts[at], classes=(UNRECOGNISED,))
     return facts
 

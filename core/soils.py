@@ -11,6 +11,8 @@ LIMITS = {"gw_el": "seasonal high groundwater", "rock_el": "bedrock"}
 # All of Wisconsin is above 579 ft, so under a bottom this high a figure below half of it is a depth,
 # a height in metres or a placeholder, any of which would look like ample separation.
 REAL_DATUM_FT = 400
+# On a local datum, where a benchmark is called 100, the same goes for a quarter, less this.
+LOCAL_DEPTH_FT = 5
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ def _clearance(bottom_el: float, level: Level, limit: str, log: Log) -> Clearanc
         high = math.inf if log.facts.end_el is None else log.facts.end_el
         ending = "gives no end elevation" if log.facts.end_el is None else "ends too shallow to tell"
         doubt = f"{where} met no {limit} but {ending}"
-    if high <= 0 < bottom_el or (bottom_el > REAL_DATUM_FT and high < bottom_el / 2):
+    if high <= 0 < bottom_el or high < bottom_el / (2 if bottom_el > REAL_DATUM_FT else 4) - LOCAL_DEPTH_FT:
         doubt = f"the figure for {limit} in {where} is too low to be an elevation in feet"
         return Clearance(-math.inf, math.inf, limit, log.name, doubt)
     least, most = round(bottom_el - high, 2), round(bottom_el - level.low, 2)

@@ -48,7 +48,7 @@ def standards_of(case: Case, dates: Dates) -> list[Standard]:
     site, rules = case.site, case.rules.standards
     paved = site.knows(Role.IMPERVIOUS)
     disturbed = union_area_sqft(disturbed_ground(site)) if len(site.site) or len(site.disturbance) else None
-    connected = connected_sqft(site) if paved else None
+    connected = connected_sqft(site, disturbed_only=True) if paved else None
     percent = round(100 * connected / disturbed, 2) if connected is not None and disturbed else None
     stand_in = "The disturbance" if len(site.disturbance) else "The whole site, as no disturbance was given,"
     rows = [

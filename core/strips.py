@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 import shapely
 
+from . import complexes
 from .average_width import average_width_ft
 from .culverts import mouth_caps
 from .measure import Pieces, groups, near_pairs, touching
@@ -14,7 +15,6 @@ from .progress import checkpoint
 from .resource_waters import with_resource_classes
 from .rules import RuleSet
 from .shapes import has_depth, polygon_part, window_around
-from .text import titled
 from .top_of_channel import LONGEST_BANK_FT, USUAL_BANK_FT, find_bank, why_blind
 from .widths import Width, is_unprotected, needs_average_width, width_of
 
@@ -36,6 +36,10 @@ class Strip:
     superseded: bool = False
     # The ground past a square end at a culvert.
     cap: Geometry | None = None
+    # Which of a wetland's separate parts it is.
+    part: int = 0
+    # Where `geometry` is only as far as a bank may reach, the edge that a distance is reported from.
+    known_edge: Geometry | None = None
 
     @property
     def kind(self) -> str:
@@ -58,12 +62,22 @@ def strips_of(site: Site, rules: RuleSet, subjects: Geometries | None) -> list[S
     _measure_wetlands(strips, whole, site, rules, subjects)
     if rules.readings.delineation_beats_inventory:
         strips = _split_inventory(strips, site)
-    if rules.protective_area.widths.contiguous.enabled:
-        _widen_complexes(strips, site, rules)
     strips = [strip for strip in strips if strip.width.possible_ft > 0]
+    contiguous, members = rules.protective_area.widths.contiguous, complexes.members_of(strips)
+    if contiguous.enabled:
+        touch = complexes.contacts(members, rules, doubtful=False)
+        complexes.widen(members, touch, site.waters.names, contiguous)
     if rules.readings.square_at_culverts:
         _square_ends(strips, site, rules)
-    return _from_top_of_channel(strips, site, rules, subjects) if site.dem else strips
+    if site.dem:
+        strips = _from_top_of_channel(strips, site, rules, subjects)
+    if contiguous.enabled:
+        # A wetland on a stream's bank, or near an edge that we do not have, may be contiguous with it.
+        if site.dem or any(strip.edge_doubt_ft for strip in members):
+            members = complexes.members_of(strips)
+            touch = complexes.contacts(members, rules, doubtful=True)
+        complexes.widen_doubt(members, touch, site.waters.names, contiguous)
+    return strips
 
 
 def _parts(site: Site, rules: RuleSet) -> list[Strip]:
@@ -78,8 +92,8 @@ def _parts(site: Site, rules: RuleSet) -> list[Strip]:
         delineated = water.type == "wetland" and dimension == 2 and not water.reference
         known = (delineated or inset > 0) if water.surveyed is None else (water.surveyed or inset > 0)
         doubt = 0.0 if known else rules.readings.unknown_edge_ft
-        for shape in shapely.get_parts(shapes[row]) if parts > 1 and water.type == "wetland" else (shapes[row],):
-            strips.append(Strip(row, water, shape, width(water), inset, doubt))
+        own = shapely.get_parts(shapes[row]) if parts > 1 and water.type == "wetland" else (shapes[row],)
+        strips += [Strip(row, water, shape, width(water), inset, doubt, part=at) for at, shape in enumerate(own)]
     return strips
 
 
@@ -131,44 +145,6 @@ def _split_inventory(strips: list[Strip], site: Site) -> list[Strip]:
     return result
 
 
-def _widen_complexes(strips: list[Strip], site: Site, rules: RuleSet) -> None:
-    """Wetlands that touch take the greatest width among them and the streams and lakes they touch."""
-    clause = rules.protective_area.widths.contiguous
-    strips = [strip for strip in strips if not strip.superseded and strip.kind != "channel"]
-    wetland = np.array([strip.kind == "wetland" for strip in strips], bool)
-    # A water of unknown type may be a wetland that links two others.
-    perhaps = wetland | np.array([strip.water.type is None for strip in strips], bool)
-    gap = np.array([strip.inset_ft for strip in strips]) + rules.readings.touch_ft
-    one, other = touching(geometries(strip.geometry for strip in strips), np.flatnonzero(perhaps), gap)
-    own = [strip.width for strip in strips]
-
-    def widest(members: np.ndarray, sizes: list[float]) -> dict[int, int]:
-        """For each member that touches something, the strip whose size is greatest in its complex."""
-        linked = members[one] & members[other]
-        label = groups(len(strips), one[linked], other[linked]).tolist()
-        best: dict[int, int] = {}
-        for at, neighbour in zip(one[members[one]].tolist(), other[members[one]].tolist(), strict=True):
-            holder = best.setdefault(label[at], neighbour)
-            if (sizes[neighbour], names[holder]) > (sizes[holder], names[neighbour]):
-                best[label[at]] = neighbour
-        return {at: best[label[at]] for at in set(one[wetland[one]].tolist())}
-
-    names = [titled(strip.kind, site.waters.names[strip.row]) for strip in strips]
-    for at, giver in widest(wetland, [width.sure_ft for width in own]).items():
-        both = replace(own[giver].clause, cite=f"{clause.cite}; {own[giver].clause.cite}")
-        origin = f"The width is that of {names[giver]}, with which it is contiguous."
-        strips[at].width = strips[at].width.at_least(own[giver].sure_ft, both, origin)
-    for at, giver in widest(perhaps, [width.possible_ft for width in own]).items():
-        width = own[giver]
-        both = replace(width.possible_clause, cite=f"{clause.cite}; {width.possible_clause.cite}")
-        condition = f"it takes the width of contiguous {names[giver]}, which is that wide if {width.condition}"
-        settle = f"For {names[giver]}: {width.settle}"
-        if not width.condition:
-            condition = f"a water of unknown type joins it to {names[giver]}"
-            settle = "State the type of each water that it touches."
-        strips[at].width = strips[at].width.or_up_to(width.possible_ft, both, condition, settle)
-
-
 def _square_ends(strips: list[Strip], site: Site, rules: RuleSet) -> None:
     enclosed = [at for at, water in enumerate(site.waters.facts) if water.type != "wetland" and is_unprotected(water)]
     flowing = [strip for strip in strips if strip.kind in ("stream", "channel", "ditch")]
@@ -207,7 +183,15 @@ def _from_top_of_channel(strips: list[Strip], site: Site, rules: RuleSet, subjec
             unsure = replace(strip.width, sure_ft=0.0)
             edge = doubt_ft if strip.edge_doubt_ft or bank.farthest_ft else 0.0
             strips.append(
-                replace(strip, geometry=bank.doubtful, width=unsure, inset_ft=0.0, edge_doubt_ft=edge, edge_note=note)
+                replace(
+                    strip,
+                    geometry=bank.doubtful,
+                    width=unsure,
+                    inset_ft=0.0,
+                    edge_doubt_ft=edge,
+                    edge_note=note,
+                    known_edge=bank.channel,
+                )
             )
         if bank.told:
             strip.edge_note = f"The distance is from the top of the channel ({rule.cite}), found from the DEM."

@@ -18,7 +18,7 @@ LONGEST_BANK_FT = 500.0
 USUAL_BANK_FT = 100.0
 SPACING_FT = 5.0
 # A rise under this, or under six times the DEM's noise, is not a slope.
-LEAST_RISE_FT = 0.25
+LEAST_RISE_FT = 0.1
 NOISIEST_FT = 2.0
 CELLS_IN_RUN = 5
 TRANSECTS_AT_ONCE = 200
@@ -40,7 +40,7 @@ def _too_coarse(dem: Raster, rule: TopOfChannel) -> bool:
 
 
 def why_blind(dem: Raster, rule: TopOfChannel) -> str:
-    why = f"its cells are {feet(dem.cell_ft)} across" if _too_coarse(dem, rule) else "it has no clear data"
+    why = f"its cells are {feet(dem.cell_ft)} across" if _too_coarse(dem, rule) else "it has no data, or shows no bank"
     return f"The DEM cannot show the top of the channel here: {why}."
 
 
@@ -104,8 +104,9 @@ def _tops(starts: Floats, outward: Floats, dem: Raster, rule: TopOfChannel, cent
         blind = np.isnan(heights)
         rise = max(LEAST_RISE_FT, 6 * _noise_ft(heights, math.ceil(2 * dem.cell_ft / step)))
         steep = _steep(heights, rule.slope_percent / 100 * step, rise)
-        level = np.cumprod(abs(heights - heights[:, :1]) < 0.05, axis=1).astype(bool)
-        # Lidar draws open water dead level, so from a centre line the bank may lie beyond it.
+        # From a centre line the bank may lie beyond a bed that is nearly level, or water that lidar draws dead level.
+        tolerance = np.where(np.arange(heights.shape[1]) * step <= USUAL_BANK_FT, 1.0, 0.05)
+        level = np.cumprod(abs(heights - heights[:, :1]) < tolerance, axis=1).astype(bool)
         afloat = level & centre_line & (steep[:, 1:] & level[:, :-1]).any(axis=1)[:, None]
         lowest, highest = _first_run(steep, run), _first_run(steep | blind | afloat, run)
         unfound = highest > heights.shape[1] - run
@@ -113,7 +114,9 @@ def _tops(starts: Floats, outward: Floats, dem: Raster, rule: TopOfChannel, cent
         ends_gentle = unfound & (lowest + 1 < np.maximum((~blind).cumsum(axis=1).argmax(axis=1), 2)) & blind.any(axis=1)
         highest = np.where(ends_gentle, lowest, highest)
         least[rows] = lowest * step
-        most[rows] = np.where(unfound | (highest > lowest), highest * step, np.nan)
+        # On gentle ground the top is the high-water mark itself, which a centre line does not show.
+        unmarked = centre_line & (lowest == 0)
+        most[rows] = np.where(unfound | unmarked | (highest > lowest), highest * step, np.nan)
         if _too_coarse(dem, rule) or rise > NOISIEST_FT:
             most[rows] = np.where(highest > 0, highest * step + dem.cell_ft, 0)
             least[rows] = 0

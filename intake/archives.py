@@ -42,6 +42,14 @@ def is_sidecar(path: Path) -> bool:
     return name.endswith((*SIDECARS, ".shp.xml", ".aux.xml", "-wal", "-shm", "-journal", ".lock"))
 
 
+def is_orphan(path: Path) -> bool:
+    """The first remaining part of a shapefile whose .shp is missing. A raster's attribute table is none."""
+    if path.suffix.lower() not in (".shx", ".dbf") or path.name.lower().endswith(".vat.dbf"):
+        return False
+    parts = companions(path)
+    return ".shp" not in parts and path == parts.get(".shx", parts.get(".dbf"))
+
+
 def companions(path: Path) -> dict[str, Path]:
     """The files of one name, by extension, whatever their case."""
     stem = path.stem.lower()

@@ -21,8 +21,8 @@ from .placing import NEAR_FT, Read, anchor_of, apart_ft, extent_of, settle_syste
 from .rasters import RasterFile
 from .repair import decoded
 from .source import Box, Source
-from .surroundings import ReadBox, any_near, read_around, resource_waters
-from .understanding import Layer, understand
+from .surroundings import ReadBox, any_near, read_around, resource_waters, strays
+from .understanding import NOT_REFERENCE, Layer, understand
 
 # A smaller layer is read whole, which also shows any of its features that has no geometry.
 WINDOWED_FROM = 1000
@@ -60,6 +60,7 @@ def assemble(
     gaps = [*gaps, *(layer.gap for layer in layers if layer.gap)]
     used = [layer for layer in layers if layer.role]
     notes = [Note("Warning", text) for layer in used for text in layer.source.notes]
+    notes += [Note("Warning", _said(layer)) for layer in layers if layer.doubt == NOT_REFERENCE]
     has_plan = any(layer.role in PLAN_ROLES and layer.source.count for layer in used)
     large = [layer for layer in used if _is_large(layer, projections) and (has_plan or layer.source.reference)]
     reads = _read_whole([layer for layer in used if not any(layer is other for other in large)])
@@ -91,7 +92,7 @@ def assemble(
     readers: list[ReadBox | None] = [None if at < whole else read_box for at in range(len(made))]
     roles = {role: _role(role, made, readers, site_box, gaps) for role in Role}
     notes += [note for own in made for note in own.notes] + [Note("Layer", _said(layer)) for layer in layers]
-    gaps += [gap for own in made for gap in own.gaps]
+    gaps += [gap for own in made for gap in (*own.gaps, *strays(own, roles[Role.SITE].geometry))]
 
     facts = merged_facts(roles[Role.SITE].facts)
     facts = replace(facts, none_of=facts.none_of + given.none_of)
@@ -102,6 +103,8 @@ def assemble(
         for name, path in (("water_table", given.water_table), ("dem", given.dem))
         if path
     }
+    if "water_table" in rasters:
+        rasters["water_table"].zero_is_fill = True
     notes += [Note("Raster", raster.note) for raster in rasters.values()]
     site = Site(
         **{str(role): features for role, features in roles.items()},
@@ -183,10 +186,9 @@ def _role(role: Role, made: list[Made], readers: list[ReadBox | None], site: Geo
             far.append(part.layer.source)
             part.features = replace(joined([], ""), unplaced=part.features.unplaced)
         parts.append(part.features)
-    for source in far:
-        if not source.reference and (
-            any_is_near or role not in (*CONSTRAINTS, Role.IMPERVIOUS, Role.INFILTRATION) or role in PLAN_ROLES
-        ):
+    # Where a role has nothing near, its rules say so themselves.
+    for source in far if any_is_near or role not in CONSTRAINTS else ():
+        if not source.reference:
             gaps.append(f"{source.title} has no feature within 10 miles of the site. Check its coordinate system.")
     if any_is_near:
         return joined(parts, "")

@@ -5,6 +5,7 @@ a `Projections`, which lasts for one run.
 """
 
 import math
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -65,7 +66,8 @@ class Projections:
                 crs = CRS.from_user_input(text)
                 crs = crs.sub_crs_list[0] if crs.is_compound else crs.to_2d()
                 placed = (crs.is_projected or crs.is_geographic) and "undefined" not in crs.name.lower()
-                if placed and "+init" not in text and "grids=" not in text:
+                # A submitted CRS may not name a file for PROJ to open.
+                if placed and not re.search(r"\+init|grids=(?!@null\b)", text):
                     self._transformers[text, None] = Transformer.from_crs(crs, crs.geodetic_crs, always_xy=True)
                     self._systems[text] = crs
             except (ProjError, ValueError):

@@ -12,13 +12,13 @@ from .mapping import Mapping
 from .roles import role_of
 from .source import Coded, Rows
 from .understanding import Layer
-from .vocabulary import VALUE_LISTS, YES_NO, meanings, squeezed
+from .vocabulary import VALUE_LISTS, YES_NO, data, meanings, squeezed
 
 SEVERAL = ("class", "exemption", "none_of")
 LEVELS = ("gw_el", "rock_el")
 TEXTS = ("id", "drains_to")
 # Shapefiles store an empty number as 0, and none of these can truly be 0.
-NEVER_ZERO = ("channel_ft", "avg_wid_ft", "drain_ac", "eff_sqft", "cn_perv", "cn_imp")
+NEVER_ZERO = ("bottom_el", "channel_ft", "avg_wid_ft", "drain_ac", "eff_sqft", "cn_perv", "cn_imp")
 CEILINGS = {"fines_pct": 100, "flow_az": 360, "cn_perv": 100, "cn_imp": 100, "channel_ft": 10_000}
 # These only label a feature, so a word that we do not know changes no result.
 LABELS = ((Role.CONDUITS, "type"), (Role.INFILTRATION, "type"))
@@ -78,6 +78,8 @@ class Interpreter:
                 continue
             if given.get(name, UNREAD) is UNREAD:
                 given[name], held_by[name] = value, column
+            elif name == "class":  # the greatest width that fits applies
+                given[name] += value
             elif given[name] != value and name != "id":
                 self.conflicts[name] = (held_by[name], column)
         implied = {name: self._parse(name, text, is_area) for name, text in self.layer.implied.items()}
@@ -85,7 +87,9 @@ class Interpreter:
             return self._water(given, implied, is_area)
         for name, value in given.items():
             if value is UNREAD:
-                given[name] = Level(-math.inf, math.inf) if name in LEVELS else None
+                # A blank tier is none off industrial land, and a practice's blank land use is the site's.
+                doubted = name == "tier" or (self.role, name) == (Role.INFILTRATION, "land_use")
+                given[name] = Level(-math.inf, math.inf) if name in LEVELS else UNRECOGNISED if doubted else None
         # A word that we do not know casts doubt on what the layer's name implied, except for a label.
         return FACTS[self.role](
             **implied | {name: v for name, v in given.items() if v is not None or (self.role, name) not in LABELS}
@@ -102,9 +106,11 @@ class Interpreter:
             classes += stated
             stated = "wetland"
         facts = {name: value for name, value in given.items() if value is not UNREAD}
+        # A map code never lowers a width.
+        if stated is None and coded and set(classes) - {"orw", "erw", "ordinary", UNRECOGNISED}:
+            stated = "wetland"
         if isinstance(stated, str):
-            # A map code never lowers a width.
-            kind = coded if stated in ("channel", "ditch") and coded in ("stream", "lake") else stated
+            kind = coded if stated in ("channel", "ditch") and coded in ("stream", "lake", "ditch") else stated
         elif coded == agency.UPLAND:
             return None
         elif coded == agency.ENCLOSED:
@@ -161,7 +167,7 @@ class Interpreter:
         return UNREAD if value is None else value
 
     def _one(self, name: str, text: str) -> Any:
-        values = meanings(re.sub(r"^(\d)[.,]0+$", r"\1", text), VALUE_LISTS[self.role, name])[0]
+        values, exact = meanings(re.sub(r"^(\d)[.,]0+$", r"\1", text), VALUE_LISTS[self.role, name])
         if self.role is Role.WATERS and values in ([], ["wetland"]):
             classes, whole = meanings(text, "class")
             if (
@@ -171,7 +177,12 @@ class Interpreter:
                 and squeezed(text) not in ("high", "low")
             ):
                 return tuple(classes)
-        return values[0] if len(values) == 1 else None
+        safe = (self.role, name) in LABELS or set(values) <= set(
+            data()["among_other_words"].get(VALUE_LISTS[self.role, name], ())
+        )
+        # Paving beside a roof is a second surface, though beside parking it is only the material.
+        mixed = values == ["roof"] and re.search("pav|asphalt|concrete|gravel|lot", text, re.IGNORECASE)
+        return values[0] if len(values) == 1 and (exact or safe) and not mixed else None
 
     def _several(self, name: str, text: str) -> tuple[str, ...] | None:
         if name != "class" and (squeezed(text) == "none" or cells.yes_or_no(text) is False):

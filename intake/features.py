@@ -45,7 +45,7 @@ def make(layer: Layer, rows: Rows, crs: str | None, frame: Frame, projections: P
             shapely.is_valid(rows.geometry), shapely.simplify(rows.geometry, ARC_TOLERANCE_FT), rows.geometry
         )
     if rows.entities is not None:
-        rows = assembled(rows, role, may_close=layer.implied.get("type") not in ("channel", "ditch"))
+        rows = assembled(rows, role, layer.implied.get("type") or layer.implied.get("surface"))
     interpreter = Interpreter(layer, role, mapping)
     rows.geometry, mended = repaired(rows.geometry)
     if mended:
@@ -107,16 +107,21 @@ def _of_right_kind(made: Made, rows: Rows, names: list[str], facts: list[Any]) -
             f"{source.title}: {listed(names[at] for at in thin)} has no outline, so its edge may be nearer than "
             "was measured. Draw it as an area."
         )
-    elif role is Role.WATERS and not source.reference and (open_lines := _open_wetlands(dimensions, names, facts)):
+    elif not source.reference and (
+        outlines := [names[at] for at in thin if dimensions[at] and _is_outline(role, facts[at])]
+    ):
         made.gaps.append(
-            f"{source.title}: the boundary of {listed(open_lines)} is left open, so which side is wetland "
-            "is not known. Close it."
+            f"{source.title}: the outline of {listed(outlines)} is left open, so which side is which is not "
+            "known. Close it."
         )
     return shapes
 
 
-def _open_wetlands(dimensions: Any, names: list[str], facts: list[Any]) -> list[str]:
-    return [names[at] for at in np.flatnonzero(dimensions == 1) if facts[at] and facts[at].type == "wetland"]
+def _is_outline(role: Role | None, facts: Any) -> bool:
+    """Whether a line can only be the edge of an area. A surveyed shore is taken as it is drawn."""
+    if role is not Role.WATERS or facts is None:
+        return role is Role.CONTAMINATION
+    return facts.type == "wetland" or (facts.type == "lake" and not facts.surveyed)
 
 
 def _report_words(made: Made, interpreter: Interpreter) -> None:

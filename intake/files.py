@@ -11,9 +11,11 @@ from pathlib import Path
 from ..core.errors import SitingError
 from ..core.progress import checkpoint
 from ..core.review import InputFile
+from ..core.terms import CONSTRAINTS
 from . import limits
-from .archives import SIDECARS, Entry, Walker, companions, is_litter, is_sidecar
+from .archives import SIDECARS, Entry, Walker, companions, is_litter, is_orphan, is_sidecar
 from .formats import cad, databases, geojson, kml, shapefile, tables
+from .roles import role_of
 from .source import Source
 
 Opener = Callable[[Entry, Path, ExitStack], list[Source]]
@@ -28,6 +30,7 @@ OPENERS: dict[str, Opener] = {
     ".csv": tables.open_csv,
     ".tsv": tables.open_csv,
     ".xlsx": tables.open_xlsx,
+    ".xlsm": tables.open_xlsx,
     ".dxf": cad.open_dxf,
     ".dwg": cad.open_dwg,
 }
@@ -36,6 +39,8 @@ UNSUPPORTED = (
     *(".vrt", ".gml", ".tab", ".mif", ".dgn", ".sqlite", ".fgb", ".gpx", ".e00", ".parquet", ".topojson", ".geojsonl"),
     *(".xls", ".ods", ".7z", ".rar", ".tar", ".gz", ".tgz", ".lpk", ".lpkx", ".mpk", ".mpkx", ".ppkx", ".geodatabase"),
 )
+# Models and notes come in these too, so they count only if they are named for wells, waters and the like.
+PERHAPS_DATA = (".txt", ".mdb", ".accdb", ".xml")
 # Hashing a statewide layer would take longer than the review.
 HASHED_REFERENCE_BYTES = 20 << 20
 
@@ -46,6 +51,7 @@ class Opened:
     inputs: list[InputFile] = field(default_factory=list)
     gaps: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 @contextmanager
@@ -83,22 +89,22 @@ def _open_entry(entry: Entry, scratch: Path, stack: ExitStack, opened: Opened) -
     opener = databases.open_geodatabase if entry.path.is_dir() else OPENERS.get(suffix)
     if entry.link:
         opened.gaps.append(f"{entry.label} is or holds a link, which is never followed. Send the file itself.")
-    elif suffix == ".dwg" and ".dxf" in companions(entry.path):
-        opened.notes.append(f"{entry.label} was left alone: the DXF of that name was read.")
+    elif suffix == ".dwg" and "/" in entry.label and ".dxf" in companions(entry.path):
+        opened.warnings.append(f"{entry.label} was left alone: the DXF of that name was read.")
     elif opener:
         try:
             sources = opener(entry, scratch, stack)
         except databases.IsReview:
             opened.notes.append(f"{entry.label} is a review file. Nothing was taken from it.")
             return
-        opened.sources += sources
+        opened.sources += map(tables.with_coordinates, sources) if suffix == ".gpkg" or entry.path.is_dir() else sources
         if not sources:
             opened.notes.append(f"{entry.label} holds no layers.")
-    elif suffix in UNSUPPORTED:
+    elif suffix in UNSUPPORTED or (suffix in PERHAPS_DATA and role_of(entry.path.stem).role in CONSTRAINTS):
         opened.gaps.append(
             f"{entry.label} may hold part of the plan, but its format is not read. Send it as a GeoPackage, or zipped."
         )
-    elif suffix == ".shx" and ".shp" not in companions(entry.path):
+    elif is_orphan(entry.path):
         opened.gaps.append(f"{entry.label} belongs to a shapefile whose .shp is missing. Send the whole shapefile.")
     elif not is_sidecar(entry.path):
         opened.notes.append(f"{entry.label} was left alone.")

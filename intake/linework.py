@@ -19,7 +19,7 @@ SAME_AREA = 0.98
 # A well drawn as a circle no wider than this is at its centre.
 SYMBOL_FT = 40.0
 POINT_ROLES = (Role.WELLS, Role.BORINGS, Role.CONDUITS, Role.CONTAMINATION)
-# An outline inside another is an island in these. In a basin it is a contour, and in a site a lot.
+# An outline inside another is an island in these. In a basin it is a contour, in a building a wall.
 ISLAND_ROLES = (Role.IMPERVIOUS, Role.WATERS, Role.DISTURBANCE)
 
 
@@ -38,11 +38,13 @@ def closed_area(line: Geometry) -> Geometry | None:
         if len(points) < 4 or np.hypot(*(points[0] - points[-1])) > GAP_FT:
             return None
         areas.append(polygon_part(made_valid(shapely.Polygon(points))))
-    area = polygon_part(reduce(shapely.symmetric_difference, areas, shapely.Polygon()))
+    # A loop that is given twice would cancel itself.
+    distinct = {area.normalize().wkb: area for area in areas}.values()
+    area = polygon_part(reduce(shapely.symmetric_difference, distinct, shapely.Polygon()))
     return area if area.area else None
 
 
-def assembled(rows: Rows, role: Role, may_close: bool) -> Rows:
+def assembled(rows: Rows, role: Role, kind_of_layer: str | None) -> Rows:
     """A CAD layer's entities as the features that a person would see in it."""
     kinds = rows.entities or []
     skipped = ("text", "symbol" if role in POINT_ROLES else "insert")
@@ -60,10 +62,14 @@ def assembled(rows: Rows, role: Role, may_close: bool) -> Rows:
             lines += [Piece(at, part) for part in shapely.get_parts(shapely.get_parts(shape))]
     others += [piece for piece in areas if piece.geometry is None]
     areas = [piece for piece in areas if piece.geometry is not None]
-    if may_close:
+    if kind_of_layer not in ("channel", "ditch"):
         closed, lines = _closed(lines)
         areas += closed
-    areas = _nested(_once(areas), role in ISLAND_ROLES) if role not in (Role.WELLS, Role.BORINGS) else _centres(areas)
+    areas = (
+        _nested(_once(areas), role in ISLAND_ROLES and kind_of_layer != "roof")
+        if role not in (Role.WELLS, Role.BORINGS)
+        else _centres(areas)
+    )
     # A line on or inside an area (a joint, a stripe, the cross in a symbol) adds nothing to it.
     drawn = shapely.buffer(
         geometries(piece.geometry for piece in areas), GAP_FT if role not in POINT_ROLES[:2] else SYMBOL_FT / 2

@@ -17,10 +17,15 @@ from .vocabulary import squeezed
 MOST_CELLS_AT_ONCE = 16_000_000
 # Over this span a change of projection is linear to well under an inch.
 LINEAR_SPAN_FT = 3000.0
+# Wisconsin is higher than this everywhere, in feet and in metres.
+LOWEST_GROUND = 150
 Z_UNITS = {"ft": 1.0, "m": FT_PER_METRE}
 
 
 class RasterFile:
+    # Set for a water table, where an undeclared fill of 0 would put a practice safely downgradient.
+    zero_is_fill = False
+
     def __init__(
         self,
         path: Path,
@@ -115,9 +120,15 @@ class RasterFile:
             with self._settings({}):
                 data: Any = self._band.ReadRaster(*window, buf_type=gdal.GDT_Float64)
                 valid = np.frombuffer(self._band.GetMaskBand().ReadRaster(*window, buf_type=gdal.GDT_Byte), np.uint8)
+                values = np.frombuffer(data, np.float64)
+                if (
+                    self.zero_is_fill
+                    and (values == 0).any()
+                    and self._band.ComputeRasterMinMax(True)[1] > LOWEST_GROUND
+                ):
+                    valid = valid * (values != 0)
         except RuntimeError as error:
             raise SitingError(f"{self._path.name} cannot be read ({error}). It may be damaged.") from None
-        values = np.frombuffer(data, np.float64)
         # Some rasters mark no data with -9999 or the like and do not declare it.
         values = np.where(
             (valid > 0) & (values > -999) & (values < 30_000), values * self._scale + self._offset, np.nan

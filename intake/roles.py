@@ -1,5 +1,6 @@
 """What a layer's name says that it holds."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -8,6 +9,7 @@ from ..core.text import listed
 from .vocabulary import VALUE_LISTS, Words, data, found_in, phrases, value_phrases, words
 
 OTHER = "other"
+UNKNOWN_NAME = "its name is not one that we know"
 
 
 @dataclass(frozen=True)
@@ -32,12 +34,17 @@ def _listed(name: str) -> dict[Words, str]:
 
 def role_of(name: str, drawing: bool = False) -> Naming:
     text = words(name)
-    if found_in(text, _listed("ignored") | (_listed("cad_ignored") if drawing else {}))[0]:
-        return Naming(ignored=True)
     found = set(found_in(text, _strong())[0])
+    annotation = _listed("cad_annotation")
+    on_sheet = not found - {OTHER} and found_in(text, annotation | _listed("cad_sheet"))[0]
+    if found_in(text, _listed("ignored"))[0] or (
+        drawing and (on_sheet or (text[-1:] in annotation and "and" not in text))
+    ):
+        return Naming(ignored=True)
     # The National CAD Standard ends a layer's name with its status: E existing, D to be demolished.
-    status = text[-1] if drawing and len(text) > 2 else ""
-    if OTHER in found or status == "d":
+    standard = re.fullmatch(r"[A-Z]{1,2}(-[A-Z0-9~]{4})+-([A-Z])", name.upper()) if drawing else None
+    status = standard[2] if standard else ""
+    if OTHER in found or status == "D":
         return Naming(doubt="its name says that it is something else")
     if not found:
         weak, left = found_in(text, phrases(data()["names"]["weak"]))
@@ -45,31 +52,34 @@ def role_of(name: str, drawing: bool = False) -> Naming:
             found = set(weak)
     if len(found) != 1:
         either = listed(sorted(Role(role).label for role in found), joint="or")
-        return Naming(doubt=f"its name could mean {either}" if found else "its name is not one that we know")
+        return Naming(doubt=f"its name could mean {either}" if found else UNKNOWN_NAME)
     role = Role(found.pop())
-    return Naming(role, implied_by(text, role, existing=status == "e"))
+    return Naming(role, implied_by(text, role, existing=status == "E"))
 
 
 def implied_by(text: Words, role: Role, existing: bool = False) -> dict[str, str]:
+    """A fact that lifts a rule comes only from a name that says nothing else, unlike Existing_Building_Addition."""
     implied = {}
-    for name in ("type", "surface"):
-        if (role, name) in VALUE_LISTS:
-            known = {
-                phrase: value
-                for phrase, value in value_phrases(VALUE_LISTS[role, name]).items()
-                if len("".join(phrase)) > 2
-            }
-            values = set(found_in(text, known)[0])
-            # County_Village_Wells says whose list it is, and only these words say what the wells are.
-            if len(values) == 1 and not (role is Role.WELLS and {"city", "village", "farm"} & set(text)):
-                implied[name] = values.pop()
+    name = "surface" if role is Role.IMPERVIOUS else "type"
+    kinds = value_phrases(VALUE_LISTS[role, name]) if (role, name) in VALUE_LISTS else {}
+    kinds = {phrase: value for phrase, value in kinds.items() if len("".join(phrase)) > 2}
+    others = found_in(text, kinds | _strong() | _listed("existing") | _listed("filler"))[1]
+    plain = all(word.isdigit() for word in others)
+    values = set(found_in(text, kinds)[0])
+    if len(values) == 1 and (role is not Role.WELLS or _says_the_kind_of_well(text, plain)):
+        implied[name] = values.pop()
     if (
         role is Role.WATERS
         and (classes := {"orw", "erw", "outstanding", "exceptional"} & set(text))
         and "non" not in text
     ):
         implied["class"] = ";".join(sorted(classes))
-    proposed = {"proposed", "prop", "new", "pr"} & set(text)
-    if role is Role.IMPERVIOUS and not proposed and (existing or found_in(text, _listed("existing"))[0]):
+    said_existing = plain and found_in(text, _listed("existing"))[0] and not {"proposed", "new"} & set(text)
+    if role is Role.IMPERVIOUS and (existing or said_existing):
         implied["existing"] = "yes"
     return implied
+
+
+def _says_the_kind_of_well(text: Words, plain: bool) -> bool:
+    """Village_Wells says whose list it is, and Well_House what stands there."""
+    return not {"city", "village", "farm", "house"} & set(text) and (plain or bool({"municipal", "muni"} & set(text)))

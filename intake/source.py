@@ -73,6 +73,8 @@ class Source:
     reference: bool = False
     # Whether a large layer may be read only near the site.
     windowed: bool = False
+    # Set where the source only stands for something that could not be read.
+    unreadable: str = ""
     notes: list[str] = field(default_factory=list)
 
     @property

@@ -6,8 +6,9 @@ import numpy as np
 import shapely
 
 from ..core.measure import groups, touching
-from ..core.model import Geometry
+from ..core.model import Geometries, Geometry
 from ..core.terms import Role
+from ..core.text import listed
 from ..core.widths import RESOURCE_CLASSES
 from .features import Made, joined
 from .placing import NEAR_FT
@@ -16,6 +17,7 @@ from .understanding import Layer
 
 # A complex is read with this much round it: a stream may touch it with its bank, far from its centre line.
 COMPLEX_MARGIN_FT = 500.0
+MOST_IN_A_PLAN = 200
 ReadBox = Callable[[Layer, Box], Made]
 
 
@@ -62,3 +64,17 @@ def resource_waters(made: Made) -> Made:
     own = made.features
     listed = np.array([bool(RESOURCE_CLASSES & set(water.classes)) for water in own.facts], bool)
     return Made(made.layer, type(own)(own.geometry[listed]))
+
+
+def strays(made: Made, boundary: Geometries) -> list[str]:
+    """In a layer drawn for this site, a feature or two in another township have lost their coordinates."""
+    own = made.features
+    if made.layer.source.reference or not len(boundary) or len(own) > MOST_IN_A_PLAN:
+        return []
+    far = np.flatnonzero(~shapely.dwithin(shapely.box(*shapely.total_bounds(boundary)), own.geometry, NEAR_FT))
+    if not 0 < len(far) <= max(len(own) / 5, 2):
+        return []
+    names = listed(own.names[at] for at in far)
+    return [
+        f"{made.layer.source.title}: {names} lies over 10 miles from the site. Check its coordinates, or remove it."
+    ]

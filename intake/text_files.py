@@ -43,7 +43,7 @@ def read_toml(path: Path, newest_version: int) -> dict[str, Any]:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise SitingError(f"{path} is not valid TOML: {error}. Correct that line.") from None
     version = table.pop("version", 1)
-    if type(version) is not int or not 1 <= version <= newest_version:
+    if str(version) not in [str(known) for known in range(1, newest_version + 1)]:
         raise SitingError(
             f"{path} has version = {version!r}, and this release reads format versions up to {newest_version}. "
             "Correct it, or update Stormwater Siting."

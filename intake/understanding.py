@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from ..core.terms import CONSTRAINTS, Role
 from . import agency
 from .mapping import IGNORE, Mapping, lookup
-from .roles import Naming, implied_by, role_of
+from .roles import UNKNOWN_NAME, Naming, implied_by, role_of
 from .source import Source
 from .vocabulary import field_names, squeezed, words
 
@@ -15,6 +15,8 @@ from .vocabulary import field_names, squeezed, words
 OUR_UNIT = re.compile(
     r"\s*[(\[](ft|feet|ft\.|us ?ft|%|pct|in/hr?|ac|acres|deg|dd|sq ?ft|navd ?88|y/n)[)\]]$", re.IGNORECASE
 )
+
+NOT_REFERENCE = "reference data holds only waters, wells, conduits and contamination"
 
 
 @dataclass
@@ -49,23 +51,17 @@ def understand(sources: list[Source], mapping: Mapping) -> list[Layer]:
     namings = [_naming(source, mapping) for source in sources]
     layers = []
     for source, naming in zip(sources, namings, strict=True):
-        if not naming.role and not naming.ignored and source.form != "drawing" and not source.name.startswith("*"):
-            naming = (
-                _by_file(source, [n for s, n in zip(sources, namings, strict=True) if s.origin == source.origin])
-                or naming
-            )
+        if naming.doubt == UNKNOWN_NAME and source.form != "drawing":
+            siblings = [pair for pair in zip(sources, namings, strict=True) if pair[0].origin == source.origin]
+            naming = _by_file(source, siblings) or naming
         if source.reference and naming.role not in (None, *CONSTRAINTS):
-            naming = Naming(doubt="reference data holds only waters, wells, conduits and contamination", ignored=True)
+            naming = Naming(doubt=NOT_REFERENCE, ignored=True)
+        # A table with no coordinates that is named after a basin is a model's output.
+        if source.form == "text" and naming.role not in (*CONSTRAINTS, Role.BORINGS):
+            naming = Naming(doubt="it has no coordinates")
         layer = Layer(source, naming.role, naming.implied | source.implied, {}, naming.doubt, naming.ignored)
         if layer.role:
             layer.fields = _fields(source, layer.role, mapping.fields_of(source.name, layer.role))
-        # A table with no coordinates and none of our fields is a model's output that happens to be so named.
-        if (
-            source.form == "text"
-            and not layer.fields.keys() - {"name", "id"}
-            and layer.role not in (Role.WELLS, Role.BORINGS)
-        ):
-            layer = Layer(source, doubt="it has no coordinates")
         layers.append(layer)
     return layers
 
@@ -74,35 +70,31 @@ def _naming(source: Source, mapping: Mapping) -> Naming:
     word = mapping.role_word(source.name)
     if word == IGNORE and source.role is None:
         return Naming(doubt="the mapping file says to ignore it", ignored=True)
-    if source.role:
-        # The caller gave the role. The name may still say which kind, but it cannot earn an exemption.
-        implied = (
-            implied_by(words(word or source.name), source.role)
-            if role_of(word or source.name).role is source.role
-            else {}
-        )
-        return Naming(source.role, {key: value for key, value in implied.items() if key != "existing"})
-    naming = role_of(source.name, source.form == "drawing")
-    if word:
-        mapped = role_of(word)
-        return Naming(mapped.role, (naming.implied if naming.role is mapped.role else {}) | mapped.implied)
+    if source.unreadable:
+        return Naming(doubt=source.unreadable)
+    own = role_of(source.name, source.form == "drawing")
+    mapped = role_of(word or "")
+    if role := source.role or mapped.role:
+        # Where the role is given, the name may still say which kind, but it cannot earn an exemption.
+        implied = {key: value for key, value in own.implied.items() if own.role is role and key != "existing"}
+        return Naming(role, implied | (mapped.implied if mapped.role is role else {}))
     telltales = {squeezed(cut) for name in agency.TELLTALES for cut in (name, name[:10])} - {"featuretyp"}
-    if (
-        not naming.role
-        and not naming.ignored
-        and source.form == "layer"
-        and telltales & set(map(squeezed, source.fields))
-    ):
-        return Naming(Role.WATERS)
-    return naming
+    coded = source.form == "layer" and telltales & set(map(squeezed, source.fields))
+    return Naming(Role.WATERS) if coded and not own.role and not own.ignored else own
 
 
-def _by_file(source: Source, siblings: list[Naming]) -> Naming | None:
+def _by_file(source: Source, siblings: list[tuple[Source, Naming]]) -> Naming | None:
     """`Sheet1` of `wells.xlsx` holds wells. An unknown layer of `site.gpkg` is not the site."""
-    naming = role_of(PurePosixPath(source.origin.replace("\\", "/")).stem)
-    fits = naming.role and not any(other.role for other in siblings)
-    unknown = role_of(source.name).doubt.endswith("we know")
-    return naming if fits and unknown and (len(siblings) == 1 or naming.role in (*CONSTRAINTS, Role.BORINGS)) else None
+    stem = PurePosixPath(source.origin.replace("\\", "/")).stem
+    naming = role_of(stem)
+    if naming.role is None or any(other.role for _, other in siblings):
+        return None
+    if len(siblings) > 1:
+        # A sheet of notes beside the table is not more of the table.
+        notes = source.form == "text" and any(other.form != "text" for other, _ in siblings)
+        if notes or naming.role not in (*CONSTRAINTS, Role.BORINGS):
+            return None
+    return Naming(naming.role, implied_by(words(f"{stem} {source.name}"), naming.role) or naming.implied)
 
 
 def _fields(source: Source, role: Role, mapped: dict[str, str]) -> dict[str, list[str]]:
@@ -117,7 +109,9 @@ def _fields(source: Source, role: Role, mapped: dict[str, str]) -> dict[str, lis
     for target, names in ranked.items():
         # A field that is mapped, or has our own name, is meant: look-alikes are then not read.
         best = min(names)[0]
-        fields[target] = [name for rank, name in sorted(names) if rank == best or best > 0 or target == "name"]
+        fields[target] = [
+            name for rank, name in sorted(names) if rank == best or best > 0 or target in ("name", "class")
+        ]
     return fields
 
 

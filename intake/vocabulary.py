@@ -95,7 +95,7 @@ def meanings(text: str, list_name: str) -> tuple[list[str], bool]:
     # Abbreviations mean something alone, but not as one word among others.
     known = {phrase: value for phrase, value in value_phrases(list_name).items() if len("".join(phrase)) > 2}
     values, left = found_in(tokens, known)
-    return list(dict.fromkeys(values)), not set(left) - {"wetland", "and", "dominated", "by", "with", "water", "waters"}
+    return list(dict.fromkeys(values)), all(word.isdigit() or word in cell_words("filler") for word in left)
 
 
 def choices(role: Role, field: str) -> list[str]:

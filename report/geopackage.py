@@ -26,7 +26,6 @@ WGS84 = Frame(
 )
 OWN_SRS_ID = 100_000
 SKELETON = """
-pragma page_size = 16384;
 pragma application_id = 1196444487;
 pragma user_version = 10300;
 pragma journal_mode = off;

@@ -27,7 +27,7 @@ from ..report.html_map import focus_of
 from ..report.letter import headline, report_html
 from ..report.stamp import REPORT_FILE, REVIEW_FILE
 from ..workflow.deciding import decide
-from ..workflow.naming import folder_name, submittal_name
+from ..workflow.naming import folder_name, output_names, submittal_name
 from ..workflow.options import Options, as_path
 from . import canvas, session
 from .accept_dialog import AcceptDialog
@@ -173,6 +173,7 @@ class Panel(QgsDockWidget):
         if not self.form.results.filePath():
             raise SitingError("Choose a results folder, under Site Facts.")
         out = self._scratch if self._is_example else Path(self.form.results.filePath())
+        name = output_names([what], out)[0] if isinstance(what, Path) else name
         work = lambda: session.review(what, name, out, options, self._scratch)  # noqa: E731
         self._rewrite(f"Reviewing {name}", out / name / REVIEW_FILE, work, getattr(what, "bridge", None), zoom=True)
 

@@ -10,6 +10,7 @@ from ..core.errors import SitingError
 from ..core.progress import checkpoint, is_cancelled, step
 from ..core.terms import Verdict
 from ..intake.inspection import Inspection, LayerReport
+from ..report.stamp import REVIEW_FILE
 from ..report.summary import Outcome
 from .naming import output_names
 from .options import Options, check_options
@@ -84,7 +85,8 @@ def _review(
             {"path": str(path), "name": name, "folder": str(out / name), "skip_unchanged": inbox}, progress
         )
     except SitingError as error:
-        return Outcome(name, Verdict.ERROR, message=str(error))
+        earlier = " Its folder still holds an earlier run's results." if (out / name / REVIEW_FILE).exists() else ""
+        return Outcome(name, Verdict.ERROR, message=f"{error}{earlier}")
     return Outcome(verdict=Verdict(result.pop("verdict")), **result)
 
 

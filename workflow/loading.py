@@ -42,7 +42,8 @@ class Desk:
         gaps = [gap for opened in everything for gap in opened.gaps]
         with ExitStack() as stack:
             made = assemble(sources, gaps, self.given, self.projections, stack)
-            notes = made.notes + [Note("File", text) for text in submittal.notes] + _statements(self.options)
+            notes = [Note("Warning", text) for text in submittal.warnings] + made.notes
+            notes += [Note("File", text) for text in submittal.notes] + _statements(self.options)
             yield Loaded(
                 Case(made.site, self.rules),
                 made.frame,

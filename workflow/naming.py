@@ -3,11 +3,13 @@
 import os
 import re
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from ..core.errors import SitingError
-from ..intake.archives import companions, is_geodatabase, is_litter, is_sidecar
+from ..intake.archives import is_geodatabase, is_litter, is_orphan, is_sidecar
 from ..report.stamp import REVIEW_FILE, read_about
+from ..report.summary import OVERVIEW_FILE, SUMMARY_FILE
 
 EXTENSIONS = re.compile(r"(\.(zip|gdb|gpkg|shp|geojson|json|kml|kmz|csv|tsv|xlsx|dxf|dwg))+$", re.IGNORECASE)
 RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
@@ -25,26 +27,32 @@ def submittal_name(path: Path) -> str:
 
 
 def output_names(paths: list[Path], out: Path) -> list[str]:
-    """Two of one name never share an output, and each keeps the one that it had in the last run."""
+    """Two of one name never share an output, and each keeps the one that it had."""
     bases = [submittal_name(path) for path in paths]
+    reserved = {base.casefold() for base in bases}
     names: dict[int, str] = {}
-    taken = {base.casefold() for base in bases}
-    for base in sorted(taken):
-        own = [at for at, name in enumerate(bases) if name.casefold() == base]
-        numbered = (f"{bases[own[0]]}-{number}" for number in range(2, 2 * len(paths) + 2))
-        free = (
-            [bases[own[0]], *(name for name in numbered if name.casefold() not in taken)][: len(own)]
-            if own[1:]
-            else [bases[own[0]]]
-        )
-        taken |= {name.casefold() for name in free}
-        for name in free[:] if own[1:] else ():
-            with suppress(SitingError, StopIteration):
-                source = read_about(out / name / REVIEW_FILE).get("source")
-                names[next(at for at in own if str(paths[at].absolute()) == source and at not in names)] = name
-                free.remove(name)
-        names |= dict(zip((at for at in own if at not in names), free, strict=True))
+    taken: set[str] = set()
+    # First those that have results already, then the others.
+    for returning in (True, False):
+        for at, (path, base) in enumerate(zip(paths, bases, strict=True)):
+            for number in () if at in names else count(1):
+                name = f"{base}-{number}" if number > 1 else base
+                source = _source_of(out / name)
+                free = name.casefold() not in taken and (number == 1 or name.casefold() not in reserved)
+                if free and (source == path.resolve() if returning else source is None or not source.exists()):
+                    names[at] = name
+                    taken.add(name.casefold())
+                if at in names or (returning and number > 1 and not (out / name).exists()):
+                    break
     return [names[at] for at in range(len(paths))]
+
+
+def _source_of(folder: Path) -> Path | None:
+    """The submittal whose results a folder holds."""
+    with suppress(SitingError):
+        if source := read_about(folder / REVIEW_FILE).get("source"):
+            return Path(source)
+    return None
 
 
 def submittals_in(folder: Path, out: Path) -> list[Path]:
@@ -59,13 +67,17 @@ def submittals_in(folder: Path, out: Path) -> list[Path]:
     children = [
         child
         for child in sorted(folder.iterdir(), key=lambda child: child.name.casefold())
-        if not is_litter(child.name) and child.resolve() != out.resolve() and not (child.is_file() and _is_part(child))
+        if not is_litter(child.name)
+        and not out.resolve().is_relative_to(child.resolve())
+        and not _belongs_to_another(child)
     ]
     if not children:
         raise SitingError(f"{folder} holds no submittals. Put each in it as a file, a zip or a folder.")
     return children
 
 
-def _is_part(path: Path) -> bool:
-    """A part whose .shp is missing stays in the list, and so gets its error."""
-    return is_sidecar(path) and (path.suffix.lower() != ".shx" or ".shp" in companions(path))
+def _belongs_to_another(path: Path) -> bool:
+    """An earlier batch's results, or a file that goes with another. An orphan stays, and so gets its error."""
+    if path.is_dir():
+        return (path / SUMMARY_FILE).exists() and (path / OVERVIEW_FILE).exists()
+    return is_sidecar(path) and not is_orphan(path)

@@ -73,7 +73,7 @@ def review_path(desk: Desk, path: Path, name: str, folder: Path, skip_unchanged:
                 return replace(outcome_of(read_review(folder / REVIEW_FILE)), unchanged=True)
     step(0.02, f"Opening {path.name}")
     with open_path(path) as submittal:
-        return review_into(desk, submittal, name, folder, str(path.absolute()))
+        return review_into(desk, submittal, name, folder, str(path.resolve()))
 
 
 def guard_inputs(folder: Path, inputs: list[Path], options: Options) -> None:

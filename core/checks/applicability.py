@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import shapely
 
 from ..case import Case
 from ..findings import Finding, Relief, found
@@ -27,9 +28,13 @@ def disturbed_ground(site: Site) -> Geometries:
     return np.concatenate([ground.geometry, site.impervious.geometry[new], site.infiltration.geometry])
 
 
-def connected_sqft(site: Site) -> float:
-    connected = np.array([surface.connected is not False for surface in site.impervious.facts], bool)
-    return union_area_sqft(site.impervious.geometry[connected])
+def connected_sqft(site: Site, disturbed_only: bool = False) -> float:
+    surfaces = site.impervious
+    shapes = surfaces.geometry.copy()
+    if disturbed_only and len(site.disturbance):
+        old = np.array([bool(surface.existing) for surface in surfaces.facts], bool)
+        shapes[old] = shapely.intersection(shapes[old], shapely.union_all(site.disturbance.geometry))
+    return union_area_sqft(shapes[np.array([surface.connected is not False for surface in surfaces.facts], bool)])
 
 
 def scope_of(case: Case) -> Scope:

@@ -15,7 +15,7 @@ from ..progress import cancellable
 from ..rules import Readings
 from ..shapes import offending_parts, polygon_part
 from ..strips import Strip
-from ..terms import Status
+from ..terms import RANK, Status
 from ..text import feet, sentence, titled
 from .exemptions import site_relief, surface_relief
 
@@ -45,12 +45,12 @@ def check(case: Case) -> list[Finding]:
     slack = site.waters.slack_ft[[strip.row for strip in strips]].tolist()
     reach = np.array([strip.doubt_ft + strip.inset_ft for strip in strips]) + slack
     pairs = near_pairs(shapes, case.shores, reach)
-    conflicts: dict[tuple[int, int], Conflict] = {}
+    conflicts: dict[tuple[int, int, int], Conflict] = {}
     for (pair, row, at, distance), line in zip(cancellable(pairs.rows()), pairs.line, strict=True):
         if conflict := _conflict(pair, shapes[row], strips[at], distance, line, slack[at], readings):
-            held = conflicts.setdefault((row, strips[at].row), conflict)
-            if conflict.rank > held.rank:
-                conflicts[row, strips[at].row] = conflict
+            key = (row, strips[at].row, strips[at].part)
+            if conflict.rank > conflicts.setdefault(key, conflict).rank:
+                conflicts[key] = conflict
 
     rows = np.array([conflict.pair for conflict in conflicts.values()], dtype=np.intp)
     radii = np.array([conflict.radius_ft for conflict in conflicts.values()])
@@ -58,12 +58,17 @@ def check(case: Case) -> list[Finding]:
     whole_site = site_relief(site, exemptions.redevelopment, exemptions.infill)
     with meanwhile(lambda: offending_parts(shapes, pairs, rows, radii)) as drawing:
         findings = [
-            relieved(_claimed(case, row, conflict), whole_site) for (row, _), conflict in cancellable(conflicts.items())
+            relieved(_claimed(case, key[0], conflict), whole_site) for key, conflict in cancellable(conflicts.items())
         ]
-    for finding, conflict, part in zip(findings, conflicts.values(), drawing.result(), strict=True):
+    # An exemption holds against one part of a wetland, so only now can the worst part speak for the feature.
+    worst: dict[tuple[int, int], Finding] = {}
+    for finding, (key, conflict), part in zip(findings, conflicts.items(), drawing.result(), strict=True):
         capped = conflict.strip.cap is not None and conflict.rank.violation
         finding.geometry = (polygon_part(part.difference(conflict.strip.cap)) or part) if capped else part
-    return findings
+        held = worst.setdefault(key[:2], finding)
+        if (RANK[finding.status], held.shortfall) < (RANK[held.status], finding.shortfall):
+            worst[key[:2]] = finding
+    return list(worst.values())
 
 
 def _claimed(case: Case, row: int, conflict: Conflict) -> Finding:
@@ -93,6 +98,9 @@ def _conflict(
     if strip.inset_ft:
         line = _shortened(line, distance)
     rank = Rank(violation, limit - distance)
+    if strip.known_edge is not None:
+        line = shapely.shortest_line(surface, strip.known_edge)
+        distance = line.length
     return Conflict(pair, strip, round(distance, 2), rank, limit + strip.inset_ft, past_mouth, line)
 
 

@@ -5,7 +5,7 @@ from functools import cache
 from ..case import Case
 from ..drainage import kinds_of, uses_of
 from ..findings import Finding, found
-from ..model import ROOFS, Surface
+from ..model import ROOFS, UNRECOGNISED, Surface
 from ..rules import BarredArea, SourceArea
 from ..terms import Status
 from ..text import sentence
@@ -44,7 +44,8 @@ def check(case: Case) -> list[Finding]:
 
 def _outcomes(surface: Surface, industrial: bool, rule: SourceArea) -> list[Bar | None]:
     """The result for each thing that the surface may be."""
-    tiers = (surface.tier,) if surface.tier else ("none", "1", "2") if industrial else ("none",)
+    unknown = surface.tier == UNRECOGNISED or (surface.tier is None and industrial)
+    tiers = ("none", "1", "2") if unknown else (surface.tier or "none",)
     return [_bar(kind, tier, rule) for tier in tiers for kind in kinds_of(surface)]
 
 

@@ -18,15 +18,18 @@ def check(case: Case) -> list[Finding]:
     ground = site.of(Role.DISTURBANCE if len(site.disturbance) else Role.SITE)
     # Digging a practice disturbs ground too, even where the plan's limit leaves it out.
     outside = shapely.difference(site.infiltration.geometry, shapely.union_all(ground.geometry))
-    zones = protective_zones(case, window_around(case.plan, 1))
+    window = window_around(case.plan, 1)
+    zones = protective_zones(case, window) + protective_zones(case, window, at_most=True)
     areas = geometries(zone.area for zone in zones)
     paved = shapely.STRtree(site.impervious.geometry)
     exemptions = case.rules.protective_area.exemptions
     relief = site_relief(site, exemptions.redevelopment, exemptions.infill)
-    findings = []
+    findings: dict[tuple[bool, int, int], Finding] = {}
     for features, shapes in ((ground, ground.geometry), (site.of(Role.INFILTRATION), outside)):
         for _, row, at, _ in near_pairs(shapes, areas, 0.0).rows():
             zone = zones[at]
+            if (key := (features is ground, row, zone.row)) in findings:
+                continue
             part = polygon_part(shapes[row].intersection(zone.area))
             covered = [*paved.geometries[paved.query(part, "intersects")], site.waters.geometry[zone.row]]
             part = polygon_part(part.difference(shapely.union_all([shape for shape in covered if shape.area])))
@@ -53,5 +56,5 @@ def check(case: Case) -> list[Finding]:
                 unit="%",
                 geometry=part,
             )
-            findings.append(relieved(finding, relief))
-    return findings
+            findings[key] = relieved(finding, relief)
+    return list(findings.values())

@@ -4,12 +4,16 @@ import shutil
 import subprocess  # nosec B404
 import tempfile
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import shapely
+
 from ...core.errors import SitingError
+from ...core.terms import Role
 from ..archives import Entry
+from ..roles import role_of
 from ..source import Source, rows_of, source_of
 from ..text_files import decode
 from .drivers import Request, open_layers
@@ -21,8 +25,17 @@ UNREAD = ("MPOLYGON", "REGION", "3DSOLID", "BODY", "MESH", "SURFACE", "ACAD_PROX
 ENTITIES = {
     "text": ("Text", "Attribute", "Dimension", "Leader"),
     "hatch": ("Hatch", "Trace", "Solid"),
-    "block": ("BlockReference", "MInsertBlock"),
 }
+# In drawing units. A block wider than this is no symbol for one point.
+WIDEST_SYMBOL = 60
+
+
+@dataclass
+class Entity:
+    layer: str
+    shape: Any
+    values: dict[str, Any]
+    kind: str
 
 
 @dataclass
@@ -57,56 +70,74 @@ def open_dxf(entry: Entry, scratch: Path, stack: ExitStack) -> list[Source]:
 
 
 def _layers(path: Path, entry: Entry, stack: ExitStack) -> list[Source]:
-    contents = _scan(path, entry.label)
-    layers: dict[str, list[tuple[Any, dict[str, Any], str]]] = {}
-    spelling: dict[str, str] = {}
-
-    def add(layer: str, shape: Any, values: dict[str, Any], kind: str) -> None:
-        layers.setdefault(spelling.setdefault(layer.casefold(), layer), []).append((shape, values, kind))
-
-    # A block is a point with attributes if it is a well, and its outline if it is a building: so read both ways.
-    inserts = {}
-    for shape, values in _entities(path, entry.label, stack, inline=False):
-        if values.get("BlockName"):
-            pairs = (str(attribute).partition(" ") for attribute in values.get("BlockAttributes") or ())
-            inserts[values["EntityHandle"]] = values["Layer"], {tag: value for tag, _, value in pairs}
-            add(values["Layer"], shape, inserts[values["EntityHandle"]][1], "insert")
-    for shape, values in _entities(path, entry.label, stack, inline=True):
-        layer, classes = values["Layer"], values.get("SubClasses") or ""
-        kind = next((kind for kind, marks in ENTITIES.items() if any(mark in classes for mark in marks)), "line")
-        if kind in ("line", "block") and values.get("Text") is not None:
-            kind = "text"
-        owner, attributes = inserts.get(values["EntityHandle"], (None, {})) if values["EntityHandle"] else (None, {})
-        if kind == "text":
-            add(layer, shape, {"*text": values.get("Text") if "Text" in classes or not classes else None}, kind)
-        else:
-            add(layer, shape, attributes, "symbol" if owner == layer else "line" if kind == "block" else kind)
-    for layer, entity in contents.unread:
-        add(layer, None, {"name": f"A {entity} entity on layer {layer}"}, "unread")
-    for name in contents.external:
-        add(f"* external reference {name}", None, {}, "unread")
-
+    contents, crs = _scan(path, entry.label), projection_beside(entry.path)
+    entities, faults = _drawn(path, entry.label, stack)
+    entities += [
+        Entity(layer, None, {"name": f"A {kind} entity on layer {layer}"}, "unread") for layer, kind in contents.unread
+    ]
+    layers: dict[str, list[Entity]] = {}
+    for entity in entities:
+        layers.setdefault(entity.layer.casefold(), []).append(entity)
     sources = []
-    for name, records in layers.items():
-        if all(kind == "text" for _, _, kind in records):
-            continue
+    for key, own in layers.items():
+        if all(entity.kind == "text" for entity in own):
+            if role_of(own[0].layer, drawing=True).role not in (Role.WELLS, Role.CONDUITS):
+                continue
+            own = [Entity(e.layer, None, {"name": f"The text “{e.values['*text']}”"}, "unread") for e in own]
         rows = rows_of(
-            [
-                (shape, {"name": None} | values if "name" not in map(str.lower, values) else values)
-                for shape, values, _ in records
-            ]
+            [(e.shape, e.values if "name" in map(str.lower, e.values) else {"name": None} | e.values) for e in own]
         )
-        rows.entities, rows.curved = [kind for _, _, kind in records], True
-        source = source_of(name, entry.label, projection_beside(entry.path), rows, "drawing")
+        rows.entities, rows.curved = [entity.kind for entity in own], True
+        source = source_of(own[0].layer, entry.label, crs, rows, "drawing")
         source.fields.pop("*text", None)
-        if name.casefold() in contents.hidden_layers:
+        if key in contents.hidden_layers:
             source.notes.append(f"{source.title} is frozen or off in the drawing. It was read all the same.")
         sources.append(source)
+    lacking = dict.fromkeys(contents.external, "it is an external reference, which must be bound into the drawing")
+    if faults:
+        lacking["damaged entities"] = "part of the drawing is damaged or of a kind that cannot be read"
+    for name, why in lacking.items():
+        sources.append(replace(source_of(name, entry.label, crs, rows_of([(None, {})]), "drawing"), unreadable=why))
     return sources
 
 
-def _entities(path: Path, label: str, stack: ExitStack, inline: bool) -> list[tuple[Any, dict[str, Any]]]:
-    """Model space only: a layout holds the title block, in paper units."""
+def _drawn(path: Path, label: str, stack: ExitStack) -> tuple[list[Entity], list[str]]:
+    """A block is a point with attributes if it is a well, and its outline if it is a building: so read both ways."""
+    inserts: dict[str, Entity] = {}
+    for shape, values in _read(path, label, stack, inline=False)[0]:
+        if values.get("BlockName"):
+            pairs = (str(attribute).partition(" ") for attribute in values.get("BlockAttributes") or ())
+            attributes = {tag: value for tag, _, value in pairs}
+            inserts[values["EntityHandle"] or f"*{len(inserts)}"] = Entity(values["Layer"], shape, attributes, "insert")
+    records, faults = _read(path, label, stack, inline=True)
+    entities, symbols = [], dict[str, list[Entity]]()
+    for shape, values in records:
+        layer, classes, insert = values["Layer"], values.get("SubClasses") or "", inserts.get(values["EntityHandle"])
+        kind = next((kind for kind, marks in ENTITIES.items() if any(mark in classes for mark in marks)), "line")
+        if kind == "text" or (kind == "line" and values.get("Text") is not None):
+            entities.append(
+                Entity(layer, shape, {"*text": values.get("Text") if "Dimension" not in classes else None}, "text")
+            )
+            continue
+        entities.append(Entity(layer, shape, insert.values if insert else {}, kind))
+        if insert and insert.layer == layer:
+            symbols.setdefault(values["EntityHandle"], []).append(entities[-1])
+    for handle, parts in symbols.items():
+        west, south, east, north = shapely.total_bounds([_shape(e.shape) for e in (inserts[handle], *parts)])
+        if max(east - west, north - south) > WIDEST_SYMBOL:
+            del inserts[handle]  # a group of things, each where it is drawn
+            continue
+        for part in parts:
+            part.kind = "symbol"
+    return [*inserts.values(), *entities], faults
+
+
+def _shape(shape: Any) -> Any:
+    return shapely.from_wkb(shape, on_invalid="ignore") if isinstance(shape, bytes) else shape
+
+
+def _read(path: Path, label: str, stack: ExitStack, inline: bool) -> tuple[list[tuple[Any, dict[str, Any]]], list[str]]:
+    """Model space only, as a layout holds the title block in paper units; and the faults met."""
     config = {"DXF_INLINE_BLOCKS": str(inline).upper(), "DXF_MERGE_BLOCK_GEOMETRIES": "FALSE"}
     if not inline:
         config["OGR_ARC_STEPSIZE"] = "45"  # only the insertion points are wanted
@@ -116,14 +147,13 @@ def _entities(path: Path, label: str, stack: ExitStack, inline: bool) -> list[tu
     records = [dict(zip(rows.columns, values, strict=True)) for values in zip(*rows.columns.values(), strict=True)]
     for values in records:
         values["Layer"] = values["Layer"] or "0"
-    return [
-        (shape, values) for shape, values in zip(rows.geometry, records, strict=True) if not values.get("PaperSpace")
-    ]
+    return [pair for pair in zip(rows.geometry, records, strict=True) if not pair[1].get("PaperSpace")], rows.notes
 
 
 def _scan(path: Path, label: str) -> Contents:
     contents, section, ended = Contents(), "", False
-    kind, groups = "", dict[str, str]()
+    kind, groups, block, inserted = "", dict[str, str](), "", {""}
+    unread: dict[str, list[tuple[str, str]]] = {}
     with path.open("rb") as file:
         if file.read(18) == b"AutoCAD Binary DXF":
             raise SitingError(f"{label} is a binary DXF. Save it as an ASCII DXF.")
@@ -139,12 +169,16 @@ def _scan(path: Path, label: str) -> Contents:
                 section = groups.get("2", "")
             elif kind == "LAYER" and (flags & 1 or groups.get("62", "").startswith("-")):
                 contents.hidden_layers.add(groups.get("2", "").casefold())
-            elif kind == "BLOCK" and flags & 4:
-                contents.external.append(groups.get("2", ""))
-            elif section == "ENTITIES" and kind.startswith(UNREAD) and groups.get("67") != "1":
-                contents.unread.append((groups.get("8", "0"), kind))
+            elif kind in ("BLOCK", "ENDBLK"):
+                block = groups.get("2", "")
+                contents.external += [block] if flags & 4 else []
+            elif kind == "INSERT" and groups.get("67") != "1":
+                inserted.add(groups.get("2", ""))
+            elif section in ("ENTITIES", "BLOCKS") and kind.startswith(UNREAD) and groups.get("67") != "1":
+                unread.setdefault(block, []).append((groups.get("8", "0"), kind))
             ended = ended or (kind, section) == ("ENDSEC", "ENTITIES") or value == b"EOF"
             kind, groups = value.decode("latin-1"), {}
     if not ended and (kind, section) != ("ENDSEC", "ENTITIES"):
         raise SitingError(f"{label} is cut short, or is not a DXF drawing. Save it and send it again.")
+    contents.unread = [entity for name in sorted(inserted) for entity in unread.get(name, ())]
     return contents

@@ -36,21 +36,22 @@ class _Failures(logging.Handler):
 
 
 @contextmanager
-def _reading(request: Request) -> Iterator[None]:
+def _reading(request: Request) -> Iterator[list[str]]:
     failures, logger = _Failures(), logging.getLogger("fiona")
     logger.addHandler(failures)
     try:
         with fiona.Env(**request.settings):
-            yield
+            yield failures.messages
     except (fiona.errors.FionaError, fiona._err.CPLE_BaseError, sqlite3.Error, ValueError, OSError) as error:
         raise request.unreadable(error.__cause__ or error) from None
     finally:
         logger.removeHandler(failures)
-    if failures.messages:
+    # One bad entity in a drawing need not lose the rest.
+    if failures.messages and request.driver != "DXF":
         raise request.unreadable(failures.messages[0])
 
 
-def _open(request: Request, layer: str | int) -> Any:
+def _open(request: Request, layer: str | None) -> Any:
     options = dict(request.options)
     if "ENCODING" in options:
         options["encoding"] = options.pop("ENCODING")
@@ -62,8 +63,8 @@ def _open(request: Request, layer: str | int) -> Any:
 def open_layers(request: Request, stack: ExitStack) -> list[Source]:
     with _reading(request):
         # Listing layers takes no allow-list, so the one driver must have accepted the file first.
-        with _open(request, 0) as first:
-            names = [first.name] if request.driver in ("ESRI Shapefile", "DXF") else None
+        with _open(request, None) as first:
+            names = {"ESRI Shapefile": [first.name], "DXF": ["entities"]}.get(request.driver)
         catalogue = {"GPKG": _geopackage_catalogue, "OpenFileGDB": _geodatabase_catalogue}.get(request.driver, _none)(
             request
         )
@@ -88,7 +89,7 @@ def _read(
     ids: list[int] = []
     shapes = []
     columns: dict[str, list[Any]] = {field: [] for field in wanted}
-    with _reading(request), _open(request, name) as layer:
+    with _reading(request) as faults, _open(request, name) as layer:
         for feature in layer.filter(bbox=box):
             checkpoint()
             if len(ids) > MOST_FEATURES:
@@ -105,7 +106,9 @@ def _read(
     first = request.driver == "ESRI Shapefile"
     numbers = [fid + first for fid in ids] if box else list(range(1, len(ids) + 1))
     # GDAL has drawn any arcs as lines without saying so.
-    return Rows(geometries(shapes), columns, numbers, curved=request.driver != "ESRI Shapefile" and _fine(shapes))
+    return Rows(
+        geometries(shapes), columns, numbers, curved=request.driver != "ESRI Shapefile" and _fine(shapes), notes=faults
+    )
 
 
 def _fine(shapes: list[Any]) -> bool:

@@ -1,7 +1,7 @@
 """Read through GDAL's own bindings, leaving no process-wide setting changed."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
 from typing import Any
 
@@ -42,6 +42,17 @@ def _reading(request: Request) -> Iterator[None]:
         raise request.unreadable(error) from None
 
 
+@contextmanager
+def _faults_noted(faults: list[str]) -> Iterator[None]:
+    """One bad entity in a drawing need not lose the rest."""
+    gdal.PushErrorHandler(lambda level, _, text: faults.append(text) if level >= gdal.CE_Failure else None)
+    try:
+        with ogr.ExceptionMgr(useExceptions=False):
+            yield
+    finally:
+        gdal.PopErrorHandler()
+
+
 def open_layers(request: Request, stack: ExitStack) -> list[Source]:
     with _reading(request):
         options = [f"{name}={value}" for name, value in request.options.items()]
@@ -76,6 +87,7 @@ def _source(request: Request, dataset: Any, layer: Any) -> Source:
 def _read(
     request: Request, layer: Any, count: int, labels: dict[str, dict[str, str]], wanted: Sequence[str], box: Box | None
 ) -> Rows:
+    faults: list[str] = []
     with _reading(request):
         kinds = {field.GetName(): field.GetType() for field in layer.schema}
         own = [name for name in wanted if name in kinds]
@@ -87,7 +99,8 @@ def _read(
             layer.SetSpatialFilter(None)
         layer.ResetReading()
         batched = count >= ARROW_FROM and all(kinds[name] in ARROW_TYPES for name in own) and _has_arrow()
-        ids, shapes, columns = _batches(layer, own) if batched else _features(request, layer, own)
+        with _faults_noted(faults) if request.driver == "DXF" else nullcontext():
+            ids, shapes, columns = _batches(layer, own) if batched else _features(request, layer, own)
     if not box and len(ids) < count and request.driver != "ESRI Shapefile":
         raise request.unreadable(f"layer “{layer.GetName()}” has {count:,} features and only {len(ids):,} can be read")
     for name in columns.keys() & labels.keys():
@@ -95,7 +108,7 @@ def _read(
     columns |= {name: list(ids) for name in wanted if name not in kinds}
     first = request.driver == "ESRI Shapefile"
     numbers = [fid + first for fid in ids] if box else list(range(1, len(ids) + 1))
-    return Rows(geometries(shapes), columns, numbers)
+    return Rows(geometries(shapes), columns, numbers, notes=faults)
 
 
 def _holds_most(box: Box, layer: Any) -> bool:

@@ -12,6 +12,7 @@ from xml.etree import ElementTree  # nosec B405
 
 from ...core.errors import SitingError
 from ...core.model import Geometry
+from ...core.terms import Role
 from ..archives import Entry
 from ..limits import MOST_TEXT_BYTES
 from ..roles import role_of
@@ -64,15 +65,20 @@ def _documents(entry: Entry) -> list[str]:
 
 
 def _placemarks(container: Element, name: str) -> Iterator[tuple[str, Record]]:
-    """A folder is a layer. One whose name says nothing belongs to the folder that holds it."""
+    """A folder is a layer. One whose name has no role says more of the folder that holds it."""
     own = (container.findtext("name") or "").strip()
-    if own and (role_of(own).role or not role_of(name).role or role_of(name).role == "site"):
-        name = own
+    if own:
+        name = own if role_of(own).role or role_of(name).role in (None, Role.SITE) else f"{name} / {own}"
+    role = role_of(name).role
     for child in container:
-        if child.tag == "Placemark":
-            yield name, (_geometry(child), _attributes(child))
-        elif child.tag in ("Folder", "Document"):
+        if child.tag in ("Folder", "Document"):
             yield from _placemarks(child, name)
+        elif child.tag == "Placemark":
+            # Outside any folder, a placemark's own name may be all that says what it is.
+            label = (child.findtext("name") or "").strip()
+            differs = container.tag != "Folder" and role_of(label).role not in (None, role)
+            layer = (label if role in (None, Role.SITE) else f"{name} / {label}") if differs else name
+            yield layer, (_geometry(child), _attributes(child))
 
 
 def _attributes(placemark: Element) -> dict[str, Any]:

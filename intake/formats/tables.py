@@ -20,7 +20,7 @@ from ..limits import MOST_TEXT_BYTES
 from ..source import Rows, Source, source_of
 from ..text_files import read_text
 from ..understanding import header_key
-from ..vocabulary import data, field_names, squeezed
+from ..vocabulary import data, field_names, squeezed, words
 from .drivers import Request, open_layers
 from .shapefile import projection_beside
 
@@ -29,6 +29,12 @@ HEADER_WITHIN_ROWS = 30
 FOUR_DECIMALS_FT = 30.0
 SECOND_FT = 100.0
 DMS = re.compile(r"(-?)(\d{1,3})[°ºd :-]+(\d{1,2}(?:\.\d+)?)(?:['′’m :-]+(\d{1,2}(?:\.\d+)?))?['′’\"″”s]*")
+TELLING_WORDS = ("latitude", "longitude", "lat", "lon", "lng", "northing", "easting")
+# What stands in a table and is none of its rows: a note, a total, or the units under the header.
+REMARK = re.compile(
+    r"(#\s*\D|\*|(grand |sub)?totals?\b|(notes?|source)\b).*|.*[:.] .*|(\S+ ){3,}.*\.|(\S+ ){7,}.*", re.IGNORECASE
+)
+UNIT = re.compile(r"[(\[].*[)\]]|-+|units?|ft|feet|m|deg|degrees|dd|%|in/hr?", re.IGNORECASE)
 Table = list[list[str]]
 
 
@@ -96,7 +102,10 @@ def _our_fields() -> set[str]:
 
 
 def _axis(heading: str) -> str | None:
-    return _axes().get(squeezed(re.sub(r"\s*[(\[].*[)\]]$", "", heading)))
+    """By the whole heading, less any unit, or by a telling word in it: `Lat_NAD83`."""
+    telling = {_axes()[word] for word in words(heading) if word in TELLING_WORDS and len(heading) <= 24}
+    whole = _axes().get(squeezed(re.sub(r"\s*[(\[].*[)\]]$", "", heading)))
+    return whole or (telling.pop() if len(telling) == 1 else None)
 
 
 def _header(table: Table) -> tuple[int, int]:
@@ -114,8 +123,7 @@ def _source(name: str, label: str, table: Table, ragged_is_wrong: bool) -> Sourc
     table = [[text_of(cell) for cell in row] for row in table] or [[]]
     headings, body = table[start], []
     for at, row in enumerate(table[start + 1 :], start + 2):
-        # A note under the table fills one cell; a header may come again after a page break.
-        if any(row) and row != headings and not row[0].startswith("#"):
+        if any(row) and row != headings:  # a header may come again after a page break
             body.append((at, row + [""] * (len(headings) - len(row))))
     columns: dict[str, list[str]] = {}
     for place, heading in enumerate(headings):
@@ -129,13 +137,30 @@ def _source(name: str, label: str, table: Table, ragged_is_wrong: bool) -> Sourc
     if ragged_is_wrong:
         # A stray delimiter has shifted this row's cells, so its figures are under the wrong headings.
         rows.geometry[[any(row[len(headings) :]) for _, row in body]] = None
-    remarks = [sum(map(bool, row)) == 1 and len(" ".join(row).split()) > 3 for _, row in body]
-    remarks = [
-        remark or squeezed(row[0]) in ("total", "totals") for remark, (_, row) in zip(remarks, body, strict=True)
+    kept = [at for at, (_, row) in enumerate(body) if rows.geometry[at] is not None or not _is_remark(row)]
+    rows.notes += [
+        f"{label}, row {body[at][0]} was taken for a remark." for at in sorted(set(range(len(body))) - set(kept))
     ]
-    rows = rows.take([at for at, remark in enumerate(remarks) if not remark or rows.geometry[at] is not None])
+    rows = rows.take(kept)
     placed = {"wkt"} <= axes.keys() or {"x", "y"} <= axes.keys() or {"longitude", "latitude"} <= axes.keys()
-    return source_of(name, label, crs, rows, "table" if placed else "text")
+    source = source_of(name, label, crs, rows, "table" if placed else "text")
+    source.fields = {heading: "" for heading in columns if not (placed and _axis(heading.strip()))}
+    return source
+
+
+def _is_remark(row: list[str]) -> bool:
+    cells = list(filter(None, row))
+    total = squeezed(cells[0]) in ("total", "totals", "grandtotal", "sum")
+    return total or (len(cells) == 1 and bool(REMARK.fullmatch(cells[0]))) or all(map(UNIT.fullmatch, cells))
+
+
+def with_coordinates(source: Source) -> Source:
+    """A database's plain table, as points if it has columns of coordinates."""
+    if source.form != "text" or len({_axis(name) for name in source.fields} - {None}) < 2:
+        return source
+    columns = source.read(list(source.fields), None).columns
+    table = [list(columns), *(list(map(text_of, row)) for row in zip(*columns.values(), strict=True))]
+    return _source(source.name, source.origin, table, ragged_is_wrong=False)
 
 
 def _place(rows: Rows, axes: dict[str, list[str]], label: str) -> str | None:

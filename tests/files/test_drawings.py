@@ -116,3 +116,20 @@ def test_a_dwg_without_the_converter(tmp_path, monkeypatch):
 def test_a_dwg_is_read_whole(name):
     with open_path(DATA / "cad-format" / "acadsharp" / name) as opened:
         assert sum(source.count for source in opened.sources) > 200  # GDAL's own driver finds 16
+
+
+def test_wells_grouped_in_one_block_stay_where_they_are(tmp_path):
+    group = block("SURVEY", circle("0", (60, 20), 2, HOME), circle("0", (900, 20), 2, HOME))
+    entities = [polyline("Basins", square(-40, 0, 40)), insert("Wells", "SURVEY", (0, 0))]
+    assert [x.measured for x in checked(drawing(tmp_path / "a.dxf", entities, [group]), **CRS).of("private_well")] == [
+        60
+    ]
+
+
+def test_a_buildings_inner_wall_and_a_repeated_loop(tmp_path):
+    entities = [
+        polyline("C-BLDG", square(0, 0, 100)),
+        polyline("C-BLDG", square(1, 1, 98)),
+        hatch("C-PVMT", *[square(200, 0, 50)] * 2),
+    ]
+    assert areas(drawing(tmp_path / "a.dxf", entities)) == [2500, 10_000]

@@ -232,7 +232,8 @@ def test_geojson(tmp_path, encoding):
 def test_kml_and_kmz(tmp_path):
     def folder(name, shape, label, body=""):
         ring = " ".join(f"{x},{y},0" for x, y in placed(shape, "EPSG:4326").exterior.coords)
-        polygon = f"<Polygon><outerBoundaryIs><LinearRing><coordinates>{ring}</coordinates></LinearRing></outerBoundaryIs></Polygon>"
+        ring = f"<LinearRing><coordinates>{ring}</coordinates></LinearRing>"
+        polygon = f"<Polygon><outerBoundaryIs>{ring}</outerBoundaryIs></Polygon>"
         return f"<Folder><name>{name}</name><Placemark><name>{label}</name>{body}{polygon}</Placemark></Folder>"
 
     data = '<ExtendedData><Data name="class"><value>sedge meadow</value></Data></ExtendedData>'

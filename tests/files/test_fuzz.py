@@ -69,10 +69,13 @@ def test_rule_sets_and_mappings(tmp_path):
 
 SAMPLES = {
     "wells.csv": b'name,type,lon,lat\n"A",private,-87.7812345,43.7312345\nB,muni,87 46 52.1 W,43 43 52 N\n',
-    "wells.geojson": b'{"type":"FeatureCollection","crs":{"properties":{"name":"EPSG:4326"}},"features":[{"type":"Feature",'
-    b'"properties":{"type":"muni"},"geometry":{"type":"Polygon","coordinates":[[[-87.78,43.73],[-87.79,43.73],[-87.79,43.74]]]}}]}',
+    "wells.geojson": b'{"type":"FeatureCollection","crs":{"properties":{"name":"EPSG:4326"}},"features":['
+    b'{"type":"Feature",'
+    b'"properties":{"type":"muni"},"geometry":{"type":"Polygon",'
+    b'"coordinates":[[[-87.78,43.73],[-87.79,43.73],[-87.79,43.74]]]}}]}',
     "wells.kml": (
-        b"<kml><Placemark><name>A</name><LineString><coordinates>-87.78,43.73 "
+        b"<kml><Placemark><name>A</name><LineString>"
+        b"<coordinates>-87.78,43.73 "
         b"-87.79,43.74</coordinates></LineString></Placemark></kml>"
     ),
 }

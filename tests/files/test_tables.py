@@ -91,9 +91,23 @@ def test_a_workbook_of_borings(plan):
 
 @pytest.mark.parametrize(
     ("text", "value"),
-    [("644,5", 644.5), ("644.5'", 644.5), ("El. 644.5 ft", 644.5), ("1,250", 1250), ("1,250.5", 1250.5), ("1.250,5", 1250.5),
-     ("1 250", 1250), ("6.445E+02", 644.5), ("3.048 m", 10), ("−5", -5), ("644-646", None), ("6 in", None), ("1e999", None), ("1.2.3", None)],
-)  # fmt: skip
+    [
+        ("644,5", 644.5),
+        ("644.5'", 644.5),
+        ("El. 644.5 ft", 644.5),
+        ("1,250", 1250),
+        ("1,250.5", 1250.5),
+        ("1.250,5", 1250.5),
+        ("1 250", 1250),
+        ("6.445E+02", 644.5),
+        ("3.048 m", 10),
+        ("−5", -5),
+        ("644-646", None),
+        ("6 in", None),
+        ("1e999", None),
+        ("1.2.3", None),
+    ],
+)
 def test_figures(text, value):
     assert cells.number(text) == pytest.approx(value)
 
@@ -106,3 +120,25 @@ def test_levels():
         Level(644.5, 644.5),
         None,
     ]
+
+
+def test_no_row_is_dropped_for_how_its_name_looks(plan):
+    text = (
+        f"name,type,Lon_NAD83,Lat_NAD83\n,,(deg),(deg)\n#3,community,{LON},{LAT}\nVillage of Kohler Well "
+        "4,,,\nTotal,2,,\n"
+    )
+    assert wells(plan, text) == ["review Village of Kohler Well 4 - - -", "violation P #3 400 300"]
+
+
+def test_a_table_with_no_coordinates_that_we_know(plan):
+    (plan / "sinkholes.csv").write_text("name,a,b\nS,1,2\n")
+    assert checked(plan, none_of=("conduits",)).said("conduit") == ["review S - - -"]
+
+
+@pytest.mark.usefixtures("driver")
+def test_sheets_say_what_kind_of_well(plan):
+    sheets = {
+        "Municipal": [(None, {"name": "M", "x": X + 300, "y": Y})],
+        "Read me": [(None, {"text": "Surveyed in May"})],
+    }
+    assert checked(write(plan / "wells.xlsx", sheets).parent).said("community_well") == ["violation P M 400 300"]

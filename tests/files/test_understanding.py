@@ -22,6 +22,9 @@ from stormwater_siting.intake.roles import role_of
         ("C-BLDG-OTLN", "impervious", {"surface": "roof"}),
         ("Existing Buildings", "impervious", {"surface": "roof", "existing": "yes"}),
         ("Existing_and_Proposed_Paving", "impervious", {}),
+        ("Existing_Building_Addition", "impervious", {"surface": "roof"}),
+        ("Ex_B_Impervious", "impervious", {}),
+        ("Well_House", "wells", {}),
         ("Muni_Wells", "wells", {"type": "community"}),
         ("non_community_wells", "wells", {"type": "noncommunity"}),
         ("bioretention", "infiltration", {"type": "bioretention"}),
@@ -153,3 +156,59 @@ def test_a_bad_mapping_names_its_file_and_key(tmp_path, text, message):
     (tmp_path / "m.toml").write_text(text)
     with pytest.raises(SitingError, match=rf"m\.toml.*{message}"):
         load_mapping(tmp_path / "m.toml")
+
+
+@pytest.mark.parametrize(
+    ("role", "name", "cell", "value"),
+    [
+        ("impervious", "surface", "Proposed asphalt parking lot 2", "parking"),
+        ("impervious", "surface", "roof and pavement", None),
+        ("impervious", "surface", "vehicle repair lot", None),
+        ("wells", "type", "Municipal well no 3", None),
+        ("wells", "type", "Kohler municipal well", "community"),
+        ("wells", "type", "public supply, residential subdivision", None),
+        ("wells", "type", "potable/observation", None),
+        ("waters", "type", "Unnamed tributary", "stream"),
+        ("waters", "type", "navigable channel", None),
+    ],
+)
+def test_one_known_word_among_others_never_lifts_a_rule(role, name, cell, value):
+    with loaded({role: [f(AREA, **{name: cell})]}) as result:
+        assert getattr(result.case.site.of(role).facts[0], name) == value
+
+
+def test_a_code_never_lowers_what_is_stated():
+    for codes in (
+        {"WETCODE": "U", "class": "sedge meadow"},
+        {"ATTRIBUTE": "L2EM2", "class": "low", "community": "sedge meadow"},
+    ):
+        assert check(waters=[f(lake()[0], "W", **codes)], impervious=[pad(60)]).said("protective_area") == [
+            "violation A W 75 60"
+        ]
+
+
+@pytest.mark.parametrize(
+    ("name", "role", "existing", "ignored"),
+    [
+        ("C-BLDG-E", "impervious", True, False),
+        ("C-BLDG-D", None, False, False),
+        ("Parking Lot E", "impervious", False, False),
+        ("Wetland Border", "waters", False, False),
+        ("Pavement and Striping", "impervious", False, False),
+        ("V-WETL-TEXT", None, False, True),
+        ("Title Block", None, False, True),
+    ],
+)
+def test_a_drawings_layer_names(name, role, existing, ignored):
+    naming = role_of(name, drawing=True)
+    assert (naming.role, "existing" in naming.implied, naming.ignored) == (role, existing, ignored)
+
+
+def test_an_open_outline_and_a_stray_feature_keep_the_verdict_from_pass():
+    shore = LineString([(0, 0), (90, 0), (90, 90), (0, 90), (0, 2)])
+    for layers in (
+        {"lakes": [f(shore, "X")]},
+        {"contamination": [f(shore, "X")]},
+        {"wells": [point(5000, "A"), point(-200_000)]},
+    ):
+        assert " X " in check(**layers).checks["input"].reason

@@ -151,3 +151,18 @@ def test_gaps_and_overlaps_between_drainage_areas():
     rows = standards(drainage_areas=areas)
     assert (rows["Overlaps between drainage areas"].amount, rows["Gaps between drainage areas"].amount) == (4000, 2000)
     assert "A and B" in rows["Overlaps between drainage areas"].working
+
+
+def test_a_move_meets_the_state_floor_where_it_can():
+    plan = {"waters": [lake(type="wetland", class_="sedge meadow")], "impervious": [pad(42, surface="roof")]}
+    assert [move.distance_ft for move in review(plan, "wilson").moves] == [33]
+    hemmed = review(
+        plan | {"site": site(box(0, -1500, 75, 1500)), "impervious": [*plan["impervious"], f(box(0, 600, 75, 1500))]},
+        "wilson",
+    )
+    assert "move 8 ft east; a point to review would remain" in hemmed.findings[0].remedy
+
+
+def test_old_paving_outside_the_disturbance_is_not_in_the_tier():
+    surfaces = [f(box(0, 0, 100, 400)), f(box(450, 0, 1000, 400), existing="yes")]
+    assert standards(disturbance=[f(box(0, 0, 500, 400))], impervious=surfaces)["Connected imperviousness"].amount == 30

@@ -77,3 +77,10 @@ def test_near_pairs_is_the_whole_table_of_distances():
 def test_overlaps_count_once():
     assert union_area_sqft(geometries([box(0, 0, 10, 10), box(5, 0, 15, 10), box(50, 0, 60, 10)])) == 250
     assert union_area_sqft(geometries([])) == 0
+
+
+def test_a_rectangle_that_a_reprojection_has_all_but_left_alone():
+    rng = np.random.default_rng(5)
+    for _ in range(150):
+        corners = np.array([(0, 0), (200, 0), (200, 600), (0, 600)]) + rng.normal(0, 10 ** rng.uniform(-11, -4), (4, 2))
+        assert average_width_ft(Polygon(corners + rng.uniform(0, 3e5, 2))) == pytest.approx(200, rel=0.02)

@@ -127,7 +127,7 @@ def test_forty_five_degrees(flow, status):
 
 
 def test_the_azimuth_is_from_true_north():
-    # UTM zone 16 is measurable nowhere near, but the state's own grid is, and its north is 1.55° east of true north here.
+    # The north of the state's own grid is 1.55° east of true north here.
     plan = {"infiltration": [f(box(0, 0, 0.1, 0.1), "P")], "conduits": [point(0, y=900)], "crs": "EPSG:3071"}
     assert [check(**plan, options={"flow_azimuth": flow}).statuses("conduit") for flow in (44.5, 45.5, 315.5)] == [
         ["violation"],
@@ -432,3 +432,18 @@ def test_pretreatment(rules, surface, use, pretreated, status):
 def test_tight_soil_is_only_ever_exempt(soil, kohler, wilson):
     for rules, count in (("kohler", kohler), ("nr151", kohler), ("wilson", wilson)):
         assert [x.status for x in drained("low_permeability", None, rules, **soil)] == ["exempt"] * count
+
+
+def test_a_word_that_is_not_understood_is_not_a_blank():
+    assert [x.status for x in drained("source_area", {"surface": "storage", "tier": "1 or 2"})] == ["review"]
+    practice = basin(land_use="gas station", regional="no")
+    assert check(
+        site=site(land_use="residential"), infiltration=[practice], wells=[point(50, type="private")]
+    ).statuses("private_well") == ["review"]
+
+
+def test_a_fill_of_zeros_is_no_water_table(tmp_path):
+    table = raster(tmp_path / "wt.tif", lambda x, y: 640.0 * (x > 200), cell=50)
+    assert check(infiltration=[basin()], conduits=[point(400)], options={"water_table": table}).statuses("conduit") == [
+        "review"
+    ]

@@ -328,3 +328,28 @@ def test_a_large_lake_gives_what_a_small_one_does():
     result = check(waters=[great], impervious=[pad(40, y=-10), pad(-1500, "afloat"), pad(50, "clear", -10)], bare=True)
     assert result.said(RULE) == ["violation A W 50 40", "violation afloat W 50 0"]
     assert [x.area_sqft for x in result.of(RULE)] == pytest.approx([200, 400], abs=1)
+
+
+def test_a_wetland_near_an_edge_that_we_do_not_have_may_be_contiguous():
+    def result(gap, **facts):
+        creek = f(LineString([(-300 - gap, -900), (-300 - gap, 900)]), "creek", type="stream", class_="orw", **facts)
+        return said([wetland(box(-300, 0, 0, 200), "near", "marsh"), creek], 60)
+
+    assert (result(26), result(26.1), result(5, surveyed="yes")) == (["review A near 75 60"], [], [])
+
+
+def test_an_exemption_holds_only_against_the_part_that_it_touches():
+    parts = f(MultiPolygon([box(-100, 0, 5, 20), box(40, 0, 140, 20)]), "W", type="wetland", class_="marsh")
+    assert check(waters=[parts], impervious=[pad(0, exemption="wetland_fill")]).said(RULE) == ["violation A W 50 20"]
+
+
+def test_cover_where_the_width_is_in_doubt():
+    def result(west):
+        return check(waters=[f(WET, "W", type="wetland")], disturbance=[f(box(west, 0, 500, 100))]).of(
+            "vegetative_cover"
+        )
+
+    assert [(x.status, "may lie" in x.message) for west in (40, 60, 75) for x in result(west)] == [
+        ("condition", False),
+        ("condition", True),
+    ]

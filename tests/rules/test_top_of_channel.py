@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import shapely
-from plans import DATA, ORIGIN, check, f, lake, loaded, needs_data, pad, raster, stream
+from plans import DATA, ORIGIN, check, f, lake, loaded, needs_data, pad, placed, raster, stream
 from shapely import LineString, Point
 
 from stormwater_siting.core.errors import SitingError
@@ -25,7 +25,7 @@ def top(dem, waters=SHORE, **options):
     with loaded({"waters": waters}, dem=dem, **options) as result:
         case = result.case
         bank = find_bank(case.site.waters.geometry[0], 0, case.site.dem, case.rules.protective_area.top_of_channel)
-    across = bank.channel.intersection(LineString([ORIGIN + (-650, 0), ORIGIN + (650, 0)]))
+    across = bank.channel.intersection(placed(LineString([(-650, 0), (650, 0)])))
     return across.bounds[0] - ORIGIN[0], across.bounds[2] - ORIGIN[0]
 
 
@@ -83,7 +83,7 @@ def test_a_tight_bend(tmp_path):
     with loaded({"waters": [f(bend, type="stream")]}, dem=dem) as result:
         (channel,) = partial.top_of_channel(result).contents[0].shapes[:1]
     # The neck between the limbs is level for only 30 ft, so it is all bank.
-    assert channel.contains(Point(ORIGIN + (-200, 0)))
+    assert channel.contains(placed(Point(-200, 0)))
     assert channel.bounds[2] - ORIGIN[0] == pytest.approx(60, abs=5)
 
 
@@ -150,3 +150,23 @@ def test_real_lidar_puts_the_top_beyond_the_mapped_banks(tmp_path):
         with desk.load(opened) as result:
             banks = result.case.site.waters.geometry[1:]
     assert sum(channel.intersection(bank).length for bank in banks) > 0.9 * sum(bank.length for bank in banks)
+
+
+def test_a_dem_shows_no_mark_beside_a_centre_line_on_gentle_ground(tmp_path):
+    assert statuses(raster(tmp_path / "a.tif", profile((500, 20))), [55, 76], [stream()]) == ["review", None]
+    assert statuses(raster(tmp_path / "b.tif", profile((55, 0.5), (65, 6))), [100], [stream()]) == ["review"]
+
+
+def test_a_doubt_is_reported_from_the_edge_that_we_have(tmp_path):
+    options = {"dem": raster(tmp_path / "a.tif", profile((200, 80)), cell=33)}
+    assert check(waters=SHORE, impervious=[pad(120)], options=options).of("protective_area")[
+        0
+    ].measured == pytest.approx(120, abs=0.05)
+
+
+def test_a_wetland_on_the_bank_may_be_contiguous(tmp_path):
+    waters = [
+        lake(surveyed=None, class_="orw"),
+        f(shapely.box(50, -100, 300, 100), "marsh", type="wetland", class_="marsh"),
+    ]
+    assert statuses(raster(tmp_path / "a.tif", profile((60, 18))), [360], waters) == ["review"]

@@ -4,6 +4,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -66,11 +67,16 @@ def stream(name="W", **facts):
 FAR_ROOF = f(box(-1990, -1990, -1690, -1690), "far", surface="roof", drains_to="none")
 
 
+@cache
+def _transformer(crs):
+    return Transformer.from_crs(CRS, crs, always_xy=True)
+
+
 def placed(shape, crs=CRS):
     shape = shapely.transform(shape, lambda xy: xy + ORIGIN)
     if crs == CRS:
         return shape
-    transformer = Transformer.from_crs(CRS, crs, always_xy=True)
+    transformer = _transformer(crs)
     return shapely.transform(shape, lambda xy: np.column_stack(transformer.transform(*xy.T)))
 
 
@@ -162,7 +168,9 @@ def write(path, layers, crs=CRS, move=True, options=()):
         system.SetAxisMappingStrategy(osr.OAMS_TRADITIONAL_GIS_ORDER)
         driver = gdal.GetDriverByName(DRIVERS[path.suffix])
         exists = path.exists() and path.suffix
-        dataset = gdal.OpenEx(str(path), gdal.OF_UPDATE) if exists else driver.Create(str(path), 0, 0, 0)
+        dataset = (
+            gdal.OpenEx(str(path), gdal.OF_UPDATE) if exists else driver.Create(str(path), 0, 0, 0, gdal.GDT_Unknown)
+        )
         for name, features in layers.items():
             texts = [
                 shape if shape is None or isinstance(shape, str) else (placed(shape, crs or CRS) if move else shape).wkt
@@ -176,12 +184,15 @@ def write(path, layers, crs=CRS, move=True, options=()):
             for key in names:
                 text = any(isinstance(facts.get(key), str) for _, facts in features)
                 layer.CreateField(ogr.FieldDefn(key, ogr.OFTString if text else ogr.OFTReal))
+            dataset.StartTransaction() if path.suffix == ".gpkg" else None
             for shape, (_, facts) in zip(shapes, features, strict=True):
                 feature = ogr.Feature(layer.GetLayerDefn())
-                feature.SetGeometry(shape)
+                if shape:
+                    feature.SetGeometry(shape)
                 for key, value in facts.items():
                     feature.SetField(names.index(key), value)
                 layer.CreateFeature(feature)
+            dataset.CommitTransaction() if path.suffix == ".gpkg" else None
         dataset.Close()
     return path
 

@@ -1,0 +1,99 @@
+"""The built ZIP, in a clean profile, in processes of its own: a crash here must not take the tests down."""
+
+import json
+import os
+import runpy
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from plans import EXAMPLE, ROOT
+
+SCRIPTS = Path(__file__).parent / "scripts"
+
+
+@pytest.fixture
+def installed(tmp_path):
+    """The environment of a QGIS whose only copy of the plugin is the ZIP's, in a folder with a hyphen."""
+    archive = runpy.run_path(str(ROOT / "tools/make_zip.py"))["make_zip"](tmp_path)
+    profile = tmp_path / "profiles/default"
+    with zipfile.ZipFile(archive) as contents:
+        names = contents.namelist()
+        contents.extractall(profile / "python/plugins")
+    assert {name.split("/")[0] for name in names} == {"stormwater_siting"}
+    assert "stormwater_siting/LICENSE" in names
+    assert not [name for name in names if "tests/" in name or name.endswith(".pyc")]
+    (profile / "python/plugins/stormwater_siting").rename(profile / "python/plugins/stormwater-siting")
+    (profile / "QGIS").mkdir()
+    (profile / "QGIS/QGIS3.ini").write_text(
+        "[PythonPlugins]\nstormwater-siting=true\nprocessing=true\n[core]\nNewsFeed\\httpsfeedqgisorg\\disabled=true\n[qgis]\ncheckVersion=false\n"
+    )
+    return os.environ | {
+        "QGIS_CUSTOM_CONFIG_PATH": str(tmp_path),
+        "QT_QPA_PLATFORM": "offscreen",
+        "REPORT": str(tmp_path / "report.json"),
+    }
+
+
+def run(environment, *command):
+    return subprocess.run(
+        list(map(str, command)), env=environment, capture_output=True, text=True, timeout=300, check=False
+    )
+
+
+def test_qgis_process(installed, tmp_path):
+    words = (
+        f"--WATERS={EXAMPLE}|layername=wetlands",
+        f"--IMPERVIOUS={EXAMPLE}|layername=impervious",
+        f"--OUTPUT_FOLDER={tmp_path / 'out'}",
+    )
+    done = run(installed, "qgis_process", "--json", "run", "stormwater:reviewsite", "--RULES=kohler", *words)
+    assert done.returncode == 0, done.stderr
+    results = json.loads(done.stdout)["results"]
+    assert (results["VERDICT"], results["VIOLATION_COUNT"]) == ("fail", 2)
+    done = run(
+        installed,
+        "qgis_process",
+        "run",
+        "stormwater:exportreport",
+        f"--REVIEW={results['REVIEW_FILE']}",
+        f"--OUTPUT={tmp_path / 'a.pdf'}",
+    )
+    assert (done.returncode, (tmp_path / "a.pdf").exists()) == (0, True)
+
+
+def test_in_a_real_qgis(installed):
+    done = run(
+        installed,
+        "qgis",
+        "--nologo",
+        "--noversioncheck",
+        "--profiles-path",
+        installed["QGIS_CUSTOM_CONFIG_PATH"],
+        "--code",
+        SCRIPTS / "in_qgis.py",
+    )
+    assert json.loads(Path(installed["REPORT"]).read_text()) == {
+        "heavy imports at start-up": [],
+        "example": "Fox Hollow: FAIL",
+        "background runs": ["fail"] * 20,
+        "curves": True,
+        "GDAL's settings kept": True,
+        "left behind": [],
+    }, done.stderr
+
+
+def test_with_a_library_missing_it_says_what_to_install():
+    script = (
+        "import sys; sys.modules['shapely'] = None\n"
+        "from qgis.core import QgsApplication\n"
+        "app = QgsApplication([], False); app.initQgis()\n"
+        "import stormwater_siting; plugin = stormwater_siting.classFactory(None); plugin.initProcessing()\n"
+        "print(app.processingRegistry().algorithmById('stormwater:reviewsite').canExecute(), flush=True)\n"
+        "app.exitQgis()"
+    )
+    printed = run(os.environ, sys.executable, "-c", script).stdout
+    assert printed.startswith("(False, ")
+    assert "python3-shapely" in printed

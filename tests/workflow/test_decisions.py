@@ -1,0 +1,118 @@
+import shutil
+
+import pytest
+from plans import CRS, FAR_ROOF, basin, lake, pad, point, review, rows, site, write
+
+from stormwater_siting import api
+from stormwater_siting.core.compare import compare
+from stormwater_siting.workflow.deciding import compare_files, decide
+
+REASON = "No practical alternative."
+
+
+def submit(path, surfaces, crs=CRS, **options):
+    path.unlink(missing_ok=True)
+    write(path, {"site": site(none_of="infiltration"), "waters": [lake()], "impervious": [*surfaces, FAR_ROOF]}, crs)
+    return api.review(path, path.parent / "out", api.Options(rules="kohler", **options))
+
+
+@pytest.fixture
+def accepted(tmp_path):
+    first = submit(tmp_path / "a.gpkg", [pad(30)])
+    assert first.verdict == "fail"
+    return api.accept(first.review_file, first.findings[0].finding_id, REASON, "Zoning administrator")
+
+
+def statuses(result):
+    return {x.subject: x.status for x in result.findings if x.rule == "protective_area"}
+
+
+def test_the_verdict_and_the_report_follow_a_decision(accepted):
+    path = accepted.review_file
+    assert (accepted.verdict, statuses(accepted)) == ("pass", {"A": "accepted"})
+    assert rows(path, "select count(*) from violations") == [(0,)]
+    assert rows(path, "select status from checks where rule = 'protective_area'") == [("accepted",)]
+    ((reason, who, when),) = rows(path, "select reason, decided_by, decided_at from decisions")
+    assert (reason, who) == (REASON, "Zoning administrator")
+    assert f"Accepted by {who} on {when[:10]}: {REASON}" in path.with_name("report.html").read_text("utf-8")
+    decide(path, rows(path, "select finding_id from decisions")[0], None)
+    withdrawn = api.read_review(path)
+    assert (withdrawn.verdict, "Accepted" in withdrawn.findings[0].message) == ("fail", False)
+
+
+def test_a_decision_needs_a_reason_and_an_open_finding(accepted):
+    for finding, reason in (
+        (accepted.findings[-1].finding_id, " "),
+        ("nonsense", REASON),
+        (accepted.findings[0].finding_id, REASON),
+    ):
+        with pytest.raises(api.SitingError):
+            api.accept(accepted.review_file, finding, reason, "Zoning administrator")
+
+
+def test_a_decision_survives_a_rerun_and_a_finding_that_comes_back(accepted, tmp_path):
+    assert statuses(submit(tmp_path / "a.gpkg", [pad(30)])) == {"A": "accepted"}
+    assert statuses(submit(tmp_path / "a.gpkg", [pad(90)])) == {}
+    assert statuses(submit(tmp_path / "a.gpkg", [pad(30)])) == {"A": "accepted"}
+
+
+@pytest.mark.parametrize(
+    ("surfaces", "crs", "expected"),
+    [
+        ([pad(35)], CRS, {"A": "accepted"}),
+        ([pad(30, "Renamed", 3)], "EPSG:4326", {"Renamed": "accepted"}),
+        ([pad(29.9)], CRS, {"A": "violation"}),
+        ([(pad(30)[0].union(pad(30, y=10)[0]), {"name": "A"})], CRS, {"A": "violation"}),
+        ([pad(30), pad(30, "B", 21)], CRS, {"A": "accepted", "B": "violation"}),
+        ([pad(30, "B", 200)], CRS, {"B": "violation"}),
+    ],
+)
+def test_a_decision_carries_to_a_resubmittal_unless_it_got_worse(accepted, tmp_path, surfaces, crs, expected):
+    assert statuses(submit(tmp_path / "b.gpkg", surfaces, crs, decisions=accepted.review_file)) == expected
+
+
+def test_a_decision_is_never_taken_from_the_applicant(accepted, tmp_path):
+    (tmp_path / "sent").mkdir()
+    for path in (tmp_path / "a.gpkg", accepted.review_file):
+        shutil.copy(path, tmp_path / "sent")
+    assert api.review(tmp_path / "sent", tmp_path / "out", api.Options(rules="kohler")).verdict == "fail"
+    with pytest.raises(api.SitingError, match="never taken from the applicant"):
+        api.review(
+            tmp_path / "sent", tmp_path / "out", api.Options(rules="kohler", decisions=tmp_path / "sent/review.gpkg")
+        )
+
+
+def test_comparing_two_reviews(tmp_path):
+    before = submit(
+        tmp_path / "a.gpkg",
+        [pad(30, name, 60 * at - 200) for at, name in enumerate(("same", "old name", "out", "in", "gone"))],
+    )
+    surfaces = [
+        pad(30, "same", -200),
+        pad(30, "new name", -138),
+        pad(40, "out", -80),
+        pad(20, "in", -20),
+        pad(30, "added", 200),
+    ]
+    changes, _ = compare_files(before.review_file, submit(tmp_path / "b.gpkg", surfaces, "EPSG:3071").review_file)
+    assert {row.latest.subject: row.change for row in changes if row.latest.rule == "protective_area"} == {
+        "same": "unchanged",
+        "new name": "unchanged",
+        "out": "better",
+        "in": "worse",
+        "gone": "resolved",
+        "added": "new",
+    }
+
+
+def test_another_well_is_another_finding():
+    def found(*wells):
+        return [x for x in review({"infiltration": [basin()], "wells": wells}).findings if x.rule == "community_well"]
+
+    east = point(300, "E", type="community")
+    assert [row.change for row in compare(found(east), found(point(300, "Muni 3", type="community")))] == ["unchanged"]
+    assert [row.change for row in compare(found(east), found(point(-340, "W", type="community")))] == [
+        "new",
+        "resolved",
+    ]
+    assert [row.change for row in compare(found(point(300, "E")), found(east))] == ["worse"]

@@ -1,0 +1,50 @@
+"""What users have stored must open in every later release. These fixtures are never rewritten."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+from plans import EXAMPLE, ROOT
+
+from stormwater_siting import api
+from stormwater_siting.intake.mapping import load_mapping
+from stormwater_siting.intake.rule_files import load_rules
+from stormwater_siting.report.review_file import read_review, write_review
+
+FIXTURES = ROOT / "tests" / "fixtures"
+
+
+def test_a_version_1_review_file(tmp_path):
+    result = api.read_review(FIXTURES / "review-v1.gpkg")
+    (accepted,) = [x for x in result.findings if x.status == "accepted"]
+    assert (result.verdict, accepted.subject, accepted.measured) == ("fail", "IB-1", 398.5)
+    assert "Surveyed at 401.2 ft" in accepted.message
+    original = read_review(FIXTURES / "review-v1.gpkg")
+    write_review(original, tmp_path / "again.gpkg")
+    assert read_review(tmp_path / "again.gpkg") == original
+    carried = api.review(EXAMPLE, tmp_path, api.Options(rules="kohler", decisions=FIXTURES / "review-v1.gpkg"))
+    assert [x.subject for x in carried.findings if x.status == "accepted"] == ["IB-1"]
+
+
+def test_a_review_file_from_a_later_release_is_refused(tmp_path):
+    path = shutil.copyfile(FIXTURES / "review-v1.gpkg", tmp_path / "review.gpkg")
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("update stormwater_review set value = '99' where key = 'format_version'")
+    with pytest.raises(api.SitingError, match="Update Stormwater Siting"):
+        api.read_review(path)
+
+
+def test_a_version_1_rule_set_and_mapping():
+    rules = load_rules(FIXTURES / "rules-v1.toml")
+    assert (rules.title, rules.community_well.ft, rules.floor.name) == ("Town of Example ch. 9", 1200, "nr151")
+    assert rules.standards.deadline.closed_days == ("2027-01-01",)
+    mapping = load_mapping(FIXTURES / "mapping-v1.toml")
+    assert (mapping.layers["Blue Things"], mapping.values) == (
+        "wetlands",
+        {"impervious": {"surface": {"Bit": "parking"}}},
+    )
+
+
+def test_the_public_names():
+    assert api.__all__ == ["Options", "Result", "SitingError", "accept", "read_review", "review"]
