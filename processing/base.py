@@ -87,17 +87,23 @@ class Algorithm(QgsProcessingAlgorithm):
 
     def prepareAlgorithm(self, parameters: dict[str, Any], context: Any, feedback: Any) -> bool:
         """On the main thread, the only one where layers may be touched and NumPy first imported."""
-        with _as_processing_errors(feedback):
-            if missing := missing_libraries():
-                raise SitingError(missing)
-            import_module("..workflow.worker", __package__)
-            self.request = Request(self, parameters, context, feedback)
-            self.gather()
+        self.request, self.refusal = Request(self, parameters, context, feedback), ""
+        try:
+            with _as_processing_errors(feedback):
+                if missing := missing_libraries():
+                    raise SitingError(missing)
+                import_module("..workflow.worker", __package__)
+                self.gather()
+        except QgsProcessingException as error:
+            # Raised from here, its text would not reach a script.
+            self.refusal = str(error)
         return True
 
     def processAlgorithm(self, parameters: dict[str, Any], context: Any, feedback: Any) -> Results:
         try:
             with _as_processing_errors(feedback):
+                if self.refusal:
+                    raise SitingError(self.refusal)
                 self.request.context, self.request.feedback = context, feedback
                 results = self.execute(self.request)
                 feedback.setProgress(100)

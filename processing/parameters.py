@@ -52,8 +52,8 @@ several = partial(QgsProcessingParameterMultipleLayers, layerType=Kind.VectorAny
 one = partial(QgsProcessingParameterFeatureSource, types=[Kind.VectorAnyGeometry])
 polygons = partial(QgsProcessingParameterFeatureSource, types=[Kind.VectorPolygon])
 folder = partial(QgsProcessingParameterFile, behavior=Qgis.ProcessingFileParameterBehavior.Folder)
-toml = partial(QgsProcessingParameterFile, fileFilter="TOML files (*.toml);;All files (*.*)")
-review = partial(QgsProcessingParameterFile, fileFilter="Review files (*.gpkg);;All files (*.*)")
+toml = partial(QgsProcessingParameterFile, fileFilter="TOML files (*.toml);;All files (*)")
+review = partial(QgsProcessingParameterFile, fileFilter="Review files (*.gpkg);;All files (*)")
 text, raster, file = QgsProcessingParameterString, QgsProcessingParameterRasterLayer, QgsProcessingParameterFile
 
 

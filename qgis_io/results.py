@@ -9,6 +9,7 @@ from qgis.core import (
     QgsProcessingLayerPostProcessorInterface,
     QgsVectorLayer,
 )
+from qgis.PyQt import sip
 from qgis.PyQt.QtXml import QDomDocument
 
 from ..core.review import Frame
@@ -61,8 +62,8 @@ class _Styler(QgsProcessingLayerPostProcessorInterface):
             layer.setCustomProperty(SHOWS, path)
 
 
-# Processing does not keep a post-processor alive, and calls it after the algorithm has gone.
-_stylers: dict[str, _Styler] = {}
+# The context deletes each post-processor, but its Python half must be kept alive until then.
+_stylers: list[_Styler] = []
 
 
 def show_when_loaded(context: Any, layer_id: str, table: schema.Table, group: str = "") -> None:
@@ -70,7 +71,9 @@ def show_when_loaded(context: Any, layer_id: str, table: schema.Table, group: st
         details = context.layerToLoadOnCompletionDetails(layer_id)
         details.name, details.forceName, details.groupName = table.title, True, group or details.groupName
         details.layerSortKey = len(ORDER) - ORDER.index(table) if table in ORDER else 0
-        details.setPostProcessor(_stylers.setdefault(table.name, _Styler(table)))
+        styler = _Styler(table)
+        _stylers[:] = [styler, *(other for other in _stylers if not sip.isdeleted(other))]
+        details.setPostProcessor(styler)
 
 
 def load_on_completion(context: Any, path: Path, tables: list[schema.Table], group: str = "") -> None:

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from qgis.core import QgsProject, QgsSettings
 
@@ -12,3 +14,4 @@ def plugin(qgis_app, qgis_processing):
     yield made
     QgsProject.instance().clear()
     made.unload()
+    gc.collect()  # a layer that outlives QGIS crashes the exit

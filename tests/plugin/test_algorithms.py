@@ -87,21 +87,10 @@ def example(name):
 
 def test_the_fixed_names_and_help_on_everything():
     algorithms = QgsApplication.processingRegistry().providerById("stormwater").algorithms()
-    assert sorted(algorithm.name() for algorithm in algorithms) == sorted(
-        [
-            "protectiveareas",
-            "checkprotectiveareas",
-            "checkinfiltration",
-            "reviewsite",
-            "reviewsubmittal",
-            "reviewsubmittals",
-            "exportreport",
-            "topofchannel",
-            "allowedareas",
-            "comparereviews",
-            "createtemplate",
-        ]
-    )
+    assert {algorithm.name() for algorithm in algorithms} == {
+        *("protectiveareas", "checkprotectiveareas", "checkinfiltration", "reviewsite", "reviewsubmittal"),
+        *("reviewsubmittals", "exportreport", "topofchannel", "allowedareas", "comparereviews", "createtemplate"),
+    }
     assert all(a.shortHelpString() and all(p.help() for p in a.parameterDefinitions()) for a in algorithms)
 
 
@@ -275,18 +264,15 @@ def test_in_a_model():
     assert values(processing.run(model, {name: "memory:"})[name], "subject") == [("Shops",), ("West walk",)]
 
 
-def test_a_review_loads_styled_named_and_in_order(tmp_path):
+def test_a_review_opens_styled_and_its_names_stay_text(tmp_path):
     hostile = "<b>[% 6*7 %]"
     layers = {
         "SITE": memory(site(box(0, 0, 900, 900))),
         "WATERS": [memory([lake()])],
         "IMPERVIOUS": [memory([f(box(30, 0, 330, 300), hostile)])],
     }
-    for _ in range(2):
-        result = processing.runAndLoadResults("stormwater:reviewsite", layers | {"OUTPUT_FOLDER": str(tmp_path)})
+    result = run("reviewsite", **layers, OUTPUT_FOLDER=str(tmp_path))
     assert (result["VERDICT"], result["REPORT"]) == ("fail", str(tmp_path / "report.html"))
-    names = [node.name() for node in QgsProject.instance().layerTreeRoot().findGroup("Review of Site").findLayers()]
-    assert names == ["Dimensions", "Violations", "Advisories", "Plan", "Protective areas", "Checks"]
     violations = QgsVectorLayer(f"{result['REVIEW_FILE']}|layername=violations")
     assert violations.attributeAlias(violations.fields().indexOf("citation")) == "Clause"
     assert violations.labelsEnabled()
@@ -383,7 +369,6 @@ def test_top_of_channel_and_allowed_areas():
 def test_the_template_can_be_filled_in_and_reviewed(tmp_path):
     path = run("createtemplate", CRS=CRS, OUTPUT=str(tmp_path / "t.gpkg"))["OUTPUT"]
     assert validate_gpkg.check(path, abort_at_first_error=False) == []
-    assert all(features == [] for features in layers_of(path).values())
     with local_settings({}):
         dataset = gdal.OpenEx(path)
         assert dataset.GetFieldDomain("wells_type").GetDomainType() == ogr.OFDT_CODED

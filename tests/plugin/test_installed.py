@@ -33,13 +33,14 @@ def installed(tmp_path):
     return os.environ | {
         "QGIS_CUSTOM_CONFIG_PATH": str(tmp_path),
         "QT_QPA_PLATFORM": "offscreen",
+        "DISPLAY": os.environ.get("DISPLAY", ":unused"),  # QGIS insists on one, though it draws offscreen
         "REPORT": str(tmp_path / "report.json"),
     }
 
 
 def run(environment, *command):
     return subprocess.run(
-        list(map(str, command)), env=environment, capture_output=True, text=True, timeout=300, check=False
+        list(map(str, command)), env=environment, capture_output=True, text=True, timeout=120, check=False
     )
 
 
@@ -75,10 +76,13 @@ def test_in_a_real_qgis(installed):
         "--code",
         SCRIPTS / "in_qgis.py",
     )
+    assert done.returncode == 0, done.stderr
     assert json.loads(Path(installed["REPORT"]).read_text()) == {
         "heavy imports at start-up": [],
         "example": "Fox Hollow: FAIL",
         "background runs": ["fail"] * 20,
+        "loaded": ["Dimensions", "Violations", "Advisories", "Suggested moves"],
+        "loaded once, styled": [True],
         "curves": True,
         "GDAL's settings kept": True,
         "left behind": [],

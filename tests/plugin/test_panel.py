@@ -5,6 +5,7 @@ from plans import FAR_ROOF, f, lake, pad, placed, rows, site, write
 from qgis.core import QgsProject, QgsVectorLayer
 from qgis.PyQt.QtCore import QMimeData, QObject, QPointF, Qt, QTimer, QUrl, pyqtSlot
 from qgis.PyQt.QtGui import QDesktopServices, QDropEvent
+from qgis.PyQt.QtTest import QTest
 from qgis.PyQt.QtWidgets import QApplication, QFileDialog
 
 from stormwater_siting.intake.mapping import load_mapping
@@ -55,8 +56,9 @@ class Reviewer:
 def choosing(path):
     def answer(dialog):
         assert isinstance(dialog, QFileDialog)
-        dialog.findChild(QObject, "fileNameEdit").setText(str(path))
-        dialog.accept()
+        name = dialog.findChild(QObject, "fileNameEdit")
+        name.setText(str(path))
+        QTest.keyClick(name, Qt.Key.Key_Return)
 
     return answer
 

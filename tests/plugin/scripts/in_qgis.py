@@ -7,8 +7,9 @@ import tempfile
 import traceback
 from pathlib import Path
 
+import processing
 from qgis import utils
-from qgis.core import QgsApplication, QgsProcessingAlgRunnerTask, QgsProcessingContext, QgsProcessingFeedback
+from qgis.core import QgsApplication, QgsProcessingAlgRunnerTask, QgsProcessingContext, QgsProcessingFeedback, QgsProject
 from qgis.PyQt.QtCore import QCoreApplication, QEvent, QEventLoop, QTimer
 from qgis.PyQt.QtWidgets import QAction, QDockWidget
 
@@ -42,14 +43,24 @@ def background_run(example, folder):
 
 def steps(seen):
     window = utils.iface.mainWindow()
-    # QGIS's own plugins may import NumPy.
-    seen["heavy imports at start-up"] = [name for name in ("pandas", "shapely", "pyproj") if name in sys.modules]
+    # QGIS imports some of these itself, so what counts is whether any module of ours holds one.
+    ours = [module for name, module in sys.modules.items() if name.startswith(NAME)]
+    heavy = ("np", "pandas", "shapely", "pyproj", "jinja2")
+    seen["heavy imports at start-up"] = [module.__name__ for module in ours if vars(module).keys() & heavy]
     before, menu = gdal_settings(), utils.plugins[NAME].menu
     next(action for action in window.findChildren(QAction) if action.text() == "Open the &Example Site").trigger()
     wait(lambda: not menu.panel.jobs.busy)
     seen["example"] = menu.panel.findings.verdict.text()
     with tempfile.TemporaryDirectory() as folder:
         seen["background runs"] = [background_run(menu.panel.form.submittal, folder) for _ in range(20)]
+
+        QgsProject.instance().clear()
+        parameters = {"SUBMITTAL": str(menu.panel.form.submittal), "OUTPUT_FOLDER": folder}
+        for _ in range(2):
+            processing.runAndLoadResults("stormwater:reviewsubmittal", parameters)
+        nodes = QgsProject.instance().layerTreeRoot().findGroup("Review of Fox Hollow").findLayers()
+        seen["loaded"] = [node.name() for node in nodes][:4]
+        seen["loaded once, styled"] = [layer.labelsEnabled() for layer in QgsProject.instance().mapLayersByName("Violations")]
 
     from osgeo import ogr
 
