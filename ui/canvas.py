@@ -9,7 +9,7 @@ from ..core.findings import Finding
 from ..core.review import Frame
 from ..qgis_io.results import crs_of
 
-MARGIN_FT = 90.0
+MARGIN_FT = 70.0
 
 
 def zoom_to(canvas: Any, bounds: tuple[float, ...], frame: Frame) -> None:

@@ -30,7 +30,7 @@ class Form(QWidget):
         self.path.setAcceptDrops(False)
         self.path.setAccessibleName("Submittal")
         self.path.editingFinished.connect(self._typed)
-        self.use_project = QCheckBox("Use the open project's &layers instead")
+        self.use_project = QCheckBox("Use the open project's layers instead")
         self.use_project.toggled.connect(self._toggled)
         self.rules = QComboBox()
         self._seen = ""
@@ -42,7 +42,7 @@ class Form(QWidget):
         )
         form.addRow("Submittal", row(self.path, *choose))
         form.addRow("", self.use_project)
-        form.addRow("Rule &set", self.rules)
+        form.addRow("Rule set", self.rules)
         self.facts = self._facts_page()
         self.take_office_settings()
 

@@ -17,7 +17,14 @@ from ..intake.vocabulary import choices, field_names
 from .widgets import Choice, button, plain_label, row
 
 MOST_VALUES = 30
-ROLES = {"": "(no role)", **{str(role): role.label for role in Role}, IGNORE: "(ignore)"}
+# These give a role and a kind at once, for a layer with no field that says which.
+KINDS = ("wetlands", "streams", "lakes", "buildings", "parking", "community wells", "private wells")
+ROLES = {
+    "": "(no role)",
+    **{str(role): role.label for role in Role},
+    **{kind: f"all {kind}" for kind in KINDS},
+    IGNORE: "(ignore)",
+}
 
 
 class InputView(QWidget):
@@ -39,7 +46,7 @@ class InputView(QWidget):
         layout.addWidget(self.tree, 3)
         layout.addWidget(self.notes, 1)
         tip = "A mapping file keeps these corrections for the next submittal, and for the command line."
-        layout.addLayout(row(button("Load Mapping…", load, tip), button("Save &Mapping…", save, tip)))
+        layout.addLayout(row(button("Load Mapping…", load, tip), button("Save Mapping…", save, tip)))
         # Each list by what it is for: (layer,), (layer, field) or (layer, our field, word).
         self.lists: dict[tuple[str, ...], Choice] = {}
 
@@ -80,8 +87,13 @@ class InputView(QWidget):
         return item
 
     def _add_layer(self, layer: LayerReport) -> Any:
+        word = self.mapping.role_word(layer.name)
         top = self._add(
-            self.tree, f"{layer.name} ({layer.count:,})", (layer.name,), Choice(ROLES, layer.role), not layer.role
+            self.tree,
+            f"{layer.name} ({layer.count:,})",
+            (layer.name,),
+            Choice(ROLES, word if word in KINDS else layer.role),
+            not layer.role,
         )
         about = ". ".join(filter(None, (layer.origin, layer.crs or "No coordinate system", layer.remark)))
         top.setToolTip(0, f"<p>{html.escape(about)}</p>")

@@ -11,7 +11,7 @@ from typing import Any
 
 from qgis.core import Qgis, QgsProcessingUtils, QgsProject
 from qgis.gui import QgsDockWidget, QgsMessageBar
-from qgis.PyQt.QtCore import Qt, QUrl
+from qgis.PyQt.QtCore import Qt, QTimer, QUrl
 from qgis.PyQt.QtGui import QDesktopServices
 from qgis.PyQt.QtWidgets import QApplication, QProgressBar, QScrollArea, QTabWidget, QVBoxLayout, QWidget
 
@@ -65,15 +65,15 @@ class Panel(QgsDockWidget):
         self._is_example = False
         self.jobs, self.bar, self.form, self.findings = Jobs(), QgsMessageBar(), Form(), FindingsView()
         self.input = InputView(self.save_mapping, self.load_mapping)
-        self.run_button = button("Ru&n Review", self.run)
+        self.run_button = button("Run Review", self.run)
         self.open_button = button("Open a Review…", self.open_review, "Go back to a review.gpkg")
         self.cancel_button = button("Cancel", self.jobs.cancel)
         self.progress = QProgressBar()
-        self.accept_button = button("&Accept…", self.accept, "Accept the chosen findings, with a reason")
-        self.withdraw_button = button("&Withdraw", self.withdraw, "Withdraw the acceptance of the chosen findings")
-        self.report_button = button("Open Repor&t", self.open_report)
-        self.pdf_button = button("Export P&DF…", self.export)
-        self.compare_button = button("&Compare…", self.compare, "Compare with an earlier review of this site")
+        self.accept_button = button("Accept…", self.accept, "Accept the chosen findings, with a reason")
+        self.withdraw_button = button("Withdraw", self.withdraw, "Withdraw the acceptance of the chosen findings")
+        self.report_button = button("Open Report", self.open_report)
+        self.pdf_button = button("Export PDF…", self.export)
+        self.compare_button = button("Compare…", self.compare, "Compare with an earlier review of this site")
         self._lay_out()
         self.form.input_changed.connect(self._new_input)
         self.form.crs_changed.connect(self.inspect)
@@ -202,8 +202,12 @@ class Panel(QgsDockWidget):
         self.findings.show_entries(f"{review.name}: {review.verdict.upper()}", headline(review), shown.entries)
         self.tabs.setCurrentWidget(self.findings)
         self._enable()
-        if zoom and (focus := focus_of(review)):
-            canvas.zoom_to(self.iface.mapCanvas(), focus, review.frame)
+        view, focus = self.iface.mapCanvas(), focus_of(review)
+        extent = view.extent()
+        # In a project with no other layers, QGIS first zooms to everything that was added.
+        QTimer.singleShot(
+            0, lambda: canvas.zoom_to(view, focus, review.frame) if zoom and focus else view.setExtent(extent)
+        )
 
     @guarded
     def review_example(self) -> None:

@@ -138,7 +138,7 @@ def test_a_table_with_no_coordinates_that_we_know(plan):
 @pytest.mark.usefixtures("driver")
 def test_sheets_say_what_kind_of_well(plan):
     sheets = {
-        "Municipal": [(None, {"name": "M", "x": X + 300, "y": Y})],
+        "Municipal": [(None, {"name": "M", "x": float(X + 300), "y": float(Y)})],
         "Read me": [(None, {"text": "Surveyed in May"})],
     }
     assert checked(write(plan / "wells.xlsx", sheets).parent).said("community_well") == ["violation P M 400 300"]

@@ -15,7 +15,6 @@ from plans import (
     basin,
     f,
     lake,
-    layers_of,
     pad,
     placed,
     point,

@@ -3,6 +3,7 @@
 import json
 import os
 import runpy
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import pytest
 from plans import EXAMPLE, ROOT
+from qgis.core import Qgis
 
 SCRIPTS = Path(__file__).parent / "scripts"
 
@@ -28,7 +30,7 @@ def installed(tmp_path):
     (profile / "python/plugins/stormwater_siting").rename(profile / "python/plugins/stormwater-siting")
     (profile / "QGIS").mkdir()
     (profile / "QGIS/QGIS3.ini").write_text(
-        "[PythonPlugins]\nstormwater-siting=true\nprocessing=true\n[core]\nNewsFeed\\httpsfeedqgisorg\\disabled=true\n[qgis]\ncheckVersion=false\n"
+        "[PythonPlugins]\nstormwater-siting=true\nprocessing=true\n[core]\nNewsFeed\\httpsfeedqgisorg\\disabled=true\n[qgis]\ncheckVersion=false\n[fonts]\ndownloadMissingFonts=false\n"
     )
     return os.environ | {
         "QGIS_CUSTOM_CONFIG_PATH": str(tmp_path),
@@ -66,8 +68,12 @@ def test_qgis_process(installed, tmp_path):
 
 
 def test_in_a_real_qgis(installed):
+    screen = ["xvfb-run", "--auto-servernum", "env", "QT_QPA_PLATFORM=xcb"] if shutil.which("xvfb-run") else []
+    if not screen and Qgis.versionInt() < 34400:
+        pytest.skip("this QGIS cannot start without a screen: install Xvfb")
     done = run(
         installed,
+        *screen,
         "qgis",
         "--nologo",
         "--noversioncheck",
@@ -76,7 +82,7 @@ def test_in_a_real_qgis(installed):
         "--code",
         SCRIPTS / "in_qgis.py",
     )
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == 0, done.stdout[-6000:] + done.stderr
     assert json.loads(Path(installed["REPORT"]).read_text()) == {
         "heavy imports at start-up": [],
         "example": "Fox Hollow: FAIL",

@@ -9,7 +9,13 @@ from pathlib import Path
 
 import processing
 from qgis import utils
-from qgis.core import QgsApplication, QgsProcessingAlgRunnerTask, QgsProcessingContext, QgsProcessingFeedback, QgsProject
+from qgis.core import (
+    QgsApplication,
+    QgsProcessingAlgRunnerTask,
+    QgsProcessingContext,
+    QgsProcessingFeedback,
+    QgsProject,
+)
 from qgis.PyQt.QtCore import QCoreApplication, QEvent, QEventLoop, QTimer
 from qgis.PyQt.QtWidgets import QAction, QDockWidget
 
@@ -60,7 +66,9 @@ def steps(seen):
             processing.runAndLoadResults("stormwater:reviewsubmittal", parameters)
         nodes = QgsProject.instance().layerTreeRoot().findGroup("Review of Fox Hollow").findLayers()
         seen["loaded"] = [node.name() for node in nodes][:4]
-        seen["loaded once, styled"] = [layer.labelsEnabled() for layer in QgsProject.instance().mapLayersByName("Violations")]
+        seen["loaded once, styled"] = [
+            layer.labelsEnabled() for layer in QgsProject.instance().mapLayersByName("Violations")
+        ]
 
     from osgeo import ogr
 

@@ -1,0 +1,84 @@
+"""Change each comparison in the rules' code, and each figure in the rule sets, and list what no test notices.
+
+python tools/mutate.py [PART_OF_A_PATH...]     works on a copy; the checkout is not touched
+"""
+
+import ast
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+SWAPS = {ast.Lt: ("<", "<="), ast.LtE: ("<=", "<"), ast.Gt: (">", ">="), ast.GtE: (">=", ">")}
+# The tests most likely to notice a change come first, since a run stops at its first failure.
+TESTS = {
+    "standards|cure|cap_|target|solids|storm|days|_connected": "cure_and_standards",
+    "applicab|disturbed|under_percent|^under_acres": "applicability",
+    "top_of_channel": "top_of_channel",
+    (
+        "protective|width|strips|complex|culvert|exempt|resource|cover|percent = 70|edge|touch|4\\)\\(|125"
+    ): "protective_area",
+    "": "infiltration",
+}
+DECIDING = (
+    "rules",
+    "widths",
+    "strips",
+    "complexes",
+    "culverts",
+    "resource_waters",
+    "drainage",
+    "soils",
+    "gradient",
+    "standards",
+)
+# A file, a line number, and that line changed.
+Mutant = tuple[Path, int, str]
+
+
+def mutants() -> Iterator[Mutant]:
+    for path in (*(ROOT / "core" / f"{name}.py" for name in DECIDING), *sorted(ROOT.glob("core/checks/*.py"))):
+        lines = path.read_text("utf-8").splitlines()
+        for node in ast.walk(ast.parse("\n".join(lines))):
+            if isinstance(node, ast.Compare) and node.lineno == node.end_lineno:
+                for left, operator in zip((node.left, *node.comparators), node.ops, strict=False):
+                    if swap := SWAPS.get(type(operator)):
+                        line, cut = lines[node.lineno - 1].encode(), left.end_col_offset
+                        yield path, node.lineno, line[:cut].decode() + line[cut:].decode().replace(*swap, 1)
+    for path in sorted(ROOT.glob("resources/rules/*.toml")):
+        for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
+            for figure in () if line.startswith(("version", "#")) else re.finditer(r"(?<== )\d[\d.]*", line):
+                changed = int(figure[0]) + 1 if figure[0].isdigit() else float(figure[0]) + 0.05
+                if figure[0] != "0":
+                    yield path, number, f"{line[: figure.start()]}{changed}{line[figure.end() :]}"
+
+
+def survives(mutant: Mutant) -> bool:
+    path, number, line = mutant
+    about = f"{line} {path.name}" if path.suffix == ".toml" else path.name
+    likely = [name for pattern, name in TESTS.items() if re.search(pattern, about)]
+    with tempfile.TemporaryDirectory() as folder:
+        skipped = shutil.ignore_patterns(".*", "build", "dist", "docs", "*.egg-info")
+        copy = shutil.copytree(ROOT, Path(folder, "stormwater_siting"), ignore=skipped)
+        lines = path.read_text("utf-8").splitlines()
+        lines[number - 1] = line
+        (copy / path.relative_to(ROOT)).write_text("\n".join(lines), "utf-8")
+        files = [f"tests/rules/test_{name}.py" for name in dict.fromkeys([*likely, *TESTS.values()])]
+        command = [sys.executable, "-m", "pytest", "-x", "-q", "-p", "pytest_timeout", *files]
+        environment = os.environ | {"PYTHONPATH": folder, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+        survived = subprocess.run(command, cwd=copy, env=environment, capture_output=True, check=False).returncode == 0
+    if survived:
+        print(f"{path.relative_to(ROOT)}:{number}: {line.strip()}", flush=True)
+    return survived
+
+
+if __name__ == "__main__":
+    chosen = [mutant for mutant in mutants() if any(part in str(mutant[0]) for part in sys.argv[1:] or [""])]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        print(f"{sum(pool.map(survives, chosen))} of {len(chosen)} survived")
