@@ -43,7 +43,7 @@ from ..core.review import Review
 from ..report.atomic import replacing
 from ..report.letter import logo_of, report_html
 from ..report.review_file import read_review
-from ..report.sheets import Sheet, sheets_of
+from ..report.sheets import CROWDED, Sheet, sheets_of
 from ..report.stamp import REVIEW_FILE
 from .layout import COMPONENT, sheet_layout
 from .results import crs_of, styled_layer, tables_to_show
@@ -195,6 +195,7 @@ def _print_sheets(pages: _Pages, review: Review, path: Path, template: Path | No
         logo = layout.itemById("logo")
         if isinstance(logo, QgsLayoutItemPicture) and logo_of(review):
             logo.setPicturePath("base64:" + logo_of(review).partition(",")[2], Qgis.PictureFormat.Raster)
+        labelled = {layer: layer.labelsEnabled() for layer in layers}
         for sheet in sheets:
             checkpoint()
             variables = {
@@ -208,6 +209,8 @@ def _print_sheets(pages: _Pages, review: Review, path: Path, template: Path | No
             }
             for name, value in variables.items():
                 QgsExpressionContextUtils.setLayoutVariable(layout, name, str(value))
+            for layer, has_labels in labelled.items():
+                layer.setLabelsEnabled(has_labels and (sheet is not sheets[0] or len(review.findings) <= CROWDED))
             map_item.setLayers([index, *layers] if sheet is sheets[0] else layers)
             map_item.zoomToExtent(_rectangle(sheet, review))
             for item in layout.items():

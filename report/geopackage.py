@@ -132,8 +132,7 @@ def _add_table(db: sqlite3.Connection, content: Content, frame: Frame, srs_id: i
     db.executemany(f"insert into {quoted} values (null, {places})", cancellable(rows))  # nosec B608
     db.execute(
         "insert into gpkg_contents (table_name, data_type, identifier, description, min_x, min_y, max_x, "
-        "max_y, srs_id) "
-        "values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "max_y, srs_id) values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             layer,
             "features" if table.geometry else "attributes",

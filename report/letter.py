@@ -8,7 +8,7 @@ from ..core.engine import tally
 from ..core.errors import SitingError
 from ..core.review import Review
 from ..core.terms import RULE_TITLES, Status, Verdict
-from ..core.text import figure, listed
+from ..core.text import figure, listed, sentence
 from .comments import HEADINGS, comments_of, cure_of
 from .html_map import map_of
 from .spreadsheets import write_csv
@@ -55,7 +55,11 @@ def logo_of(review: Review) -> str:
 
 def headline(review: Review) -> str:
     """`2 violations and 1 to review. Not checked: conduit.`"""
-    unchecked = [check.rule for check in review.checks if check.status is Status.NOT_CHECKED and check.rule != "input"]
+    unchecked = [
+        check.rule.replace("_", " ")
+        for check in review.checks
+        if check.status is Status.NOT_CHECKED and check.rule != "input"
+    ]
     parts = [tally(review.findings) or "No findings.", f"Not checked: {listed(unchecked, 12)}." if unchecked else ""]
     parts += [
         check.reason
@@ -63,6 +67,16 @@ def headline(review: Review) -> str:
         if check.rule == "input" or (check.rule, check.status) == ("applicability", Status.EXEMPT)
     ]
     return " ".join(filter(None, parts))
+
+
+def _unchecked(review: Review) -> dict[str, str]:
+    """The rules that were not checked, by the reason."""
+    rules: dict[str, list[str]] = {}
+    for check in review.checks:
+        if check.status is Status.NOT_CHECKED:
+            reason = sentence(check.reason.rpartition("Not checked: ")[2])
+            rules.setdefault(reason, []).append(RULE_TITLES.get(check.rule, check.rule).lower())
+    return {reason: sentence("; ".join(titles)) for reason, titles in rules.items()}
 
 
 def report_html(review: Review, for_print: bool = False) -> str:
@@ -77,7 +91,7 @@ def report_html(review: Review, for_print: bool = False) -> str:
             (HEADINGS[status], status, list(own))
             for status, own in groupby(comments_of(review.findings), lambda c: c.first.status)
         ],
-        unchecked=[check for check in review.checks if check.status is Status.NOT_CHECKED],
+        unchecked=_unchecked(review),
         practices=[
             (name, list(own)) for name, own in groupby(review.practices[: 8 * MOST_ITEMS], lambda fact: fact.practice)
         ],

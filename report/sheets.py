@@ -3,9 +3,10 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
 import shapely
 
-from ..core.model import geometries
+from ..core.model import Geometries, geometries
 from ..core.review import Review
 from .html_map import focus_of
 
@@ -15,6 +16,9 @@ OVERVIEW_SCALES = tuple(step * 10**power for power in range(1, 7) for step in (1
 # A site that needs no more sheets than this is shown whole; a larger one only where it has findings.
 WHOLE_SITE_SHEETS = 4
 MOST_SHEETS = 100
+# With more findings than this on a sheet their numbers cannot be read, so a closer scale is tried.
+CROWDED = 40
+CLOSER_SCALES = (60, 40, 20)
 OVERLAP = 0.06
 
 
@@ -39,27 +43,35 @@ def sheets_of(review: Review, width_in: float, height_in: float) -> list[Sheet]:
         across, up = width_in * scale / 2, height_in * scale / 2
         return Sheet(title, scale, (x - across, y - up, x + across, y + up))
 
-    scale = next((scale for scale in SHEET_SCALES if scale >= needed * 1.1), SHEET_SCALES[-1])
-    step_x, step_y = width_in * scale * (1 - OVERLAP), height_in * scale * (1 - OVERLAP)
-    columns = max(math.ceil((east - west - width_in * scale * OVERLAP) / step_x), 1)
-    rows = max(math.ceil((north - south - height_in * scale * OVERLAP) / step_y), 1)
-    centres = [
-        (x + (column - (columns - 1) / 2) * step_x, y - (row - (rows - 1) / 2) * step_y)
-        for row in range(rows)
-        for column in range(columns)
-    ]
-    if len(centres) > WHOLE_SITE_SHEETS:
-        # A condition can cover the whole site, so each finding earns only the sheet that holds its number.
-        spots = shapely.STRtree(shapely.point_on_surface(geometries(finding.geometry for finding in review.findings)))
-        cells = [shapely.box(cx - step_x / 2, cy - step_y / 2, cx + step_x / 2, cy + step_y / 2) for cx, cy in centres]
-        centres = [centres[at] for at in sorted(set(spots.query(cells)[0].tolist()))] or [(x, y)]
+    spots = shapely.STRtree(shapely.point_on_surface(geometries(finding.geometry for finding in review.findings)))
+    fitting = next((scale for scale in SHEET_SCALES if scale >= needed * 1.1), SHEET_SCALES[-1])
+    for scale in (fitting, *(closer for closer in CLOSER_SCALES if closer < fitting)):
+        cells = _grid(focus, width_in * scale, height_in * scale)
+        counts = np.bincount(spots.query(cells)[0], minlength=len(cells))
+        if counts.max() <= CROWDED or np.count_nonzero(counts) > MOST_SHEETS / 2:
+            break
+    # A condition can cover the whole site, so each finding earns only the sheet that holds its number.
+    kept = cells if len(cells) <= WHOLE_SITE_SHEETS else cells[counts > 0]
+    centres = shapely.get_coordinates(shapely.centroid(kept)).tolist() or [(x, y)]
     shown = centres[:MOST_SHEETS]
     cut = f" (the first {MOST_SHEETS} of {len(centres):,} sheets follow)" if len(centres) > MOST_SHEETS else ""
     # The overview takes in what the site was held against, such as a well 400 ft off.
     ends = [finding.dimension for finding in review.findings if finding.dimension is not None]
     west, south, east, north = shapely.total_bounds([shapely.box(*focus), *ends]).tolist()
-    wide = max((east - west) / width_in, (north - south) / height_in, scale * 1.4) * 1.1
+    wide = max((east - west) / width_in, (north - south) / height_in, fitting * 1.4) * 1.1
     overview = sheet(
         f"Overview{cut}", next(s for s in OVERVIEW_SCALES if s >= wide), (west + east) / 2, (south + north) / 2
     )
     return [overview, *(sheet(f"Sheet {at} of {len(shown)}", scale, *centre) for at, centre in enumerate(shown, 1))]
+
+
+def _grid(focus: tuple[float, float, float, float], width_ft: float, height_ft: float) -> Geometries:
+    """The part of each sheet that its neighbours do not repeat, row by row from the top left."""
+    west, south, east, north = focus
+    across, up = width_ft * (1 - OVERLAP), height_ft * (1 - OVERLAP)
+    columns = max(math.ceil((east - west - width_ft * OVERLAP) / across), 1)
+    rows = max(math.ceil((north - south - height_ft * OVERLAP) / up), 1)
+    left = (west + east - columns * across) / 2 + across * np.arange(columns)
+    top = (south + north + rows * up) / 2 - up * np.arange(rows)
+    x, y = (axis.ravel() for axis in np.meshgrid(left, top))
+    return shapely.box(x, y - up, x + across, y)

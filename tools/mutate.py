@@ -49,8 +49,8 @@ def mutants() -> Iterator[Mutant]:
             if isinstance(node, ast.Compare) and node.lineno == node.end_lineno:
                 for left, operator in zip((node.left, *node.comparators), node.ops, strict=False):
                     if swap := SWAPS.get(type(operator)):
-                        line, cut = lines[node.lineno - 1].encode(), left.end_col_offset
-                        yield path, node.lineno, line[:cut].decode() + line[cut:].decode().replace(*swap, 1)
+                        raw, cut = lines[node.lineno - 1].encode(), left.end_col_offset
+                        yield path, node.lineno, raw[:cut].decode() + raw[cut:].decode().replace(*swap, 1)
     for path in sorted(ROOT.glob("resources/rules/*.toml")):
         for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
             for figure in () if line.startswith(("version", "#")) else re.finditer(r"(?<== )\d[\d.]*", line):

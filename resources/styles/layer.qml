@@ -81,7 +81,7 @@
 {{ text_style(text.expression, text.size, text.get("colour", "#000000"), text.get("bold", false), true) }}
 {% if text.placement == "line" %}
 {# Level and near the subject: a dimension is often shorter than its label, or runs off the map. #}
-<placement placement="0" geometryGeneratorEnabled="1" geometryGenerator="line_interpolate_point($geometry, length($geometry) * min(0.5, 40 / length_ft))" geometryGeneratorType="PointGeometry" dist="1.5" distUnits="MM" maximumDistance="14" maximumDistanceUnit="MM" priority="{{ text.priority }}" overlapHandling="AllowOverlapIfRequired"/>
+<placement placement="0" geometryGeneratorEnabled="1" geometryGenerator="line_interpolate_point($geometry, length($geometry) * min(0.5, 40 / length_ft))" geometryGeneratorType="PointGeometry" dist="1.5" distUnits="MM" maximumDistance="14" maximumDistanceUnit="MM" priority="{{ text.priority }}"/>
 <callout type="simple"><Option type="Map"><Option type="QString" name="enabled" value="1"/><Option type="double" name="minLength" value="2"/></Option></callout>
 {% else %}
 <placement placement="{{ {'around': 0, 'along': 2, 'edge': 2, 'inside': 4, 'outside': 8}[text.placement] }}" placementFlags="10" dist="{{ 1.8 if text.placement == 'around' else 0.5 }}" distUnits="MM" centroidInside="1" priority="{{ text.priority }}" polygonPlacementFlags="2"/>

@@ -65,7 +65,7 @@ def test_a_logo_that_is_no_image():
 
 def test_what_was_not_checked_is_said():
     assert re.search(
-        r"Not checked\s+Direct conduit.*for infiltration, no layer was given",
+        r"Not checked\s+Direct conduit.*For infiltration, no layer was given",
         Page(report_html(review({"waters": [lake()]}))).text,
     )
 
@@ -110,3 +110,20 @@ def test_sheets_are_at_a_round_scale_no_smaller_than_a_hundred(side, scale, coun
     overview, *sheets = sheets_of(review(plan), 8, 7.7)
     assert [sheet.ft_per_inch for sheet in sheets] == [scale] * count
     assert overview.ft_per_inch * 7.7 > side
+
+
+def test_crowded_sheets_are_drawn_closer():
+    surfaces = [pad(30, y=3 * at - 300) for at in range(200)]
+    _, *sheets = sheets_of(
+        review(
+            {
+                "site": site(box(0, -320, 640, 320)),
+                "disturbance": [pad(500)],
+                "waters": [lake()],
+                "impervious": surfaces,
+            }
+        ),
+        8,
+        7.7,
+    )
+    assert {sheet.ft_per_inch for sheet in sheets} == {20}
