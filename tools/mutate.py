@@ -59,7 +59,7 @@ def mutants() -> Iterator[Mutant]:
                     yield path, number, f"{line[: figure.start()]}{changed}{line[figure.end() :]}"
 
 
-def survives(mutant: Mutant) -> bool:
+def tests_pass(mutant: Mutant) -> bool:
     path, number, line = mutant
     about = f"{line} {path.name}" if path.suffix == ".toml" else path.name
     likely = [name for pattern, name in TESTS.items() if re.search(pattern, about)]
@@ -72,13 +72,20 @@ def survives(mutant: Mutant) -> bool:
         files = [f"tests/rules/test_{name}.py" for name in dict.fromkeys([*likely, *TESTS.values()])]
         command = [sys.executable, "-m", "pytest", "-x", "-q", "-p", "pytest_timeout", *files]
         environment = os.environ | {"PYTHONPATH": folder, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-        survived = subprocess.run(command, cwd=copy, env=environment, capture_output=True, check=False).returncode == 0
-    if survived:
-        print(f"{path.relative_to(ROOT)}:{number}: {line.strip()}", flush=True)
-    return survived
+        done = subprocess.run(command, cwd=copy, env=environment, capture_output=True, text=True, check=False)
+    if done.returncode > 1:
+        raise SystemExit(f"The tests could not be run:\n{done.stdout}{done.stderr}")
+    return done.returncode == 0
 
 
 if __name__ == "__main__":
+    if not tests_pass((ROOT / "core" / "__init__.py", 1, "")):
+        raise SystemExit("The tests fail with nothing changed.")
     chosen = [mutant for mutant in mutants() if any(part in str(mutant[0]) for part in sys.argv[1:] or [""])]
+    survivors = 0
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        print(f"{sum(pool.map(survives, chosen))} of {len(chosen)} survived")
+        for (file, at, text), survived in zip(chosen, pool.map(tests_pass, chosen), strict=True):
+            if survived:
+                survivors += 1
+                print(f"{file.relative_to(ROOT)}:{at}: {text.strip()}", flush=True)
+    print(f"{survivors} of {len(chosen)} survived")
