@@ -36,7 +36,7 @@ class Strip:
     superseded: bool = False
     # The ground past a square end at a culvert.
     cap: Geometry | None = None
-    # Which of a wetland's separate parts it is.
+    # Which of the feature's separate parts it is.
     part: int = 0
     # Where `geometry` is only as far as a bank may reach, the edge that a distance is reported from.
     known_edge: Geometry | None = None
@@ -81,7 +81,7 @@ def strips_of(site: Site, rules: RuleSet, subjects: Geometries | None) -> list[S
 
 
 def _parts(site: Site, rules: RuleSet) -> list[Strip]:
-    """A wetland's separate parts are separate wetlands, though one feature holds them."""
+    """The separate parts of a wetland or lake are separate waters, though one feature holds them."""
     width = cache(lambda water: width_of(water, rules.protective_area, site.resource_waters_known))
     shapes, strips = site.waters.geometry, []
     columns = shapely.get_num_geometries(shapes).tolist(), shapely.get_dimensions(shapes).tolist()
@@ -92,7 +92,7 @@ def _parts(site: Site, rules: RuleSet) -> list[Strip]:
         delineated = water.type == "wetland" and dimension == 2 and not water.reference
         known = (delineated or inset > 0) if water.surveyed is None else (water.surveyed or inset > 0)
         doubt = 0.0 if known else rules.readings.unknown_edge_ft
-        own = shapely.get_parts(shapes[row]) if parts > 1 and water.type == "wetland" else (shapes[row],)
+        own = shapely.get_parts(shapes[row]) if parts > 1 and (dimension == 2 or water.type == "wetland") else (shapes[row],)
         strips += [Strip(row, water, shape, width(water), inset, doubt, part=at) for at, shape in enumerate(own)]
     return strips
 
@@ -195,5 +195,7 @@ def _from_top_of_channel(strips: list[Strip], site: Site, rules: RuleSet, subjec
             )
         if bank.told:
             strip.edge_note = f"The distance is from the top of the channel ({rule.cite}), found from the DEM."
-        strip.geometry, strip.inset_ft, strip.edge_doubt_ft = bank.channel, 0.0, 0.0
+        strip.edge_doubt_ft = 0.0
+        if bank.farthest_ft:
+            strip.geometry, strip.inset_ft = bank.channel, 0.0
     return strips

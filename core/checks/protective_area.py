@@ -60,7 +60,7 @@ def check(case: Case) -> list[Finding]:
         findings = [
             relieved(_claimed(case, key[0], conflict), whole_site) for key, conflict in cancellable(conflicts.items())
         ]
-    # An exemption holds against one part of a wetland, so only now can the worst part speak for the feature.
+    # An exemption holds against one part of a water, so only now can the worst part speak for the feature.
     worst: dict[tuple[int, int], Finding] = {}
     for finding, (key, conflict), part in zip(findings, conflicts.items(), drawing.result(), strict=True):
         capped = conflict.strip.cap is not None and conflict.rank.violation

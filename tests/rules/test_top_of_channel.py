@@ -103,7 +103,7 @@ def test_the_protective_area_starts_at_the_top(tmp_path):
         "top of the channel"
         in check(waters=SHORE, impervious=[pad(240)], options={"dem": dem}).of("protective_area")[0].message
     )
-    assert statuses(raster(tmp_path / "flat.tif", profile((500, 0))), [49, 51]) == ["violation", None]
+    assert statuses(raster(tmp_path / "flat.tif", profile((500, 0))), [49.99, 50]) == ["violation", None]
 
 
 def test_where_the_dem_cannot_tell(tmp_path):
