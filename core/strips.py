@@ -92,7 +92,11 @@ def _parts(site: Site, rules: RuleSet) -> list[Strip]:
         delineated = water.type == "wetland" and dimension == 2 and not water.reference
         known = (delineated or inset > 0) if water.surveyed is None else (water.surveyed or inset > 0)
         doubt = 0.0 if known else rules.readings.unknown_edge_ft
-        own = shapely.get_parts(shapes[row]) if parts > 1 and (dimension == 2 or water.type == "wetland") else (shapes[row],)
+        own = (
+            shapely.get_parts(shapes[row])
+            if parts > 1 and (dimension == 2 or water.type == "wetland")
+            else (shapes[row],)
+        )
         strips += [Strip(row, water, shape, width(water), inset, doubt, part=at) for at, shape in enumerate(own)]
     return strips
 

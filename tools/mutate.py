@@ -18,13 +18,12 @@ ROOT = Path(__file__).resolve().parent.parent
 SWAPS = {ast.Lt: ("<", "<="), ast.LtE: ("<=", "<"), ast.Gt: (">", ">="), ast.GtE: (">=", ">")}
 # The tests most likely to notice a change come first, since a run stops at its first failure.
 TESTS = {
-    "standards|cure|cap_|target|solids|storm|days|_connected": "cure_and_standards",
-    "applicab|disturbed|under_percent|^under_acres": "applicability",
-    "top_of_channel": "top_of_channel",
-    (
-        "protective|width|strips|complex|culvert|exempt|resource|cover|percent = 70|edge|touch|4\\)\\(|125"
-    ): "protective_area",
+    "toml": "figures",
+    "standards": "cure_and_standards",
+    "applicability": "applicability",
+    "protective|widths|strips|complexes|culverts|exemptions|resource|cover|rules": "protective_area",
     "": "infiltration",
+    "strips": "top_of_channel",
 }
 DECIDING = (
     "rules",
@@ -61,8 +60,7 @@ def mutants() -> Iterator[Mutant]:
 
 def tests_pass(mutant: Mutant) -> bool:
     path, number, line = mutant
-    about = f"{line} {path.name}" if path.suffix == ".toml" else path.name
-    likely = [name for pattern, name in TESTS.items() if re.search(pattern, about)]
+    likely = [name for pattern, name in TESTS.items() if re.search(pattern, path.name)]
     with tempfile.TemporaryDirectory() as folder:
         skipped = shutil.ignore_patterns(".*", "build", "dist", "docs", "*.egg-info")
         copy = shutil.copytree(ROOT, Path(folder, "stormwater_siting"), ignore=skipped)

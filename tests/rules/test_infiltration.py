@@ -447,3 +447,25 @@ def test_a_fill_of_zeros_is_no_water_table(tmp_path):
     assert check(infiltration=[basin()], conduits=[point(400)], options={"water_table": table}).statuses("conduit") == [
         "review"
     ]
+
+
+def test_a_pad_of_under_ten_square_feet_goes_with_the_area_that_holds_it():
+    areas = [f(box(-50, -50, 300, 50), drains_to="P")]
+    result = check(infiltration=[basin()], impervious=[f(box(100, 0, 103, 3), surface="fueling")], drainage_areas=areas)
+    assert result.statuses("source_area") == ["violation"]
+
+
+@pytest.mark.parametrize(
+    ("bottom", "level", "status"),
+    [
+        (10, 0, "review"),
+        (0.01, -9, "review"),
+        (100, 20, None),
+        (100, 19.9, "review"),
+        (400, 150, None),
+        (401, 150, "review"),
+    ],
+)
+def test_where_a_figure_is_too_low_to_be_an_elevation(bottom, level, status):
+    found = drained("separation", {"surface": "parking"}, bottom_el=bottom, gw_el=level, rock_el=level)
+    assert [x.status for x in found] == [status] * bool(status)

@@ -353,3 +353,9 @@ def test_cover_where_the_width_is_in_doubt():
         ("condition", False),
         ("condition", True),
     ]
+
+
+def test_no_width_is_no_finding_even_where_equal_breaks_a_limit(tmp_path):
+    strict = town(tmp_path, "[readings]\nequal_meets_limit = false")
+    assert said([lake(type="channel")], 0, rules=strict) == ["review A W 10 0"]
+    assert said([lake(type="channel", drain_ac=5, surveyed=None)], 5) == []

@@ -1,0 +1,59 @@
+"""Every figure of the shipped rule sets, typed again from the ordinances and from docs/rules.md."""
+
+import math
+from operator import attrgetter
+
+import pytest
+
+from stormwater_siting.intake.rule_files import load_rules
+
+# Kohler's, which are the state's too, and Wilson's where they differ.
+FIGURES = {
+    "readings": {"touch_ft": 1, "unknown_edge_ft": 25, "drains_over_sqft": 10, "boring_reach_ft": 50},
+    "applicability": {
+        "disturbed_acres": 1,
+        "low_imperviousness.under_percent": 10,
+        "low_imperviousness.under_acres": 1,
+    },
+    "protective_area.top_of_channel": {"slope_percent": 12, "run_ft": 50},
+    "protective_area.widths": {
+        "orw_erw.ft": 75,
+        "stream.ft": 50,
+        "lake.ft": 50,
+        "wetland.ft": 50,
+        "highly_susceptible.ft": (75, 50),
+        "special_interest.ft": (0, 75),
+        "channel.ft": 10,
+        "channel.over_acres": 130,
+    },
+    "protective_area.widths.less_susceptible": {"percent": 10, "min_ft": (10, 50), "max_ft": (30, 50)},
+    "protective_area.exemptions": {"redevelopment.under_acres": (math.inf, 5), "infill.under_acres": 5},
+    "vegetative_cover": {"percent": 70},
+    "conduit": {"upgradient_ft": 1000, "downgradient_ft": 100, "flow_within_deg": 45, "head_ft": 0.5},
+    "community_well": {"ft": 400, "other_runoff.ft": 400},
+    "private_well": {"ft": 100, "other_runoff.ft": 8},
+    "contamination": {"point_case_ft": 100},
+    "separation": {"heavy_traffic.ft": 5, "other_surfaces.ft": 3, "subsurface_roof.ft": 1},
+    "low_permeability": {"under_inhr": 0.6},
+    "standards.optional": {"redevelopment.under_acres": (math.inf, 5), "infill.under_acres": 5},
+    "standards.peak_flow": {"redevelopment.under_acres": (math.inf, 5), "infill.under_acres": 5},
+    "standards.solids": {"percent": (0, 80), "reduced_percent": (0, 40), "reduced_under_acres": (0, 5)},
+    "standards.target": {"storm_inches": (0, 2.5)},
+}
+BY_SHARE, BY_USE = [(40, 90, 1, 0), (80, 75, 2, 0), (100, 60, 2, 0)], [(100, 90, 1, 25), (100, 60, 2, 10)]
+
+
+@pytest.mark.parametrize(
+    ("name", "tiers", "days"),
+    [("kohler", BY_SHARE, (120, 30)), ("nr151", BY_SHARE, (0, 0)), ("wilson", BY_USE, (30, 30))],
+)
+def test_the_figures(name, tiers, days):
+    rules = load_rules(name)
+    for table, figures in FIGURES.items():
+        for key, figure in figures.items():
+            expected = figure[name == "wilson"] if isinstance(figure, tuple) else figure
+            assert attrgetter(f"{table}.{key}")(rules) == expected, f"{table}.{key}"
+    assert [(layer.ft, layer.fines_percent) for layer in rules.filtering_layer.layers] == [(3, 20), (5, 10)]
+    tier = attrgetter("up_to_connected_percent", "target_percent", "cap_percent", "storm_percent")
+    assert list(map(tier, rules.standards.target.tiers)) == tiers
+    assert (rules.standards.deadline.business_days, rules.standards.deadline.after_added_days) == days
