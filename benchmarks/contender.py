@@ -11,12 +11,14 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 Work = Callable[[], object]
 started: list[Any] = []
+looks: list[float] = []
 
 
 def start_qgis() -> Any:
@@ -55,6 +57,19 @@ def ours(data: Path, out: Path) -> Work:
     }
     outputs = {name: str(out / f"{name.lower()}.gpkg") for name in ("VIOLATIONS", "ADVISORIES", "CHECKS")}
     return lambda: processing.run("stormwater:checkprotectiveareas", {"RULES": "kohler"} | inputs | outputs)
+
+
+def cancel_delay(data: Path, out: Path) -> Work:
+    """Ours, noting each time that it looks whether it was cancelled."""
+    work = ours(data, out)
+    from qgis.core import QgsFeedback
+
+    def asked(_: object) -> bool:
+        looks.append(time.perf_counter())
+        return False
+
+    QgsFeedback.isCanceled = asked
+    return work
 
 
 def stock(data: Path, out: Path, segments: int = 32) -> Work:
@@ -110,6 +125,7 @@ def one_site(data: Path, out: Path) -> Work:
 
 WAYS: dict[str, Callable[[Path, Path], Work]] = {
     "ours": ours,
+    "cancel": cancel_delay,
     "stock": stock,
     "stock-default": lambda data, out: stock(data, out, segments=5),
     "geopandas": plain_geopandas,
@@ -120,7 +136,8 @@ if __name__ == "__main__":
     timed = WAYS[sys.argv[1]](Path(sys.argv[2]), Path(sys.argv[3]))
     start = time.perf_counter()
     timed()
-    seconds = time.perf_counter() - start
+    # For the cancel delay, the longest stretch between two looks; else there are none, and it is the whole time.
+    seconds = max(later - earlier for earlier, later in pairwise([start, *sorted(looks), time.perf_counter()]))
     print(json.dumps({"seconds": seconds, "gigabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20}))
     if started:
         started[0].exitQgis()

@@ -72,11 +72,15 @@ def against_the_others(folder: Path) -> None:
     for title, source in sources.items():
         if source is None:
             continue
-        truth, seconds, cells = encroachments(source), {}, []
-        for way in ("ours", "stock", "stock-default", "geopandas"):
-            slow = way != "ours" and "lake" in title
-            seconds[way] = timed(way, source, folder / "out", 1 if slow else REPEATS)[0]
-            cells.append(f"{seconds[way]:.1f} s, {len(truth - reported(folder / 'out'))} missed")
+        truth, missed = encroachments(source), {}
+        runs: dict[str, list[float]] = {way: [] for way in ("ours", "stock", "stock-default", "geopandas")}
+        # In turns, so that a busy spell of the machine slows all alike.
+        for _ in range(REPEATS):
+            for way, own in runs.items():
+                own.append(timed(way, source, folder / "out", 1)[0])
+                missed[way] = len(truth - reported(folder / "out"))
+        seconds = {way: statistics.median(own) for way, own in runs.items()}
+        cells = [f"{seconds[way]:.1f} s, {missed[way]} missed" for way in runs]
         print(
             f"| {title} | {len(truth):,} | {' | '.join(cells)} | {seconds['stock'] / seconds['ours']:.1f}× |",
             flush=True,
@@ -87,6 +91,8 @@ def at_scale(folder: Path) -> None:
     one = timed("ours", data.county(folder / "county1.gpkg"), folder / "out")
     ten = timed("ours", data.county(folder / "county10.gpkg", 10), folder / "out", 1)
     print(f"| Ten counties | {ten[0]:.1f} s, {ten[0] / one[0]:.1f} times one county's; {ten[1]:.1f} GB |")
+    delays = [timed("cancel", folder / f"county{times}.gpkg", folder / "out", 1)[0] for times in (1, 10)]
+    print(f"| The longest wait for a cancel, in one county and in ten | {delays[0]:.1f} s, {delays[1]:.1f} s |")
     measured = timed("ours", data.county(folder / "county-less.gpkg", less_susceptible=0.2), folder / "out")
     print(f"| One county, a fifth of its wetlands to be measured for average width | {measured[0]:.1f} s |", flush=True)
 

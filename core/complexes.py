@@ -18,7 +18,14 @@ Contacts = tuple[Indices, Indices]
 
 
 def members_of(strips: list["Strip"]) -> list["Strip"]:
-    return [strip for strip in strips if not strip.superseded and strip.kind != "channel"]
+    """A stream or lake that is no wider than the narrowest wetland can widen nothing, and so need not be tested."""
+    least_ft = min((strip.sure_ft for strip in strips if strip.kind == "wetland" and not strip.superseded), default=0)
+    return [
+        strip
+        for strip in strips
+        if not strip.superseded
+        and (strip.kind in ("wetland", "water") or (strip.kind != "channel" and strip.width.possible_ft > least_ft))
+    ]
 
 
 def contacts(strips: list["Strip"], rules: RuleSet, doubtful: bool) -> Contacts:

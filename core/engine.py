@@ -23,7 +23,7 @@ from .checks.applicability import Scope
 from .checks.exemptions import site_relief
 from .findings import Check, Finding, Relief, finding_id, relieved, worst
 from .model import geometries
-from .progress import step
+from .progress import cancellable, step
 from .terms import OPEN, PROTECTIVE_RULES, RANK, RULE_TITLES, Role, Status
 from .text import counted, listed
 
@@ -192,7 +192,7 @@ def _unplaced(case: Case, name: str, roles: tuple[Role, ...]) -> list[Finding]:
 def _finished(findings: list[Finding], rule_set: str) -> list[Finding]:
     areas = shapely.area(geometries(finding.geometry for finding in findings)).round(2).tolist()
     lengths = shapely.length(geometries(finding.dimension for finding in findings)).tolist()
-    for finding, area, length in zip(findings, areas, lengths, strict=True):
+    for finding, area, length in zip(cancellable(findings), areas, lengths, strict=True):
         finding.dimension = finding.dimension if length >= 0.005 else None
         finding.rule_set = rule_set
         finding.area_sqft = None if finding.geometry is None else area

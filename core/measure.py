@@ -7,7 +7,7 @@ import shapely
 
 from .model import Floats, Geometries, Geometry, Indices, geometries
 from .parallel import in_chunks
-from .progress import checkpoint
+from .progress import cancellable, checkpoint
 
 PIECE_VERTICES = 400
 # Past this many subjects in its box, a piece repays the index that GEOS builds for it.
@@ -154,7 +154,7 @@ def groups(count: int, one: Indices, other: Indices) -> Indices:
             parent[item] = item = parent[parent[item]]
         return item
 
-    for a, b in zip(one.tolist(), other.tolist(), strict=True):
+    for a, b in zip(cancellable(one.tolist()), other.tolist(), strict=True):
         parent[root(a)] = root(b)
     return np.array([root(item) for item in range(count)], dtype=np.intp)
 

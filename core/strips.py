@@ -11,7 +11,7 @@ from .average_width import average_width_ft
 from .culverts import mouth_caps
 from .measure import Pieces, groups, near_pairs, touching
 from .model import Geometries, Geometry, Site, Water, geometries
-from .progress import checkpoint
+from .progress import cancellable, checkpoint
 from .resource_waters import with_resource_classes
 from .rules import RuleSet
 from .shapes import has_depth, polygon_part, window_around
@@ -85,7 +85,9 @@ def _parts(site: Site, rules: RuleSet) -> list[Strip]:
     width = cache(lambda water: width_of(water, rules.protective_area, site.resource_waters_known))
     shapes, strips = site.waters.geometry, []
     columns = shapely.get_num_geometries(shapes).tolist(), shapely.get_dimensions(shapes).tolist()
-    for row, (water, parts, dimension) in enumerate(zip(with_resource_classes(site.waters), *columns, strict=True)):
+    for row, (water, parts, dimension) in enumerate(
+        zip(cancellable(with_resource_classes(site.waters)), *columns, strict=True)
+    ):
         if is_unprotected(water):
             continue
         inset = (water.channel_ft or 0.0) / 2 if dimension == 1 else 0.0

@@ -11,7 +11,7 @@ from qgis.core import QgsProcessingAlgorithm, QgsProcessingException
 from qgis.PyQt.QtGui import QIcon
 
 from ..core.errors import Cancelled, SitingError
-from ..core.progress import Progress
+from ..core.progress import Progress, watched
 from ..qgis_io.libraries import missing_libraries
 from ..qgis_io.worker import Bridge, explained
 from .parameters import parameter
@@ -105,7 +105,8 @@ class Algorithm(QgsProcessingAlgorithm):
                 if self.refusal:
                     raise SitingError(self.refusal)
                 self.request.context, self.request.feedback = context, feedback
-                results = self.execute(self.request)
+                with watched(progress_of(feedback), feedback.isCanceled):
+                    results = self.execute(self.request)
                 feedback.setProgress(100)
                 return results
         except Cancelled:

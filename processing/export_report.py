@@ -2,8 +2,7 @@ from typing import Any
 
 from qgis.core import Qgis, QgsProcessingParameterFileDestination
 
-from ..core.progress import watched
-from .base import Algorithm, Results, progress_of
+from .base import Algorithm, Results
 from .parameters import helped
 from .request import Request
 
@@ -30,6 +29,5 @@ class ExportReport(Algorithm):
         from ..qgis_io.pdf import export_pdf, review_files
 
         target = request.destination("OUTPUT")
-        with watched(progress_of(request.feedback), request.feedback.isCanceled):
-            export_pdf(review_files(request.required_path("REVIEW")), target, request.path("TEMPLATE"))
+        export_pdf(review_files(request.required_path("REVIEW")), target, request.path("TEMPLATE"))
         return {"OUTPUT": str(target)}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ..core.findings import Finding
+from ..core.progress import cancellable
 from ..core.terms import RULE_TITLES, Status
 
 # More like findings than this are one comment, with a table.
@@ -70,7 +71,7 @@ def _general(remedy: str) -> str:
 def comments_of(findings: list[Finding]) -> list[Comment]:
     """The findings must be in order, worst status first."""
     alike: dict[tuple[Status, str, str, str], list[Finding]] = {}
-    for finding in findings:
+    for finding in cancellable(findings):
         # An acceptance has its own reason, which a table would hide.
         own = finding.finding_id if finding.status is Status.ACCEPTED else ""
         alike.setdefault((finding.status, finding.rule, finding.citation, own or _general(finding.remedy)), []).append(

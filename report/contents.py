@@ -9,6 +9,7 @@ from ..core.allowed import Part
 from ..core.compare import Comparison
 from ..core.findings import Check, Finding, Zone
 from ..core.model import geometries
+from ..core.progress import cancellable
 from ..core.review import PlanFeature, Review
 from ..core.terms import Role, Status
 from ..core.text import feet, figure
@@ -30,7 +31,7 @@ def findings_contents(findings: list[Finding]) -> list[Content]:
     contents = []
     for table, violations in ((schema.VIOLATIONS, True), (schema.ADVISORIES, False)):
         own = [finding for finding in findings if (finding.status is Status.VIOLATION) == violations]
-        rows = [(*finding_row(finding), numbers.get(finding.finding_id)) for finding in own]
+        rows = [(*finding_row(finding), numbers.get(finding.finding_id)) for finding in cancellable(own)]
         contents.append(Content(table, rows, [finding.geometry for finding in own]))
     return contents
 

@@ -62,7 +62,7 @@ def check(case: Case) -> list[Finding]:
         ]
     # An exemption holds against one part of a water, so only now can the worst part speak for the feature.
     worst: dict[tuple[int, int], Finding] = {}
-    for finding, (key, conflict), part in zip(findings, conflicts.items(), drawing.result(), strict=True):
+    for finding, (key, conflict), part in zip(cancellable(findings), conflicts.items(), drawing.result(), strict=True):
         capped = conflict.strip.cap is not None and conflict.rank.violation
         finding.geometry = (polygon_part(part.difference(conflict.strip.cap)) or part) if capped else part
         held = worst.setdefault(key[:2], finding)
