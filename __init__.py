@@ -1,5 +1,7 @@
-"""Stormwater Siting. QGIS imports this at start-up, so it imports nothing itself."""
+"""Stormwater Siting. QGIS imports this at start-up, so it imports nothing heavy."""
 
+# Under conda's Python, SQLite fails to load once a wheel of NumPy has brought in the system's older C++ library.
+import sqlite3  # noqa: F401
 from typing import Any
 
 

@@ -22,12 +22,19 @@ LONGEST_SILENCE_SECONDS = 900
 ROOT = Path(__file__).parent.parent
 # By path, since a plugin's folder may have any name and is on no path of a new interpreter.
 BOOTSTRAP = """
-import importlib.util as util, os, sys
+import importlib.util as util, json, os, sys
 spec = util.spec_from_file_location("stormwater_siting", os.path.join(sys.argv[1], "__init__.py"))
 sys.modules[spec.name] = util.module_from_spec(spec)
 sys.path += [path for path in sys.argv[2:] if path not in sys.path]
-from stormwater_siting.workflow.worker import serve
-serve()
+try:
+    spec.loader.exec_module(sys.modules[spec.name])
+    from stormwater_siting.workflow.worker import serve
+except ImportError as error:
+    for job in sys.stdin:
+        cure = "Install the packages in requirements.txt for that Python."
+        print(json.dumps({"error": f"{sys.executable} cannot load a library ({error}). {cure}"}), flush=True)
+else:
+    serve()
 """
 
 

@@ -36,6 +36,8 @@ def test_the_wheel_works_in_a_bare_environment(tmp_path):
     assert run(tmp_path / "venv/bin/python", "-c", "import osgeo").returncode == 1
     command = (tmp_path / "venv/bin/stormwater-siting", "review", EXAMPLE, "--rules", "kohler", "--out", "out")
     done = run(*command)
-    assert (done.returncode, "398.5 ft from community well Muni 3" in done.stdout) == (1, True)
+    assert (done.returncode, "398.5 ft from community well Muni 3" in done.stdout) == (1, True), done.stderr
     assert (tmp_path / "out/Fox Hollow/report.html").exists()
     assert "install" in run(*command, "--dem", DEM).stderr
+    shutil.rmtree(next(tmp_path.glob("venv/lib/*/site-packages/shapely")))
+    assert "No module named 'shapely'" in run(*command).stderr
