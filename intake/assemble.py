@@ -19,10 +19,10 @@ from .features import Made, joined, make
 from .mapping import Mapping
 from .placing import NEAR_FT, Read, anchor_of, apart_ft, extent_of, settle_systems
 from .rasters import RasterFile
-from .repair import decoded
-from .source import Box, Source
+from .source import Box, Source, box_around
 from .surroundings import ReadBox, any_near, read_around, resource_waters, strays
 from .understanding import NOT_REFERENCE, Layer, understand
+from .wkb import decoded
 
 # A smaller layer is read whole, which also shows any of its features that has no geometry.
 WINDOWED_FROM = 1000
@@ -70,13 +70,13 @@ def assemble(
     step(0.25, "Checking the geometry")
     made = [make(read.layer, read.rows, read.crs, frame, projections, given.mapping) for read in reads]
     plan = np.concatenate(
-        [own.features.geometry for own, read in zip(made, reads, strict=True) if any(read is r for r in plan_reads)]
+        [own.features.bounds for own, read in zip(made, reads, strict=True) if any(read is r for r in plan_reads)]
     )
     if not len(plan):
         raise SitingError(
             f"{plan_reads[0].layer.source.title} has no usable outline. Close it, or send it as a polygon."
         )
-    site_box = shapely.box(*shapely.total_bounds(plan)).envelope
+    site_box = shapely.box(*box_around(plan)).envelope
 
     def read_box(layer: Layer, box: Box) -> Made:
         crs = layer.source.crs or ""
@@ -152,11 +152,9 @@ def _frame(
     kinds = PLAN_ROLES if anchor.layer.role in PLAN_ROLES else (anchor.layer.role,)
     extents = [(read, extent_of(read, projections)) for read in own if read.layer.role in kinds]
     near = [(read, extent) for read, extent in extents if apart_ft(np.array([extent]), site)[0] <= NEAR_FT]
-    corners = np.array([extent for _, extent in near])
-    west, south = corners[:, :2].min(axis=0).tolist()
-    east, north = corners[:, 2:].max(axis=0).tolist()
+    extent = box_around(np.array([extent for _, extent in near]))
     longest_ft = reach_ft if any(read.layer.role is Role.INFILTRATION for read in own) else 100.0
-    return projections.frame_for(anchor.crs or "", (west, south, east, north), longest_ft), [read for read, _ in near]
+    return projections.frame_for(anchor.crs or "", extent, longest_ft), [read for read, _ in near]
 
 
 def _transformations(

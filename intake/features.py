@@ -36,8 +36,8 @@ class Made:
 def make(layer: Layer, rows: Rows, crs: str | None, frame: Frame, projections: Projections, mapping: Mapping) -> Made:
     role, title = layer.role or Role.SITE, layer.source.title
     made = Made(layer, Features(), [Note("Warning", text) for text in dict.fromkeys(rows.notes)])
-    if crs:
-        rows.geometry = projections.to_feet(rows.geometry, crs, frame)
+    if crs and (placed := projections.to_feet(rows.geometry, crs, frame)) is not rows.geometry:
+        rows.geometry = placed
         if np.isinf(shapely.bounds(rows.geometry)).any():
             raise misplaced(layer, projections.name(crs))
     if rows.curved:

@@ -13,7 +13,7 @@ from ..core.model import Floats
 from ..core.terms import CONSTRAINTS, Role
 from ..core.text import listed
 from .crs import FT_PER_DEGREE, Projections
-from .source import Box, Rows
+from .source import Box, Rows, box_around
 from .understanding import Layer
 
 MILE_FT = 5280.0
@@ -63,8 +63,7 @@ def apart_ft(boxes: Floats, extent: Box) -> Floats:
 
 def extent_of(read: Read, projections: Projections) -> Box:
     """In degrees."""
-    corners, crs = read.corners, read.crs or ""
-    (west, south), (east, north) = corners.min(axis=0), corners.max(axis=0)
+    (west, south, east, north), crs = box_around(read.corners.reshape(-1, 4)), read.crs or ""
     lonlat = projections.degrees(crs, np.array([(west, south), (west, north), (east, south), (east, north)]))
     if not np.isfinite(lonlat).all():
         raise misplaced(read.layer, projections.name(crs))

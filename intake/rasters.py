@@ -43,7 +43,7 @@ class RasterFile:
             )
         from osgeo import gdal
 
-        from .formats.gdal_driver import local_settings
+        from .formats.gdal_settings import local_settings
 
         self._path, self._frame, self._projections, self._settings = path, frame, projections, local_settings
         try:

@@ -1,50 +1,14 @@
-"""Whatever was drawn, as valid two-dimensional geometry."""
+"""Whatever was drawn, as valid geometry."""
 
 import numpy as np
 import shapely
 
-from ..core.errors import SitingError
 from ..core.model import Geometries, Geometry, geometries
 from ..core.parallel import in_chunks
 from ..core.shapes import polygon_part
-from .formats.drivers import has_gdal
-from .limits import MOST_VERTICES
 from .source import Rows
 
-# The type codes of WKB points, lines, polygons and their multi-part forms, in two dimensions.
-PLAIN_WKB = {bytes([1, kind, 0, 0, 0]) for kind in range(1, 7)}
 COLLECTION = 7
-
-
-def decoded(rows: Rows, title: str) -> Rows:
-    """The rows with shapely geometry; None where it is empty or is not all numbers."""
-    shapes = rows.geometry.copy()
-    encoded = np.flatnonzero(~shapely.is_valid_input(shapes))
-    wkb = shapes[encoded].tolist()
-    if sum(map(len, wkb)) > 16 * MOST_VERTICES:
-        raise SitingError(f"{title} is past the limit of {MOST_VERTICES:,} vertices. Send only the plan's data.")
-    for at in [at for at, shape in zip(encoded.tolist(), wkb, strict=True) if shape[:5] not in PLAIN_WKB]:
-        plain = _plain(shapes[at])
-        rows.curved = rows.curved or len(plain or b"") > len(shapes[at])
-        shapes[at] = plain
-    with np.errstate(invalid="ignore"):
-        wkb = shapes[encoded]
-        shapes[encoded] = in_chunks(lambda part: shapely.from_wkb(part, on_invalid="ignore"), wkb, size=2500)
-        for at in np.flatnonzero(shapely.is_missing(shapes[encoded]) & wkb.astype(bool)).tolist():
-            shapes[encoded[at]] = shapely.from_wkb(_plain(wkb[at]), on_invalid="ignore")
-        raised = shapely.has_z(shapes)
-        shapes[raised] = shapely.force_2d(shapes[raised])
-        shapes[~np.isfinite(shapely.bounds(shapes).sum(axis=1) + shapely.length(shapes))] = None
-    rows.geometry = shapes
-    return rows
-
-
-def _plain(wkb: bytes) -> bytes | None:
-    if not has_gdal():
-        return wkb
-    from .formats.gdal_driver import plain_wkb
-
-    return plain_wkb(wkb)
 
 
 def repaired(shapes: Geometries) -> tuple[Geometries, list[int]]:

@@ -13,6 +13,11 @@ from ..core.terms import Role
 Box = tuple[float, float, float, float]
 
 
+def box_around(boxes: Floats) -> Box:
+    west, south, east, north = boxes.T
+    return float(west.min()), float(south.min()), float(east.max()), float(north.max())
+
+
 class Coded(NamedTuple):
     """A cell whose field has a list of codes."""
 
@@ -34,7 +39,7 @@ class Rows:
     geometry: Geometries
     columns: dict[str, list[Any]]
     # Each row's number as its user would count it.
-    numbers: list[int]
+    numbers: Sequence[int]
     slack_ft: Floats | None = None
     # For a drawing, the kind of each entity.
     entities: list[str] | None = None

@@ -10,8 +10,8 @@ from ..intake.facts import Interpreter
 from ..intake.files import Opened, open_path
 from ..intake.inspection import Inspection, LayerReport
 from ..intake.mapping import IGNORE, Mapping
-from ..intake.repair import decoded
 from ..intake.understanding import Layer, understand
+from ..intake.wkb import decoded
 from .loading import Desk
 from .naming import submittal_name
 

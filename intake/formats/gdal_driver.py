@@ -6,31 +6,20 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from osgeo import gdal, ogr, osr
+from osgeo import gdal, ogr
 
 from ...core.errors import SitingError
 from ...core.model import geometries
 from ...core.progress import checkpoint
 from ..limits import MOST_FEATURES
 from ..source import Box, Rows, Source, coded
-from .drivers import ARC_STEP_DEG, Request
+from ..wkb import BATCH, Decoder
+from .drivers import Request
+from .gdal_settings import local_settings
 
 # Under this many features, setting up an Arrow stream costs more than it saves.
 ARROW_FROM = 2000
 ARROW_TYPES = (ogr.OFTString, ogr.OFTInteger, ogr.OFTInteger64, ogr.OFTReal)
-
-
-@contextmanager
-def local_settings(config: dict[str, str]) -> Iterator[None]:
-    """Exceptions on, warnings quiet and options set, each for this thread and this block only."""
-    with (
-        gdal.quiet_errors(),
-        gdal.ExceptionMgr(useExceptions=True),
-        ogr.ExceptionMgr(useExceptions=True),
-        osr.ExceptionMgr(useExceptions=True),
-        gdal.config_options(config, thread_local=True),
-    ):
-        yield
 
 
 @contextmanager
@@ -88,6 +77,7 @@ def _read(
     request: Request, layer: Any, count: int, labels: dict[str, dict[str, str]], wanted: Sequence[str], box: Box | None
 ) -> Rows:
     faults: list[str] = []
+    decoder = Decoder(f"Layer “{layer.GetName()}” in {request.label}")
     with _reading(request):
         kinds = {field.GetName(): field.GetType() for field in layer.schema}
         own = [name for name in wanted if name in kinds]
@@ -100,15 +90,15 @@ def _read(
         layer.ResetReading()
         batched = count >= ARROW_FROM and all(kinds[name] in ARROW_TYPES for name in own) and _has_arrow()
         with _faults_noted(faults) if request.driver == "DXF" else nullcontext():
-            ids, shapes, columns = _batches(layer, own) if batched else _features(request, layer, own)
+            ids, shapes, columns = _batches(layer, own, decoder) if batched else _features(request, layer, own)
     if not box and len(ids) < count and request.driver != "ESRI Shapefile":
         raise request.unreadable(f"layer “{layer.GetName()}” has {count:,} features and only {len(ids):,} can be read")
     for name in columns.keys() & labels.keys():
         columns[name] = coded(columns[name], labels[name])
     columns |= {name: list(ids) for name in wanted if name not in kinds}
     first = request.driver == "ESRI Shapefile"
-    numbers = [fid + first for fid in ids] if box else list(range(1, len(ids) + 1))
-    return Rows(geometries(shapes), columns, numbers, notes=faults)
+    numbers = [fid + first for fid in ids] if box else range(1, len(ids) + 1)
+    return Rows(geometries(shapes), columns, numbers, curved=decoder.curved, notes=faults)
 
 
 def _holds_most(box: Box, layer: Any) -> bool:
@@ -149,44 +139,22 @@ def _has_arrow() -> bool:
     return True
 
 
-def _batches(layer: Any, wanted: list[str]) -> tuple[list[int], list[Any], dict[str, list[Any]]]:
+def _batches(layer: Any, wanted: list[str], decoder: Decoder) -> tuple[list[int], list[Any], dict[str, list[Any]]]:
     ids: list[int] = []
     shapes: list[Any] = []
     columns: dict[str, list[Any]] = {name: [] for name in wanted}
-    for batch in layer.GetArrowStreamAsNumPy(["MAX_FEATURES_IN_BATCH=20000"]):
-        checkpoint()
+    for batch in layer.GetArrowStreamAsNumPy([f"MAX_FEATURES_IN_BATCH={BATCH}"]):
         ids += batch[layer.GetFIDColumn() or "OGC_FID"].tolist()
         wkb = batch.get(layer.GetGeometryColumn() or "wkb_geometry", np.full(len(ids) - len(shapes), None))
-        shapes += [None if shape is None else bytes(shape) or None for shape in wkb.tolist()]
+        shapes += decoder.decode([None if shape is None else bytes(shape) for shape in wkb.tolist()]).tolist()
         for name, values in columns.items():
-            values += [
-                cell.decode("utf-8", "replace") if type(cell) is bytes else cell for cell in batch[name].tolist()
-            ]
+            values += _cells(batch[name].tolist())
     return ids, shapes, columns
 
 
-def plain_wkb(wkb: bytes) -> bytes | None:
-    """A curve, a surface of patches or an unclosed ring, as geometry that GEOS can hold."""
-    try:
-        with local_settings({}):
-            shape = ogr.CreateGeometryFromWkb(wkb)
-            if shape.HasCurveGeometry():
-                shape = shape.GetLinearGeometry(ARC_STEP_DEG)
-            shape = _without_patches(shape)
-            shape.FlattenTo2D()
-            shape.CloseRings()
-            return bytes(shape.ExportToIsoWkb())
-    except RuntimeError:
-        return None
-
-
-def _without_patches(shape: Any) -> Any:
-    kind = ogr.GT_Flatten(shape.GetGeometryType())
-    if kind in (ogr.wkbTIN, ogr.wkbPolyhedralSurface, ogr.wkbTriangle):
-        return ogr.ForceTo(shape, ogr.wkbMultiPolygon)
-    if kind != ogr.wkbGeometryCollection:
-        return shape
-    collection = ogr.Geometry(ogr.wkbGeometryCollection)
-    for at in range(shape.GetGeometryCount()):
-        collection.AddGeometry(_without_patches(shape.GetGeometryRef(at).Clone()))
-    return collection
+def _cells(cells: list[Any]) -> list[Any]:
+    """Text comes as bytes. Where a few words are repeated, each is decoded, and held in memory, once."""
+    if len(set(cells[:100])) > 50:
+        return [cell.decode("utf-8", "replace") if type(cell) is bytes else cell for cell in cells]
+    words = {cell: cell.decode("utf-8", "replace") if type(cell) is bytes else cell for cell in set(cells)}
+    return list(map(words.__getitem__, cells))

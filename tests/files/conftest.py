@@ -1,6 +1,6 @@
 import pytest
 
-from stormwater_siting.intake import repair
+from stormwater_siting.intake import wkb
 from stormwater_siting.intake.formats import drivers
 
 
@@ -8,6 +8,6 @@ from stormwater_siting.intake.formats import drivers
 def driver(request, monkeypatch):
     """The parity suite: a test that uses this runs through each real driver."""
     if request.param == "fiona":
-        for module in (drivers, repair):
+        for module in (drivers, wkb):
             monkeypatch.setattr(module, "has_gdal", lambda: False)
     return request.param

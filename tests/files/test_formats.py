@@ -14,7 +14,7 @@ from shapely import LineString, Point, box
 
 from stormwater_siting.core.errors import SitingError
 from stormwater_siting.intake.files import input_files, open_path
-from stormwater_siting.intake.formats.gdal_driver import local_settings
+from stormwater_siting.intake.formats.gdal_settings import local_settings
 
 pytestmark = pytest.mark.usefixtures("driver")
 SHORE = {"waters": [lake()], "impervious": [pad(30)]}
@@ -147,6 +147,25 @@ def test_heights_and_measures_are_dropped(tmp_path, suffix, letters, extra):
         said(write(tmp_path / f"a{suffix}", SHORE | {"impervious": [(f"POLYGON {letters} (({ring}))", {"name": "A"})]}))
         == FOUND
     )
+
+
+@pytest.mark.parametrize("suffix", [".gpkg", ".gdb"])
+def test_odd_shapes_in_a_layer_large_enough_to_be_read_in_batches(tmp_path, suffix):
+    def square(y, letters="", extra=""):
+        ring = ",".join(f"{east} {north}{extra}" for east, north in placed(pad(30, y=y)[0]).exterior.coords)
+        return f"POLYGON {letters} (({ring}))"
+
+    far = [(f"POLYGON(({X + 900} {Y},{X + 910} {Y},{X + 910} {Y + at},{X + 900} {Y}))", {}) for at in range(1, 2700)]
+    disc = f"CURVEPOLYGON(CIRCULARSTRING({X - 100} {Y},{X} {Y},{X - 100} {Y}))"
+    odd = {"flat": square(0), "disc": disc, "lost": None}
+    odd |= {"z": square(50, "Z", " 9"), "m": square(100, "M", " 9"), "zm": square(150, "ZM", " 9 4")}
+    if suffix == ".gdb":  # one feature class holds one kind of shape
+        odd = {"flat": odd["flat"], "lost": None}
+    layers = {"impervious": [*far, *((shape, {"name": name}) for name, shape in odd.items())], "waters": [lake()]}
+    result = checked(write(tmp_path / f"a{suffix}", layers))
+    areas = {"flat": 400, "z": 400, "m": 400, "zm": 400, "disc": pytest.approx(7854, abs=1), "lost": None}
+    assert {x.subject: x.area_sqft for x in result.of("protective_area")} == {name: areas[name] for name in odd}
+    assert {x.geometry.wkt.split(" (")[0] for x in result.findings if x.geometry} <= {"POLYGON", "MULTIPOLYGON"}
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from plans import DATA, checked, f, layers_of, needs_data, review, write
 
 from stormwater_siting.core.errors import SitingError
 from stormwater_siting.intake.files import open_path
-from stormwater_siting.intake.repair import decoded
+from stormwater_siting.intake.wkb import decoded
 
 pytestmark = needs_data
 NWI = DATA / "dc-nwi" / "DC_shapefile_wetlands.zip"

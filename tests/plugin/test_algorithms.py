@@ -44,7 +44,7 @@ from qgis.core import (
 from qgis.PyQt.QtCore import QSettings
 from shapely import LineString, box
 
-from stormwater_siting.intake.formats.gdal_driver import local_settings
+from stormwater_siting.intake.formats.gdal_settings import local_settings
 from stormwater_siting.qgis_io.settings import Office, load_office, save_office
 
 SINKS = dict.fromkeys(("VIOLATIONS", "ADVISORIES", "CHECKS"), "memory:")

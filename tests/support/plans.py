@@ -17,7 +17,7 @@ from shapely import LineString, Point, box
 from stormwater_siting.core.engine import run_checks
 from stormwater_siting.core.terms import ALL_RULES
 from stormwater_siting.intake.files import Opened, open_path
-from stormwater_siting.intake.formats.gdal_driver import local_settings
+from stormwater_siting.intake.formats.gdal_settings import local_settings
 from stormwater_siting.intake.source import rows_of, source_of
 from stormwater_siting.workflow.loading import open_desk
 from stormwater_siting.workflow.options import Options

@@ -1,0 +1,19 @@
+"""GDAL's exceptions and options are process-wide, and the process may be the user's QGIS."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from osgeo import gdal, ogr, osr
+
+
+@contextmanager
+def local_settings(config: dict[str, str]) -> Iterator[None]:
+    """Exceptions on, warnings quiet and options set, each for this thread and this block only."""
+    with (
+        gdal.quiet_errors(),
+        gdal.ExceptionMgr(useExceptions=True),
+        ogr.ExceptionMgr(useExceptions=True),
+        osr.ExceptionMgr(useExceptions=True),
+        gdal.config_options(config, thread_local=True),
+    ):
+        yield

@@ -1,0 +1,74 @@
+"""WKB as two-dimensional shapely geometry."""
+
+import struct
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from ..core.errors import SitingError
+from ..core.model import Geometries, geometries
+from ..core.progress import checkpoint
+from .formats.drivers import has_gdal
+from .limits import MOST_VERTICES
+from .source import Rows
+
+BATCH = 2500
+# How points, lines, polygons and their multi-part forms begin: flat, and with Z, M or both. GEOS reads these itself.
+FLAT = {struct.pack("<BI", 1, kind) for kind in range(1, 7)}
+RAISED = {struct.pack("<BI", 1, kind + more) for kind in range(1, 7) for more in (1000, 2000, 3000, 1 << 31)}
+
+
+@dataclass
+class Decoder:
+    """Takes a layer a batch at a time, so that its WKB and its shapes need not both be in memory."""
+
+    title: str
+    # Whether an arc was drawn as a line.
+    curved: bool = False
+    _bytes: int = 0
+
+    def decode(self, batch: list[bytes | None]) -> Geometries:
+        checkpoint()
+        self._bytes += sum(map(len, filter(None, batch)))
+        if self._bytes > 16 * MOST_VERTICES:
+            raise SitingError(
+                f"{self.title} is past the limit of {MOST_VERTICES:,} vertices. Send only the plan's data."
+            )
+        wkb = geometries(batch)
+        unusual = [at for at, shape in enumerate(batch) if not shape or shape[:5] not in FLAT]
+        for at in unusual:
+            if not wkb[at] or wkb[at][:5] not in RAISED:
+                wkb[at] = self._plain(wkb[at])
+        with np.errstate(invalid="ignore"):
+            shapes = shapely.from_wkb(wkb, on_invalid="ignore")
+            for at in np.flatnonzero(shapely.is_missing(shapes)).tolist():
+                shapes[at] = shapely.from_wkb(self._plain(wkb[at]), on_invalid="ignore")
+            shapes[unusual] = shapely.force_2d(shapes[unusual])
+        return shapes
+
+    def _plain(self, wkb: bytes | None) -> bytes | None:
+        if not wkb or not has_gdal():
+            return wkb or None
+        from .formats.gdal_shapes import plain_wkb
+
+        plain, curved = plain_wkb(wkb)
+        self.curved |= curved
+        return plain
+
+
+def decoded(rows: Rows, title: str) -> Rows:
+    """The rows with shapely geometry; None where it is empty or is not all numbers."""
+    shapes, decoder = rows.geometry.copy(), Decoder(title, rows.curved)
+    # A batch at a time, since a pass over a whole county finds nothing left in the processor's cache.
+    for start in range(0, len(shapes), BATCH):
+        batch = shapes[start : start + BATCH]
+        encoded = ~shapely.is_valid_input(batch)
+        batch[encoded] = decoder.decode(batch[encoded].tolist())
+        with np.errstate(invalid="ignore"):
+            raised = shapely.has_z(batch)
+            batch[raised] = shapely.force_2d(batch[raised])
+            west, south, east, north = shapely.bounds(batch).T
+            batch[~np.isfinite(west + south + east + north + shapely.length(batch))] = None
+    rows.geometry, rows.curved = shapes, decoder.curved
+    return rows
