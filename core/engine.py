@@ -207,4 +207,7 @@ def _finished(findings: list[Finding], rule_set: str) -> list[Finding]:
 
 
 def in_order(findings: list[Finding]) -> list[Finding]:
-    return sorted(findings, key=lambda f: (RANK[f.status], ORDER.get(f.rule, 99), f.subject, f.source, f.finding_id))
+    # One string sorts several times faster than a tuple of them.
+    return sorted(
+        findings, key=lambda f: f"{RANK[f.status]}{ORDER.get(f.rule, 99):02}{f.subject}\0{f.source}\0{f.finding_id}"
+    )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from .model import Floats, Geometries, Geometry, Indices, geometries
 from .parallel import in_chunks
@@ -12,6 +13,8 @@ from .progress import cancellable, checkpoint
 PIECE_VERTICES = 400
 # Past this many subjects in its box, a piece repays the index that GEOS builds for it.
 CROWD = 24
+STRETCHES = 12
+PIECES_AT_ONCE = 500
 # A distance is rounded before it meets a limit, so searches reach a little past the limit.
 ROUNDING_FT = 0.01
 
@@ -73,7 +76,7 @@ class Pairs:
     source: Indices
     distance_ft: Floats
     line: Geometries
-    # Each near piece of a source, and the pair that it belongs to.
+    # Each near piece of a source, and the pair that it belongs to, in the order of the pairs.
     piece: Indices
     piece_pair: Indices
     pieces: Pieces
@@ -86,19 +89,32 @@ class Pairs:
         columns = self.subject.tolist(), self.source.tolist(), self.distance_ft.tolist()
         return list(zip(range(len(self)), *columns, strict=True))
 
+    def pieces_of(self, chosen: Indices) -> tuple[Indices, Indices]:
+        """The near pieces of the chosen pairs: the place of each one's pair in `chosen`, and the piece."""
+        starts, ends = np.searchsorted(self.piece_pair, [chosen, chosen + 1])
+        at = np.repeat(np.arange(len(chosen)), ends - starts)
+        return at, self.piece[starts[at] + np.arange(len(at)) - np.searchsorted(at, at)]
+
 
 def near_pairs(subjects: Geometries, sources: Geometries | Pieces, reach_ft: Floats | float) -> Pairs:
     """Every subject and source that lie within the source's reach of each other."""
     pieces = sources if isinstance(sources, Pieces) else Pieces.of(sources)
     reach = reach_ft[pieces.owner] if isinstance(reach_ft, np.ndarray) else np.full(len(pieces.owner), reach_ft)
     reach = reach + ROUNDING_FT
-    piece, subject = _candidates(subjects, pieces.geometry, reach)
-    lines = in_chunks(shapely.shortest_line, subjects[subject], pieces.geometry[piece])
-    distance = shapely.length(lines)
-    near = distance <= reach[piece]
-    piece, subject, distance, lines = piece[near], subject[near], distance[near], lines[near]
+    tree = shapely.STRtree(subjects)
+
+    def measured(rows: Indices) -> NDArray[np.void]:
+        at, subject = _candidates(tree, pieces.geometry[rows], reach[rows])
+        found = np.empty(len(at), [("piece", np.intp), ("subject", np.intp), ("distance", float), ("line", object)])
+        found["piece"], found["subject"] = rows[at], subject
+        found["line"] = in_chunks(shapely.shortest_line, subjects[subject], pieces.geometry[rows[at]])
+        found["distance"] = shapely.length(found["line"])
+        return found[found["distance"] <= reach[rows[at]]]
+
+    near = in_chunks(measured, np.arange(len(reach)), size=PIECES_AT_ONCE)
+    piece, subject, distance, lines = near["piece"], near["subject"], near["distance"], near["line"]
     source = pieces.owner[piece]
-    order = np.lexsort((distance, source, subject))
+    order = np.lexsort((piece, distance, source, subject))
     piece, subject, source = piece[order], subject[order], source[order]
     first = np.ones(len(order), bool)
     first[1:] = (subject[1:] != subject[:-1]) | (source[1:] != source[:-1])
@@ -111,18 +127,40 @@ def _boxes(shapes: Geometries, margin_ft: Floats) -> Geometries:
     return shapely.box(*(shapely.bounds(shapes) + margin_ft[:, None] * np.array([-1, -1, 1, 1])).T)
 
 
-def _candidates(subjects: Geometries, pieces: Geometries, reach_ft: Floats) -> tuple[Indices, Indices]:
+def _candidates(subjects: shapely.STRtree, pieces: Geometries, reach_ft: Floats) -> tuple[Indices, Indices]:
     """Pairs of a piece and a subject that may be within reach: by their boxes, unless a box holds a crowd."""
-    tree = shapely.STRtree(subjects)
-    piece, subject = tree.query(_boxes(pieces, reach_ft))
+    piece, subject = subjects.query(_boxes(pieces, reach_ft))
+    beside = _beside(subjects.geometries, pieces, reach_ft, piece, subject)
+    piece, subject = piece[beside], subject[beside]
     crowded = np.bincount(piece, minlength=len(pieces)) > CROWD
 
     def by_distance(rows: Indices) -> Indices:
-        at, hit = tree.query(pieces[rows], "dwithin", distance=reach_ft[rows])
+        at, hit = subjects.query(pieces[rows], "dwithin", distance=reach_ft[rows])
         return np.stack([rows[at], hit])
 
     sifted = in_chunks(by_distance, np.flatnonzero(crowded), size=100)
     return np.append(piece[~crowded[piece]], sifted[0]), np.append(subject[~crowded[piece]], sifted[1])
+
+
+def _beside(
+    subjects: Geometries, pieces: Geometries, reach_ft: Floats, piece: Indices, subject: Indices
+) -> NDArray[np.bool_]:
+    """Which pairs to keep. A winding line's box is mostly empty, so the boxes of its stretches are asked instead."""
+    keep = shapely.get_dimensions(pieces)[piece] != 1
+    lines, which = np.unique(piece[~keep], return_inverse=True)
+    if not len(lines):
+        return keep
+    counts, points = shapely.get_num_coordinates(pieces[lines])[:, None], shapely.get_coordinates(pieces[lines])
+    cuts = np.cumsum(counts)[:, None] - counts + (counts - 1) * np.arange(STRETCHES + 1) // STRETCHES
+    starts, ends = cuts[:, :-1], cuts[:, 1:]
+    boxes = shapely.bounds(subjects[subject[~keep]]) + reach_ft[piece[~keep], None] * np.array([-1, -1, 1, 1])
+    meets = np.ones((len(which), STRETCHES), bool)
+    for axis, values in enumerate(points.T):
+        low = np.minimum(np.minimum.reduceat(values, starts.ravel()).reshape(ends.shape), values[ends])
+        high = np.maximum(np.maximum.reduceat(values, starts.ravel()).reshape(ends.shape), values[ends])
+        meets &= (low[which] <= boxes[:, axis + 2, None]) & (high[which] >= boxes[:, axis, None])
+    keep[~keep] = meets.any(axis=1)
+    return keep
 
 
 def touching(shapes: Geometries, asked: Indices, gap_ft: Floats | float) -> tuple[Indices, Indices]:

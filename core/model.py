@@ -155,8 +155,10 @@ class Features(Generic[F]):
         return len(self.geometry)
 
     @cached_property
-    def _name_counts(self) -> Counter[str]:
-        return Counter(self.names)
+    def _repeated_names(self) -> set[str]:
+        if len(set(self.names)) == len(self):
+            return set()
+        return {name for name, count in Counter(self.names).items() if count > 1}
 
     @cached_property
     def bounds(self) -> Floats:
@@ -165,7 +167,7 @@ class Features(Generic[F]):
     def key(self, index: int) -> str:
         """What tells this feature from the others, whatever the order of the rows."""
         name = self.names[index] if self.named[index] else ""
-        if name and self._name_counts[name] == 1:
+        if name and name not in self._repeated_names:
             return name
         return "{}@{:.1f},{:.1f},{:.1f},{:.1f}".format(name, *self.bounds[index].tolist())
 

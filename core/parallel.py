@@ -1,26 +1,19 @@
 """Run a vectorised function in chunks, on several cores, where the user can cancel between them."""
 
 import os
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
-from contextvars import copy_context
-from typing import Any, TypeVar
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar, copy_context
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .progress import checkpoint
 
-T = TypeVar("T")
 THREADS = min(os.cpu_count() or 1, 8)
 
-
-@contextmanager
-def meanwhile(work: Callable[[], T]) -> Iterator["Future[T]"]:
-    """Start geometry work on another thread, to run beside Python work that holds the GIL."""
-    with ThreadPoolExecutor(1) as pool:
-        yield pool.submit(copy_context().run, work)
+_in_a_pool = ContextVar("in_a_pool", default=False)
 
 
 def in_chunks(function: Callable[..., Any], *arrays: NDArray[Any], size: int = 2000) -> NDArray[Any]:
@@ -28,19 +21,20 @@ def in_chunks(function: Callable[..., Any], *arrays: NDArray[Any], size: int = 2
 
     Shapely releases the GIL. Prepared geometries are not thread-safe, so none may be passed.
     """
-    checkpoint()
-    count = len(arrays[0])
-    if count <= size:
-        return np.asarray(function(*arrays))
+
+    def chunk(start: int) -> NDArray[Any]:
+        checkpoint()
+        return np.asarray(function(*(array[start : start + size] for array in arrays)))
+
+    starts = range(0, len(arrays[0]) or 1, size)
+    if len(starts) == 1 or _in_a_pool.get():
+        return np.concatenate([chunk(start) for start in starts], axis=-1)
+    context = copy_context()
+    context.run(_in_a_pool.set, True)
     pool = ThreadPoolExecutor(THREADS)
     try:
-        jobs = [
-            pool.submit(function, *(array[start : start + size] for array in arrays)) for start in range(0, count, size)
-        ]
-        results = []
-        for job in jobs:
-            results.append(job.result())
-            checkpoint()
+        jobs = [pool.submit(context.copy().run, chunk, start) for start in starts]
+        results = [job.result() for job in jobs]
     finally:
         pool.shutdown(cancel_futures=True)
     return np.concatenate(results, axis=-1)

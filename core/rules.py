@@ -45,7 +45,8 @@ class Readings:
     boring_reach_ft: float
 
     def short(self, measured_ft: float, limit_ft: float) -> bool:
-        measured_ft, limit_ft = round(measured_ft, 2), round(limit_ft, 2)
+        if abs(measured_ft - limit_ft) < 1:  # rounding is slow, and can only matter here
+            measured_ft, limit_ft = round(measured_ft, 2), round(limit_ft, 2)
         return measured_ft < limit_ft or (not self.equal_meets_limit and 0 < limit_ft == measured_ft)
 
 

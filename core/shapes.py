@@ -20,20 +20,18 @@ def zone(shapes: Geometries, distance_ft: Floats | float) -> Geometries:
 
     GEOS smooths a ragged outline before a long buffer, which can add as much again in its dents.
     """
-    distances = np.broadcast_to(distance_ft, len(shapes))
-    zones = np.empty(len(shapes), dtype=object)
-    for size in np.unique(np.ceil(distances / 5) * 5):
-        rows = np.flatnonzero(np.ceil(distances / 5) * 5 == size)
+    return in_chunks(_zones, shapes, np.broadcast_to(distance_ft, len(shapes)), size=200)
+
+
+def _zones(shapes: Geometries, distance_ft: Floats) -> Geometries:
+    zones, sizes = np.empty(len(shapes), dtype=object), np.ceil(distance_ft / 5) * 5
+    for size in np.unique(sizes):
+        rows = np.flatnonzero(sizes == size)
         # GEOS lets one chord span half as much again as it is asked for.
         segments = math.ceil(1.5 * math.pi / 4 / math.acos(max(size, 1) / (max(size, 1) + 0.03)))
-        zones[rows] = in_chunks(
-            lambda part, radius, segments=segments: shapely.buffer(part, radius, quad_segs=segments),
-            shapes[rows],
-            distances[rows] + MARGIN_FT,
-            size=200,
-        )
+        zones[rows] = shapely.buffer(shapes[rows], distance_ft[rows] + MARGIN_FT, quad_segs=segments)
     for row in np.flatnonzero(shapely.get_num_interior_rings(zones) > 0):
-        zones[row] = _without_false_holes(zones[row], shapes[row], distances[row])
+        zones[row] = _without_false_holes(zones[row], shapes[row], distance_ft[row])
     return zones
 
 
@@ -80,22 +78,20 @@ def zones_by_owner(pieces: Pieces, distance_ft: Floats, window: Geometry | None 
 
 def offending_parts(subjects: Geometries, pairs: Pairs, chosen: Indices, distance_ft: Floats) -> Geometries:
     """For the chosen pairs, the part of the subject within that distance of the source."""
-    place = np.full(len(pairs), -1)
-    place[chosen] = np.arange(len(chosen))
-    used = place[pairs.piece_pair] >= 0
-    at, piece = place[pairs.piece_pair[used]], pairs.piece[used]
-    shapes, sources, reach = subjects[pairs.subject[chosen]], pairs.pieces.geometry, distance_ft[at]
+    at, piece = pairs.pieces_of(chosen)
+    shapes, sources = subjects[pairs.subject[chosen]], pairs.pieces.geometry
 
-    # A subject whose far corner is within the distance needs no buffer and no overlay.
-    west, south, east, north = shapely.bounds(shapes).T
-    whole = pairs.distance_ft[chosen] + np.hypot(east - west, north - south) <= distance_ft
-    inside = pairs.distance_ft[chosen][at] == 0
-    whole[at[inside][in_chunks(shapely.covers, sources[piece[inside]], shapes[at[inside]])]] = True
-    at, piece, reach = (column[~whole[at]] for column in (at, piece, reach))
+    # A subject that a circle inside the zone would hold needs no buffer and no overlay.
+    centres = shapely.centroid(shapes)
+    spare_ft = (distance_ft - shapely.hausdorff_distance(centres, shapes))[at]
+    whole, small = np.zeros(len(chosen), bool), spare_ft >= pairs.distance_ft[chosen][at]
+    whole[at[small][shapely.distance(centres[at[small]], sources[piece[small]]) <= spare_ft[small]]] = True
+    at, piece = at[~whole[at]], piece[~whole[at]]
 
-    wanted, which = np.unique(np.stack([piece, reach]), axis=1, return_inverse=True)
-    zones = zone(sources[wanted[0].astype(np.intp)], wanted[1])[which.ravel()]
-    parts = union_by(polygons(in_chunks(_overlaps, shapes[at], zones, size=500)), at, len(chosen))
+    # A complex number lets one sort find each distinct piece and distance.
+    wanted, which = np.unique(piece + 1j * distance_ft[at], return_inverse=True)
+    zones = zone(sources[wanted.real.astype(np.intp)], wanted.imag)[which]
+    parts = union_by(polygons(in_chunks(_overlaps, shapes[at], zones)), at, len(chosen))
     return np.where(whole | shapely.is_empty(parts) | shapely.is_missing(parts), shapes, parts)
 
 

@@ -1,6 +1,7 @@
 """Figures and lists as a letter would print them."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from .terms import SQFT_PER_ACRE
 
@@ -32,6 +33,7 @@ def figure(value: float, places: int = 2) -> str:
     return "0" if text == "-0" else text
 
 
+@lru_cache(maxsize=20_000)
 def feet(value: float) -> str:
     return f"{figure(value)} ft"
 

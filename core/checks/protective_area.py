@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from ..case import Case
 from ..findings import Finding, found, relieved
-from ..measure import near_pairs
-from ..model import Geometry, geometries
-from ..parallel import meanwhile
+from ..measure import Pairs, near_pairs
+from ..model import Floats, Geometry, Indices, geometries
+from ..parallel import in_chunks
 from ..progress import cancellable
 from ..rules import Readings
 from ..shapes import offending_parts, polygon_part
@@ -30,6 +31,7 @@ class Rank(NamedTuple):
 @dataclass(slots=True)
 class Conflict:
     pair: int
+    row: int
     strip: Strip
     distance_ft: float
     rank: Rank
@@ -40,40 +42,54 @@ class Conflict:
 
 
 def check(case: Case) -> list[Finding]:
-    site, strips, readings = case.site, case.strips, case.rules.readings
-    shapes = site.impervious.geometry
-    slack = site.waters.slack_ft[[strip.row for strip in strips]].tolist()
+    site, strips = case.site, case.strips
+    slack = site.waters.slack_ft[[strip.row for strip in strips]]
     reach = np.array([strip.doubt_ft + strip.inset_ft for strip in strips]) + slack
-    pairs = near_pairs(shapes, case.shores, reach)
-    conflicts: dict[tuple[int, int, int], Conflict] = {}
-    for (pair, row, at, distance), line in zip(cancellable(pairs.rows()), pairs.line, strict=True):
-        if conflict := _conflict(pair, shapes[row], strips[at], distance, line, slack[at], readings):
-            key = (row, strips[at].row, strips[at].part)
-            if conflict.rank > conflicts.setdefault(key, conflict).rank:
-                conflicts[key] = conflict
+    pairs = near_pairs(site.impervious.geometry, case.shores, reach)
+    # A few waters at a time: a zone serves all its surfaces, and a county's zones are never in memory at once.
+    by_water = np.argsort(pairs.source, kind="stable")
+    at_once = min(max(len(pairs) // 16, 50), 500)
+    judged = in_chunks(lambda chosen: _judged(case, pairs, chosen, slack), by_water, size=at_once)
 
-    rows = np.array([conflict.pair for conflict in conflicts.values()], dtype=np.intp)
-    radii = np.array([conflict.radius_ft for conflict in conflicts.values()])
-    exemptions = case.rules.protective_area.exemptions
-    whole_site = site_relief(site, exemptions.redevelopment, exemptions.infill)
-    with meanwhile(lambda: offending_parts(shapes, pairs, rows, radii)) as drawing:
-        findings = [
-            relieved(_claimed(case, key[0], conflict), whole_site) for key, conflict in cancellable(conflicts.items())
-        ]
+    by_part: dict[tuple[int, int, int], tuple[Rank, Finding]] = {}
+    for key, rank, finding in cancellable(judged):
+        if rank > by_part.setdefault(key, (rank, finding))[0]:
+            by_part[key] = rank, finding
     # An exemption holds against one part of a water, so only now can the worst part speak for the feature.
     worst: dict[tuple[int, int], Finding] = {}
-    for finding, (key, conflict), part in zip(cancellable(findings), conflicts.items(), drawing.result(), strict=True):
-        capped = conflict.strip.cap is not None and conflict.rank.violation
-        finding.geometry = (polygon_part(part.difference(conflict.strip.cap)) or part) if capped else part
+    for key, (_, finding) in cancellable(by_part.items()):
         held = worst.setdefault(key[:2], finding)
         if (RANK[finding.status], held.shortfall) < (RANK[held.status], finding.shortfall):
             worst[key[:2]] = finding
     return list(worst.values())
 
 
-def _claimed(case: Case, row: int, conflict: Conflict) -> Finding:
+def _judged(case: Case, pairs: Pairs, chosen: Indices, slack_ft: Floats) -> NDArray[np.object_]:
+    """For each chosen pair in conflict: which surface, water and part it is, its rank, and its finding."""
+    shapes, strips, readings = case.site.impervious.geometry, case.strips, case.rules.readings
+    rows, sources = pairs.subject[chosen], pairs.source[chosen]
+    columns = (chosen, rows, shapes[rows], sources, pairs.distance_ft[chosen], pairs.line[chosen], slack_ft[sources])
+    conflicts = [
+        conflict
+        for pair, row, surface, at, distance, line, slack in zip(*(own.tolist() for own in columns), strict=True)
+        if (conflict := _conflict(pair, row, surface, strips[at], distance, line, slack, readings))
+    ]
+    drawn = np.array([conflict.pair for conflict in conflicts], dtype=np.intp)
+    parts = offending_parts(shapes, pairs, drawn, np.array([conflict.radius_ft for conflict in conflicts]))
+    exemptions = case.rules.protective_area.exemptions
+    whole_site = site_relief(case.site, exemptions.redevelopment, exemptions.infill)
+    judged = np.empty(len(conflicts), dtype=object)
+    for at, (conflict, part) in enumerate(zip(conflicts, parts, strict=True)):
+        strip, finding = conflict.strip, relieved(_claimed(case, conflict), whole_site)
+        capped = strip.cap is not None and conflict.rank.violation
+        finding.geometry = (polygon_part(part.difference(strip.cap)) or part) if capped else part
+        judged[at] = (conflict.row, strip.row, strip.part), conflict.rank, finding
+    return judged
+
+
+def _claimed(case: Case, conflict: Conflict) -> Finding:
     """The finding, as the surface's own exemptions leave it."""
-    finding, surface = _finding(case, row, conflict), case.site.impervious.facts[row]
+    finding, surface = _finding(case, conflict), case.site.impervious.facts[conflict.row]
     if not (surface.exemption or surface.existing):
         return finding
     touches, wetland = conflict.distance_ft <= case.rules.readings.touch_ft, conflict.strip.kind == "wetland"
@@ -81,7 +97,14 @@ def _claimed(case: Case, row: int, conflict: Conflict) -> Finding:
 
 
 def _conflict(
-    pair: int, surface: Geometry, strip: Strip, distance: float, line: Geometry, slack: float, readings: Readings
+    pair: int,
+    row: int,
+    surface: Geometry,
+    strip: Strip,
+    distance: float,
+    line: Geometry,
+    slack: float,
+    readings: Readings,
 ) -> Conflict | None:
     distance = max(distance - strip.inset_ft, 0.0)
     if not readings.short(distance - slack, strip.doubt_ft):
@@ -101,7 +124,7 @@ def _conflict(
     if strip.known_edge is not None:
         line = shapely.shortest_line(surface, strip.known_edge)
         distance = line.length
-    return Conflict(pair, strip, round(distance, 2), rank, limit + strip.inset_ft, past_mouth, line)
+    return Conflict(pair, row, strip, round(distance, 2), rank, limit + strip.inset_ft, past_mouth, line)
 
 
 def _shortened(line: Geometry, length_ft: float) -> Geometry:
@@ -110,8 +133,8 @@ def _shortened(line: Geometry, length_ft: float) -> Geometry:
     return shapely.linestrings(ends[[0, 2]])
 
 
-def _finding(case: Case, row: int, conflict: Conflict) -> Finding:
-    site, strip, distance = case.site, conflict.strip, conflict.distance_ft
+def _finding(case: Case, conflict: Conflict) -> Finding:
+    site, row, strip, distance = case.site, conflict.row, conflict.strip, conflict.distance_ft
     width = strip.width
     place = "lies on" if distance == 0 else f"is {feet(distance)} from"
     opening = f"{sentence(case.surface(row))} {place} {titled(strip.kind, site.waters.names[strip.row])}"

@@ -8,8 +8,11 @@ from hypothesis import strategies as st
 from shapely import LineString, Point, Polygon, affinity, box
 
 from stormwater_siting.core.average_width import average_width_ft
+from stormwater_siting.core.errors import Cancelled
 from stormwater_siting.core.measure import near_pairs, union_area_sqft
 from stormwater_siting.core.model import geometries
+from stormwater_siting.core.parallel import in_chunks
+from stormwater_siting.core.progress import watched
 from stormwater_siting.core.shapes import zone_of
 
 
@@ -84,3 +87,15 @@ def test_a_rectangle_that_a_reprojection_has_all_but_left_alone():
     for _ in range(150):
         corners = np.array([(0, 0), (200, 0), (200, 600), (0, 600)]) + rng.normal(0, 10 ** rng.uniform(-11, -4), (4, 2))
         assert average_width_ft(Polygon(corners + rng.uniform(0, 3e5, 2))) == pytest.approx(200, rel=0.02)
+
+
+def test_a_cancel_is_heard_inside_a_chunk_of_a_chunk():
+    done = []
+
+    def inner(part):
+        done.extend(part)
+        return part
+
+    with watched(None, lambda: len(done) >= 10), pytest.raises(Cancelled):
+        in_chunks(lambda part: in_chunks(inner, part, size=5), np.arange(1000), size=500)
+    assert 10 <= len(done) <= 15

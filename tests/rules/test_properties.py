@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pytest
 import shapely
 from hypothesis import given
@@ -200,3 +201,30 @@ def test_nothing_is_allowed_on_missing_data():
     assert {part.standing for part in parts} == {"barred", "needs a fact"}
     barred = shapely.union_all([part.geometry for part in parts if part.standing == "barred"])
     assert barred.area == pytest.approx(3.14159 * 400**2, rel=3e-4)
+
+
+def test_a_township_gives_what_one_pair_at_a_time_gives():
+    """Enough of everything for the work to be split among threads."""
+    rng = np.random.default_rng(7)
+    corners = rng.uniform(-9000, 9000, (4000, 2))
+    roofs = [affinity.rotate(box(x, y, x + 20 + x % 70, y + 20 + y % 70), x) for x, y in corners]
+    headings = rng.uniform(0, 7, (600, 1)) + rng.normal(0, 0.4, (600, 30)).cumsum(axis=1)
+    steps = 25 * np.stack([np.cos(headings), np.sin(headings)], axis=-1).cumsum(axis=1)
+    waters = [LineString(start + own) for start, own in zip(rng.uniform(-9000, 9000, (600, 2)), steps, strict=True)]
+    waters[:150] = [line.convex_hull for line in waters[:150]]
+    waters[150:200] = [shapely.MultiLineString([line.coords[:4], line.coords[-2:]]) for line in waters[150:200]]
+    facts = {"class_": "ordinary", "surveyed": "yes"}
+    result = check(
+        bare=True,
+        impervious=[f(roof, f"S{at}") for at, roof in enumerate(roofs)],
+        waters=[f(w, f"W{at}", type="lake" if w.area else "stream", **facts) for at, w in enumerate(waters)],
+    )
+    found = {(x.subject, x.source): x for x in result.of("protective_area")}
+    near = shapely.STRtree(roofs).query(waters, "dwithin", 49.995).T.tolist()
+    assert len(near) > 1000
+    assert found.keys() == {(f"S{roof}", f"W{water}") for water, roof in near}
+    for water, roof in near[::5]:
+        finding = found[f"S{roof}", f"W{water}"]
+        least, most = (roofs[roof].intersection(waters[water].buffer(ft, quad_segs=90)).area for ft in (50, 50.1))
+        assert finding.measured == pytest.approx(roofs[roof].distance(waters[water]), abs=0.0051)
+        assert least - 0.01 <= finding.area_sqft <= most + 0.01
