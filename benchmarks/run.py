@@ -21,6 +21,8 @@ import shapely
 HERE = Path(__file__).parent
 data = SimpleNamespace(**runpy.run_path(str(HERE / "data.py")))
 REPEATS = 3
+# Things that are compared run in turns, so that a busy spell of the machine slows them alike.
+TURNS = range(5)
 Pair = tuple[str, str]
 
 
@@ -74,8 +76,7 @@ def against_the_others(folder: Path) -> None:
             continue
         truth, missed = encroachments(source), {}
         runs: dict[str, list[float]] = {way: [] for way in ("ours", "stock", "stock-default", "geopandas")}
-        # In turns, so that a busy spell of the machine slows all alike.
-        for _ in range(REPEATS):
+        for _ in TURNS:
             for way, own in runs.items():
                 own.append(timed(way, source, folder / "out", 1)[0])
                 missed[way] = len(truth - reported(folder / "out"))
@@ -88,9 +89,10 @@ def against_the_others(folder: Path) -> None:
 
 
 def at_scale(folder: Path) -> None:
-    one = timed("ours", data.county(folder / "county1.gpkg"), folder / "out")
-    ten = timed("ours", data.county(folder / "county10.gpkg", 10), folder / "out", 1)
-    print(f"| Ten counties | {ten[0]:.1f} s, {ten[0] / one[0]:.1f} times one county's; {ten[1]:.1f} GB |")
+    sources = [data.county(folder / f"county{times}.gpkg", times) for times in (1, 10)]
+    rounds = [(timed("ours", sources[0], folder / "out"), timed("ours", sources[1], folder / "out", 1)) for _ in TURNS]
+    one, ten = (statistics.median(run[0] for run in runs) for runs in zip(*rounds, strict=True))
+    print(f"| Ten counties | {ten:.1f} s, {ten / one:.1f} times one county's; {max(r[1][1] for r in rounds):.1f} GB |")
     delays = [timed("cancel", folder / f"county{times}.gpkg", folder / "out", 1)[0] for times in (1, 10)]
     print(f"| The longest wait for a cancel, in one county and in ten | {delays[0]:.1f} s, {delays[1]:.1f} s |")
     measured = timed("ours", data.county(folder / "county-less.gpkg", less_susceptible=0.2), folder / "out")
@@ -99,7 +101,9 @@ def at_scale(folder: Path) -> None:
 
 def one_site(folder: Path) -> None:
     example = timed("site", HERE.parent / "examples" / "Fox Hollow.gpkg", folder / "out", 5)[0]
-    one, ten = (timed("site", data.reference(folder / f"reference{n}.gpkg", n), folder / "out", 5)[0] for n in (1, 10))
+    references = [data.reference(folder / f"reference{times}.gpkg", times) for times in (1, 10)]
+    rounds = [[timed("site", reference, folder / "out", 1)[0] for reference in references] for _ in TURNS]
+    one, ten = map(statistics.median, zip(*rounds, strict=True))
     print(f"| The example, with its DEM, water table and report | {example:.2f} s |")
     print(
         f"| One site against a county's reference data, and ten times that | {one:.2f} s, {ten:.2f} s: "

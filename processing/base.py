@@ -13,7 +13,7 @@ from qgis.PyQt.QtGui import QIcon
 from ..core.errors import Cancelled, SitingError
 from ..core.progress import Progress, watched
 from ..qgis_io.libraries import missing_libraries
-from ..qgis_io.worker import Bridge, explained
+from ..qgis_io.worker import Bridge, collector_paused, explained
 from .parameters import parameter
 from .request import Request
 
@@ -105,7 +105,7 @@ class Algorithm(QgsProcessingAlgorithm):
                 if self.refusal:
                     raise SitingError(self.refusal)
                 self.request.context, self.request.feedback = context, feedback
-                with watched(progress_of(feedback), feedback.isCanceled):
+                with collector_paused(), watched(progress_of(feedback), feedback.isCanceled):
                     results = self.execute(self.request)
                 feedback.setProgress(100)
                 return results

@@ -35,8 +35,4 @@ class CompareReviews(Algorithm):
         rows, frame = self.in_worker(lambda: compare_files(before, after))
         counts = Counter(row.change for row in rows)
         request.feedback.pushInfo(", ".join(f"{count} {change}" for change, count in counts.items()) or "No findings.")
-        return {
-            "OUTPUT": write_sink(
-                self, parameters, "OUTPUT", request.context, comparison_content(rows), frame, request.feedback
-            )
-        }
+        return {"OUTPUT": write_sink(self, parameters, "OUTPUT", request.context, comparison_content(rows), frame)}

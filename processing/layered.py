@@ -76,7 +76,7 @@ class LayerAlgorithm(Algorithm):
             feedback.pushInfo(text)
         feedback.setProgressText("Writing the layers")
         results: Results = {
-            name: write_sink(self, request.parameters, name, request.context, content, answer.frame, feedback)
+            name: write_sink(self, request.parameters, name, request.context, content, answer.frame)
             for name, content in zip(self.SINKS, answer.contents, strict=True)
         }
         if answer.verdict:

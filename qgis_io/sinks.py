@@ -20,7 +20,7 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QMetaType
 
-from ..core.errors import Cancelled, SitingError
+from ..core.errors import SitingError
 from ..core.review import Frame
 from ..report.atomic import replacing
 from ..report.geopackage import Content, store_style, write_geopackage
@@ -29,7 +29,6 @@ from ..report.styles import style_of
 from .results import crs_of, show_when_loaded
 
 FIELD_TYPES = {TEXT: QMetaType.Type.QString, REAL: QMetaType.Type.Double, INTEGER: QMetaType.Type.LongLong}
-BATCH = 2000
 
 
 def safe_destinations(
@@ -84,7 +83,7 @@ def _other_layers(path: Path) -> set[str]:
 
 
 def write_sink(
-    algorithm: Any, parameters: dict[str, Any], name: str, context: Any, content: Content, frame: Frame, feedback: Any
+    algorithm: Any, parameters: dict[str, Any], name: str, context: Any, content: Content, frame: Frame
 ) -> str | None:
     """Returns the layer's id, or None for an optional output that was not asked for."""
     path = Path(parameters[name]) if isinstance(parameters.get(name), str) else None
@@ -100,12 +99,9 @@ def write_sink(
     sink, destination = algorithm.parameterAsSink(parameters, name, context, fields, kind, crs_of(frame))
     if sink is None:
         return None
-    shapes = shapely.to_wkb(content.in_units_of(frame)) if table.geometry else [None] * len(content.rows)
-    for start in range(0, len(content.rows), BATCH):
-        if feedback.isCanceled():
-            raise Cancelled
+    for rows, shapes in content.batches(frame):
         features = []
-        for row, wkb in zip(content.rows[start : start + BATCH], shapes[start : start + BATCH], strict=True):
+        for row, wkb in zip(rows, shapely.to_wkb(shapes), strict=True):
             feature = QgsFeature(fields)
             feature.setAttributes(list(row))
             if wkb:

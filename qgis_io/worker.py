@@ -42,7 +42,7 @@ class Bridge:
 
         def body() -> None:
             try:
-                with _collector_paused(), watched(lambda *now: self._errands.put(partial(progress, *now)), cancelled):
+                with collector_paused(), watched(lambda *now: self._errands.put(partial(progress, *now)), cancelled):
                     _settle(future, work)
             finally:
                 self._errands.put(None)
@@ -60,8 +60,8 @@ _pauses: list[bool] = []
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A full collection here would destroy other plugins' widgets off the main thread.
+def collector_paused() -> Iterator[None]:
+    """A full collection off the main thread would destroy other plugins' widgets there, and is slow after a county.
 
     Paused, all that the work makes stays in the youngest generation, which is collected before the thread ends.
     """

@@ -2,7 +2,7 @@
 
 import sqlite3
 import struct
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 import shapely
 
-from ..core.model import Geometries, geometries
-from ..core.progress import cancellable
+from ..core.model import Floats, Geometries, geometries
+from ..core.progress import checkpoint
 from ..core.review import Frame
 from ..core.shapes import multipolygons
 from .schema import AREA, LINE, Table
@@ -25,6 +25,7 @@ WGS84 = Frame(
     authority="EPSG:4326",
 )
 OWN_SRS_ID = 100_000
+BATCH = 1000
 SKELETON = """
 pragma application_id = 1196444487;
 pragma user_version = 10300;
@@ -64,16 +65,22 @@ class Content:
     # Its name in the file, if not the table's own.
     layer: str = ""
 
-    def in_units_of(self, frame: Frame) -> Geometries:
-        """The shapes as the table's one type, in the frame's own units."""
-        shapes = geometries(self.shapes)
-        if self.table.geometry == AREA:
-            shapes = multipolygons(shapes)
-        elif len(shapes):
-            parts, owners = shapely.get_parts(shapes, return_index=True)
-            collect = shapely.multilinestrings if self.table.geometry == LINE else shapely.multipoints
-            shapes = collect(parts, indices=owners, out=np.full(len(shapes), None, dtype=object))
-        return shapes if frame.ft_per_unit == 1 else shapely.transform(shapes, lambda xy: xy / frame.ft_per_unit)
+    def batches(self, frame: Frame) -> Iterator[tuple[Sequence[Sequence[Any]], Geometries]]:
+        """The rows, some at a time, with their shapes as the table's one type and in the frame's own units."""
+        for start in range(0, len(self.rows), BATCH):
+            checkpoint()
+            rows, shapes = self.rows[start : start + BATCH], geometries(self.shapes[start : start + BATCH])
+            if self.table.geometry == AREA:
+                shapes = multipolygons(shapes)
+            elif self.table.geometry:
+                parts, owners = shapely.get_parts(shapes, return_index=True)
+                collect = shapely.multilinestrings if self.table.geometry == LINE else shapely.multipoints
+                shapes = collect(parts, indices=owners, out=np.full(len(shapes), None, dtype=object))
+            else:
+                shapes = np.full(len(rows), None, dtype=object)
+            if frame.ft_per_unit != 1:
+                shapes = shapely.transform(shapes, lambda xy: xy / frame.ft_per_unit)
+            yield rows, shapes
 
 
 def write_geopackage(
@@ -107,29 +114,19 @@ def _add_system(db: sqlite3.Connection, frame: Frame) -> int:
 
 def _add_table(db: sqlite3.Connection, content: Content, frame: Frame, srs_id: int) -> None:
     table, layer = content.table, content.layer or content.table.name
-    rows: Iterable[Sequence[Any]] = content.rows
     quoted = '"{}"'.format(layer.replace('"', '""'))
-    columns = {f'"{column.name}"': column.kind for column in table.columns}
-    bounds: list[float | None] = [None] * 4
-    if table.geometry:
-        shapes = content.in_units_of(frame)
-        boxes = shapely.bounds(shapes)
-        if not shapely.is_missing(shapes).all():
-            bounds = [*np.nanmin(boxes[:, :2], axis=0).tolist(), *np.nanmax(boxes[:, 2:], axis=0).tolist()]
-        # The header: "GP", version 0, little-endian with an x-y envelope, the system, then that envelope.
-        blobs = (
-            wkb and struct.pack("<2sBBi4d", b"GP", 0, 3, srs_id, west, east, south, north) + wkb
-            for wkb, (west, south, east, north) in zip(
-                shapely.to_wkb(shapes, byte_order=1), boxes.tolist(), strict=True
-            )
-        )
-        rows = ((blob, *row) for blob, row in zip(blobs, content.rows, strict=True))
-        columns = {"geom": table.geometry} | columns
     # The columns' names are the schema's own, and users' text goes in as parameters only.
-    declared = ", ".join(f"{name} {kind}" for name, kind in columns.items())
-    db.execute(f"create table {quoted} (fid INTEGER primary key autoincrement not null, {declared})")
-    places = ", ".join("?" * len(columns))
-    db.executemany(f"insert into {quoted} values (null, {places})", cancellable(rows))  # nosec B608
+    columns = [f"geom {table.geometry}"] * bool(table.geometry) + [f'"{c.name}" {c.kind}' for c in table.columns]
+    db.execute(f"create table {quoted} (fid INTEGER primary key autoincrement not null, {', '.join(columns)})")
+    insert = f"insert into {quoted} values (null{', ?' * len(columns)})"  # nosec B608
+    low = high = np.full(2, np.nan)
+    for rows, shapes in content.batches(frame):
+        if table.geometry:
+            boxes = shapely.bounds(shapes)
+            low, high = np.fmin(low, np.fmin.reduce(boxes[:, :2])), np.fmax(high, np.fmax.reduce(boxes[:, 2:]))
+            rows = [(blob, *row) for blob, row in zip(_blobs(shapes, boxes, srs_id), rows, strict=True)]
+        db.executemany(insert, rows)
+    bounds = [*low.tolist(), *high.tolist()]  # SQLite stores NaN as null
     db.execute(
         "insert into gpkg_contents (table_name, data_type, identifier, description, min_x, min_y, max_x, "
         "max_y, srs_id) values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -144,6 +141,14 @@ def _add_table(db: sqlite3.Connection, content: Content, frame: Frame, srs_id: i
     )
     if table.geometry:
         db.execute("insert into gpkg_geometry_columns values (?, 'geom', ?, ?, 0, 0)", (layer, table.geometry, srs_id))
+
+
+def _blobs(shapes: Geometries, boxes: Floats, srs_id: int) -> list[bytes | None]:
+    """The header is "GP", version 0, little-endian with an x-y envelope, the system, and then that envelope."""
+    return [
+        wkb and struct.pack("<2sBBi4d", b"GP", 0, 3, srs_id, west, east, south, north) + wkb
+        for wkb, (west, south, east, north) in zip(shapely.to_wkb(shapes, byte_order=1), boxes.tolist(), strict=True)
+    ]
 
 
 def store_style(db: sqlite3.Connection, layer: str, qml: str) -> None:
