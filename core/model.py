@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
@@ -170,6 +171,16 @@ class Features(Generic[F]):
         if name and name not in self._repeated_names:
             return name
         return "{}@{:.1f},{:.1f},{:.1f},{:.1f}".format(name, *self.bounds[index].tolist())
+
+    def only(self, kept: NDArray[np.bool_]) -> "Features[F]":
+        return replace(
+            self,
+            geometry=self.geometry[kept],
+            names=list(compress(self.names, kept)),
+            facts=list(compress(self.facts, kept)),
+            named=self.named[kept],
+            slack_ft=self.slack_ft[kept],
+        )
 
     def alone(self, index: int, geometry: Geometry) -> "Features[F]":
         """One of these features, drawn somewhere else."""

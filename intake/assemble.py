@@ -19,6 +19,7 @@ from .features import Made, joined, make
 from .mapping import Mapping
 from .placing import NEAR_FT, Read, anchor_of, apart_ft, extent_of, settle_systems
 from .rasters import RasterFile
+from .repeats import drop_repeats
 from .source import Box, Source, box_around
 from .surroundings import ReadBox, any_near, read_around, resource_waters, strays
 from .understanding import NOT_REFERENCE, Layer, understand
@@ -175,7 +176,7 @@ def _transformations(
 
 def _role(role: Role, made: list[Made], readers: list[ReadBox | None], site: Geometry, gaps: list[str]) -> Any:
     """All the features of a role; a layer with none within ten miles probably has the wrong CRS."""
-    parts, any_is_near, far = [], False, []
+    any_is_near, far = False, []
     own = [(part, read) for part, read in zip(made, readers, strict=True) if part.layer.role is role]
     for part, read in own:
         if any_near(part, site, read, lambda everything: everything):
@@ -183,7 +184,8 @@ def _role(role: Role, made: list[Made], readers: list[ReadBox | None], site: Geo
         elif len(part.features) or read:
             far.append(part.layer.source)
             part.features = replace(joined([], ""), unplaced=part.features.unplaced)
-        parts.append(part.features)
+    drop_repeats([part for part, _ in own])
+    parts = [part.features for part, _ in own]
     # Where a role has nothing near, its rules say so themselves.
     for source in far if any_is_near or role not in CONSTRAINTS else ():
         if not source.reference:

@@ -62,14 +62,7 @@ def make(layer: Layer, rows: Rows, crs: str | None, frame: Frame, projections: P
     if len(unplaced) > 20:
         unplaced = [f"Each of {len(unplaced):,} features of {layer.source.name} ({listed(unplaced, 3)})"]
     slack = np.zeros(len(shapes)) if rows.slack_ft is None else rows.slack_ft
-    made.features = Features(
-        shapes[kept],
-        list(compress(names, kept)),
-        list(compress(facts, kept)),
-        np.array(named, bool)[kept],
-        slack[kept],
-        tuple(unplaced),
-    )
+    made.features = Features(shapes, names, facts, np.array(named, bool), slack, tuple(unplaced)).only(kept)
     _report_words(made, interpreter)
     return made
 

@@ -293,3 +293,19 @@ def test_a_large_reference_layer_is_read_near_the_site_but_a_complex_whole(tmp_p
     assert (result.said("protective_area"), result.status("private_well")) == (["violation A W0 75 60"], "pass")
     shutil.copyfile(reference, tmp_path / "whole.gpkg")
     assert said(write(tmp_path / "whole.gpkg", {"impervious": [pad(60)]})) == ["violation A W0 75 60"]
+
+
+def test_a_plan_sent_in_two_formats_counts_once(tmp_path):
+    layers = layers_of(EXAMPLE)
+    write(tmp_path / "a.gdb", layers, move=False)
+    write(tmp_path / "shapes", layers, move=False)
+    once, twice = review(EXAMPLE), review(tmp_path)
+    assert [(x.finding_id, x.status) for x in twice.findings] == [(x.finding_id, x.status) for x in once.findings]
+    assert [x.value for x in twice.standards] == [x.value for x in once.standards]
+    assert "Each was counted once" in notes(twice, "Warning")
+
+
+def test_a_feature_that_differs_at_all_is_no_repeat(tmp_path):
+    write(tmp_path / "a.gpkg", {"waters": [lake()], "impervious": [pad(30, existing="yes"), pad(10, "B")]})
+    write(tmp_path / "b.gpkg", {"impervious": [pad(30), f(box(10, 0, 30, 20) - box(10, 5, 12, 9), "B")]})
+    assert said(tmp_path) == ["exempt A W 50 30", "violation A W 50 30", *["violation B W 50 10"] * 2]
