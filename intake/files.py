@@ -15,6 +15,7 @@ from ..core.terms import CONSTRAINTS
 from . import limits
 from .archives import SIDECARS, Entry, Walker, companions, is_litter, is_orphan, is_sidecar
 from .formats import cad, databases, geojson, kml, shapefile, tables
+from .mapping import Mapping
 from .roles import role_of
 from .source import Source
 
@@ -27,13 +28,10 @@ OPENERS: dict[str, Opener] = {
     ".json": geojson.open_geojson,
     ".kml": kml.open_kml,
     ".kmz": kml.open_kml,
-    ".csv": tables.open_csv,
-    ".tsv": tables.open_csv,
-    ".xlsx": tables.open_xlsx,
-    ".xlsm": tables.open_xlsx,
     ".dxf": cad.open_dxf,
     ".dwg": cad.open_dwg,
 }
+TABLES = {".csv": tables.open_csv, ".tsv": tables.open_csv, ".xlsx": tables.open_xlsx, ".xlsm": tables.open_xlsx}
 # These may hold part of the plan, so leaving one unread keeps the verdict from `pass`.
 UNSUPPORTED = (
     *(".vrt", ".gml", ".tab", ".mif", ".dgn", ".sqlite", ".fgb", ".gpx", ".e00", ".parquet", ".topojson", ".geojsonl"),
@@ -55,7 +53,8 @@ class Opened:
 
 
 @contextmanager
-def open_path(path: Path, reference: bool = False) -> Iterator[Opened]:
+def open_path(path: Path, reference: bool = False, mapping: Mapping | None = None) -> Iterator[Opened]:
+    """The mapping may say which columns of a table are its coordinates."""
     if not path.exists():
         raise SitingError(f"{path} does not exist. Check the path.")
     with ExitStack() as stack:
@@ -66,7 +65,7 @@ def open_path(path: Path, reference: bool = False) -> Iterator[Opened]:
         try:
             walker = Walker(scratch, limits.REFERENCE if reference else limits.SUBMITTAL)
             for entry in walker.walk(path, path.absolute().name):
-                _open_entry(entry, scratch, stack, opened)
+                _open_entry(entry, scratch, mapping or Mapping(), stack, opened)
             opened.inputs = input_files(path, reference)
         except OSError as error:
             name = Path(error.filename).name if error.filename else path.name
@@ -84,20 +83,22 @@ def open_path(path: Path, reference: bool = False) -> Iterator[Opened]:
         yield opened
 
 
-def _open_entry(entry: Entry, scratch: Path, stack: ExitStack, opened: Opened) -> None:
+def _open_entry(entry: Entry, scratch: Path, mapping: Mapping, stack: ExitStack, opened: Opened) -> None:
     suffix = entry.path.suffix.lower()
     opener = databases.open_geodatabase if entry.path.is_dir() else OPENERS.get(suffix)
     if entry.link:
         opened.gaps.append(f"{entry.label} is or holds a link, which is never followed. Send the file itself.")
     elif suffix == ".dwg" and "/" in entry.label and ".dxf" in companions(entry.path):
         opened.warnings.append(f"{entry.label} was left alone: the DXF of that name was read.")
-    elif opener:
+    elif opener or suffix in TABLES:
         try:
-            sources = opener(entry, scratch, stack)
+            sources = opener(entry, scratch, stack) if opener else TABLES[suffix](entry, mapping, stack)
         except databases.IsReview:
             opened.notes.append(f"{entry.label} is a review file. Nothing was taken from it.")
             return
-        opened.sources += map(tables.with_coordinates, sources) if suffix == ".gpkg" or entry.path.is_dir() else sources
+        if suffix == ".gpkg" or entry.path.is_dir():
+            sources = [tables.with_coordinates(source, mapping) for source in sources]
+        opened.sources += sources
         if not sources:
             opened.notes.append(f"{entry.label} holds no layers.")
     elif suffix in UNSUPPORTED or (suffix in PERHAPS_DATA and role_of(entry.path.stem).role in CONSTRAINTS):

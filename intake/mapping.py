@@ -13,6 +13,8 @@ from .vocabulary import choices, field_names, squeezed
 
 FORMAT_VERSION = 1
 IGNORE = "ignore"
+# What a table's column may be mapped to besides our fields, with the axis that each is.
+AXES = {"easting": "x", "northing": "y", "longitude": "longitude", "latitude": "latitude", "wkt": "wkt"}
 
 
 @dataclass
@@ -26,8 +28,8 @@ class Mapping:
     def role_word(self, layer: str) -> str | None:
         return lookup(self.layers, layer)
 
-    def fields_of(self, layer: str, role: Role) -> dict[str, str]:
-        return (lookup(self.fields, role) or {}) | (lookup(self.fields, layer) or {})
+    def fields_of(self, layer: str, role: Role | None) -> dict[str, str]:
+        return (lookup(self.fields, role or layer) or {}) | (lookup(self.fields, layer) or {})
 
     def values_of(self, layer: str, role: Role, name: str) -> dict[str, str]:
         tables = (lookup(self.values, role) or {}, lookup(self.values, layer) or {})
@@ -73,7 +75,7 @@ def load_mapping(path: Path | None) -> Mapping:
                 f"{path}: layers.{layer} is “{word}”, which is not a role. {nearest(word, [*Role, IGNORE])}"
             )
     for owner, targets in mapping.fields.items():
-        known = [name for role in _roles(owner, mapping) for name in field_names(role)]
+        known = [name for role in _roles(owner, mapping) for name in (*field_names(role), *AXES)]
         for source, target in targets.items():
             if target not in (*known, IGNORE):
                 cure = nearest(target, dict.fromkeys([*known, IGNORE]))

@@ -102,7 +102,9 @@ class InputView(QWidget):
         role, shown = Role(layer.role), set()
         fields = {IGNORE: "(not used)", **{name: name for name in field_names(role)}}
         for name, ours in layer.fields.items():
-            item = self._add(top, name, (layer.name, name), Choice(fields, ours), False)
+            item = self._add(
+                top, name, (layer.name, name), Choice(fields | ({ours: ours} if ours else {}), ours), False
+            )
             seen = {} if ours in shown else layer.values.get(ours, {})
             shown.add(ours)
             for word in sorted(seen, key=lambda word: seen[word] is not None)[:MOST_VALUES]:

@@ -9,7 +9,7 @@ from ..intake.crs import Projections
 from ..intake.facts import Interpreter
 from ..intake.files import Opened, open_path
 from ..intake.inspection import Inspection, LayerReport
-from ..intake.mapping import IGNORE, Mapping
+from ..intake.mapping import AXES, IGNORE, Mapping, lookup
 from ..intake.understanding import Layer, understand
 from ..intake.wkb import decoded
 from .loading import Desk
@@ -38,14 +38,16 @@ def inspect_opened(desk: Desk, submittal: Opened, name: str) -> Inspection:
 
 
 def inspect_path(desk: Desk, path: Path) -> Inspection:
-    with open_path(path) as submittal:
+    with open_path(path, mapping=desk.given.mapping) as submittal:
         return inspect_opened(desk, submittal, submittal_name(path))
 
 
 def _report(layer: Layer, mapping: Mapping, projections: Projections) -> LayerReport:
     source = layer.source
     crs = projections.system(source.crs)
-    taken = {name: ours for ours, names in layer.fields.items() for name in names}
+    mapped = mapping.fields_of(source.name, layer.role)
+    taken = {name: axis for name in source.fields if (axis := lookup(mapped, name.strip())) in AXES}
+    taken |= {name: ours for ours, names in layer.fields.items() for name in names}
     report = LayerReport(
         source.name,
         source.origin,

@@ -68,7 +68,9 @@ def open_desk(options: Options) -> Iterator[Desk]:
     )
     with offline(), ExitStack() as stack:
         reference = [
-            stack.enter_context(open_path(path, reference=True)) for path in map(as_path, options.reference) if path
+            stack.enter_context(open_path(path, True, given.mapping))
+            for path in map(as_path, options.reference)
+            if path
         ]
         yield Desk(options, rules, given, reference, Projections())
 

@@ -72,7 +72,7 @@ def review_path(desk: Desk, path: Path, name: str, folder: Path, skip_unchanged:
             if read_about(folder / REVIEW_FILE).get("fingerprint") == _fingerprint(desk, input_files(path)):
                 return replace(outcome_of(read_review(folder / REVIEW_FILE)), unchanged=True)
     step(0.02, f"Opening {path.name}")
-    with open_path(path) as submittal:
+    with open_path(path, mapping=desk.given.mapping) as submittal:
         return review_into(desk, submittal, name, folder, str(path.resolve()))
 
 

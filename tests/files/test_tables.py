@@ -1,11 +1,12 @@
 import math
 
 import pytest
-from plans import ORIGIN, basin, checked, notes, pad, placed, review, write
+from plans import ORIGIN, basin, checked, cli, notes, pad, placed, review, write
 from shapely import Point
 
 from stormwater_siting.core.model import Level
 from stormwater_siting.intake import cells
+from stormwater_siting.intake.mapping import Mapping
 
 X, Y = ORIGIN
 
@@ -142,3 +143,48 @@ def test_sheets_say_what_kind_of_well(plan):
         "Read me": [(None, {"text": "Surveyed in May"})],
     }
     assert checked(write(plan / "wells.xlsx", sheets).parent).said("community_well") == ["violation P M 400 300"]
+
+
+POINTS = [
+    f"1,{Y + 0.25},{X + 300.25},650.12,MUNI\n2,{Y + 9.5},{X + 2000.5},651.5,MUNI\n",
+    f"Job 12\n10001;{Y};{X + 300};650;MUNI\n",
+    f"1\t{LAT}\t{LON}\t650.1\tMUNI\n",
+]
+
+
+@pytest.mark.parametrize("text", POINTS)
+@pytest.mark.parametrize("name", ["points.csv", "wells.csv"])
+def test_a_list_of_points_with_no_header_cannot_pass(plan, name, text):
+    (plan / name).write_text(text)
+    row = checked(plan, none_of=("wells",)).checks["input"]
+    assert row.status == "not_checked"
+    assert name in row.reason
+    assert "“column 2” and “column 3”" in row.reason
+
+
+def test_a_models_output_is_no_list_of_points(plan):
+    (plan / "hydrograph.csv").write_text("Storm,Volume in,Volume out\n2-year,10250.5,10100.25\n")
+    (plan / "rain.csv").write_text("1,0.25,0.5\n2,0.75,1.5\n")
+    assert "input" not in checked(plan).checks
+
+
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [
+        (
+            f"M,{Y},{X + 300},650,MUNI\n",
+            {"column 1": "name", "column 2": "northing", "column 3": "easting", "column 5": "type"},
+        ),
+        (f"name;type;Breite;Länge\nM;community;{LAT};{LON}\n", {"Breite": "latitude", "Länge": "longitude"}),
+        (f"name,type,lat,lon,A,B\nM,community,43.5,-87.9,{X + 300},{Y}\n", {"A": "easting", "B": "northing"}),
+    ],
+)
+@pytest.mark.parametrize("owner", ["wells", "Table 4"])
+def test_a_mapping_names_the_coordinates(plan, tmp_path_factory, owner, text, fields):
+    (plan / "Table 4.csv").write_text(text, "utf-8")
+    mapping = tmp_path_factory.mktemp("office") / "mapping.toml"
+    mapping.write_text(Mapping({"Table 4": "wells"}, {owner: fields}).toml(), "utf-8")
+    assert checked(plan, mapping=mapping).said("community_well") == ["violation P M 400 300"]
+    # What `inspect` writes down must read the table as it was read.
+    cli("inspect", plan, "--mapping", mapping, "--write-mapping", mapping.with_name("again.toml"))
+    assert checked(plan, mapping=mapping.with_name("again.toml")).said("community_well") == ["violation P M 400 300"]

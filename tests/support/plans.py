@@ -140,7 +140,7 @@ def review(layers, rules="kohler", **options):
     with open_desk(Options(rules=rules, **options)) as desk:
         if not isinstance(layers, Path):
             return review_opened(desk, opened(whole(layers)), "Plan")
-        with open_path(layers) as submittal:
+        with open_path(layers, mapping=desk.given.mapping) as submittal:
             return review_opened(desk, submittal, "Plan")
 
 
