@@ -9,9 +9,10 @@ from functools import cache
 from pathlib import PurePosixPath
 
 import numpy as np
+import shapely
 
 from ...core.errors import SitingError
-from ...core.model import geometries
+from ...core.model import Geometries, geometries
 from ...core.terms import Role
 from ..archives import Entry
 from ..cells import text_of
@@ -161,7 +162,7 @@ def _source(name: str, label: str, table: Table, mapped: Mapped, ragged_is_wrong
     if ragged_is_wrong:
         # A stray delimiter has shifted this row's cells, so its figures are under the wrong headings.
         rows.geometry[[any(row[len(headings) :]) for _, row in body]] = None
-    kept = [at for at, (_, row) in enumerate(body) if rows.geometry[at] is not None or not _is_remark(row)]
+    kept = [at for at, (_, row) in enumerate(body) if not _is_remark(row, rows.geometry, at)]
     rows.notes += [
         f"{label}, row {body[at][0]} was taken for a remark." for at in sorted(set(range(len(body))) - set(kept))
     ]
@@ -177,10 +178,17 @@ def _source(name: str, label: str, table: Table, mapped: Mapped, ragged_is_wrong
     return source
 
 
-def _is_remark(row: list[str]) -> bool:
+def _is_remark(row: list[str], shapes: Geometries, at: int) -> bool:
     cells = list(filter(None, row))
     total = squeezed(cells[0]) in ("total", "totals", "grandtotal", "sum")
-    return total or (len(cells) == 1 and bool(REMARK.fullmatch(cells[0]))) or all(map(UNIT.fullmatch, cells))
+    if shapes[at] is None:
+        return total or (len(cells) == 1 and bool(REMARK.fullmatch(cells[0]))) or all(map(UNIT.fullmatch, cells))
+    # A spreadsheet adds up the coordinates too. A filling station may be named Total.
+    return (
+        total
+        and at > 1
+        and np.allclose(*(shapely.get_coordinates(own).sum(axis=0) for own in (shapes[:at], shapes[at])))
+    )
 
 
 def with_coordinates(source: Source, mapping: Mapping) -> Source:

@@ -188,3 +188,9 @@ def test_a_mapping_names_the_coordinates(plan, tmp_path_factory, owner, text, fi
     # What `inspect` writes down must read the table as it was read.
     cli("inspect", plan, "--mapping", mapping, "--write-mapping", mapping.with_name("again.toml"))
     assert checked(plan, mapping=mapping.with_name("again.toml")).said("community_well") == ["violation P M 400 300"]
+
+
+def test_a_row_of_totals_is_no_well_but_a_well_may_be_named_total(plan):
+    text = f"name,type,x,y\nM,community,{X + 300},{Y}\nN,community,{X + 900},{Y}\n"
+    assert wells(plan, f"{text}Total,,{2 * X + 1200},{2 * Y}\n") == ["violation P M 400 300"]
+    assert wells(plan, f"{text}Total,community,{X + 200},{Y}\n")[1:] == ["violation P Total 400 200"]
