@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from .drainage import Catchment, catchments
-from .measure import Pieces
 from .model import Geometries, Site, geometries
+from .pieces import Pieces
 from .rules import RuleSet
 from .soils import Log, logs_by_practice
 from .strips import Strip, strips_of

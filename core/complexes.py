@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .measure import groups, touching
+from .contact import groups, touching
 from .model import Indices, geometries
 from .rules import Clause, RuleSet
 from .text import titled

@@ -6,66 +6,17 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from .model import Floats, Geometries, Geometry, Indices, geometries
+from .model import Floats, Geometries, Indices
 from .parallel import in_chunks
-from .progress import cancellable, checkpoint
+from .pieces import Pieces
 
-PIECE_VERTICES = 400
 # Past this many subjects in its box, a piece repays the index that GEOS builds for it.
 CROWD = 24
+# A line is boxed in this many parts.
 STRETCHES = 12
 PIECES_AT_ONCE = 500
 # A distance is rounded before it meets a limit, so searches reach a little past the limit.
 ROUNDING_FT = 0.01
-
-
-@dataclass(frozen=True)
-class Pieces:
-    """Shapes cut small, so that a surface beside a great lake meets only the shore near it."""
-
-    geometry: Geometries
-    owner: Indices
-
-    @staticmethod
-    def of(shapes: Geometries) -> "Pieces":
-        large = shapely.get_num_coordinates(shapes) > PIECE_VERTICES
-        parts, owners = [shapes[~large]], [np.flatnonzero(~large)]
-        for row in np.flatnonzero(large):
-            parts.append(geometries(_cut(shapes[row])))
-            owners.append(np.full(len(parts[-1]), row))
-        return Pieces(np.concatenate(parts), np.concatenate(owners))
-
-
-def _cut(shape: Geometry) -> list[Geometry]:
-    done, waiting = [], [shape]
-    while waiting:
-        checkpoint()
-        part = waiting.pop()
-        west, south, east, north = part.bounds
-        if shapely.get_num_coordinates(part) <= PIECE_VERTICES or max(east - west, north - south) < 50:
-            done.append(part)
-            continue
-        # Off the middle, so that a cut does not fall on the vertices of a regular shape.
-        if east - west > north - south:
-            cut = west + (east - west) * 0.500713
-            boxes = [(west - 1, south - 1, cut, north + 1), (cut, south - 1, east + 1, north + 1)]
-        else:
-            cut = south + (north - south) * 0.500713
-            boxes = [(west - 1, south - 1, east + 1, cut), (west - 1, cut, east + 1, north + 1)]
-        waiting += [half for half in _halves(part, boxes) if not half.is_empty]
-    return done
-
-
-def _halves(shape: Geometry, boxes: list[tuple[float, float, float, float]]) -> list[Geometry]:
-    """The quick clip promises nothing, so it is used only where it has lost nothing."""
-    size = shapely.area if shape.area else shapely.length
-    try:
-        halves = [shapely.clip_by_rect(shape, *box) for box in boxes]
-        if size(shape) and abs(size(halves).sum() - size(shape)) <= 1e-9 * size(shape):
-            return halves
-    except shapely.errors.GEOSException:
-        pass
-    return [shapely.intersection(shapely.make_valid(shape), shapely.box(*box)) for box in boxes]
 
 
 @dataclass(frozen=True)
@@ -123,13 +74,13 @@ def near_pairs(subjects: Geometries, sources: Geometries | Pieces, reach_ft: Flo
     )
 
 
-def _boxes(shapes: Geometries, margin_ft: Floats) -> Geometries:
+def boxes_around(shapes: Geometries, margin_ft: Floats) -> Geometries:
     return shapely.box(*(shapely.bounds(shapes) + margin_ft[:, None] * np.array([-1, -1, 1, 1])).T)
 
 
 def _candidates(subjects: shapely.STRtree, pieces: Geometries, reach_ft: Floats) -> tuple[Indices, Indices]:
     """Pairs of a piece and a subject that may be within reach: by their boxes, unless a box holds a crowd."""
-    piece, subject = subjects.query(_boxes(pieces, reach_ft))
+    piece, subject = subjects.query(boxes_around(pieces, reach_ft))
     beside = _beside(subjects.geometries, pieces, reach_ft, piece, subject)
     piece, subject = piece[beside], subject[beside]
     crowded = np.bincount(piece, minlength=len(pieces)) > CROWD
@@ -161,59 +112,3 @@ def _beside(
         meets &= (low[which] <= boxes[:, axis + 2, None]) & (high[which] >= boxes[:, axis, None])
     keep[~keep] = meets.any(axis=1)
     return keep
-
-
-def touching(shapes: Geometries, asked: Indices, gap_ft: Floats | float) -> tuple[Indices, Indices]:
-    """Pairs of different shapes, the first among `asked`, within the greater of their gaps of each other."""
-    gap = np.broadcast_to(gap_ft, len(shapes)) + ROUNDING_FT / 2
-    at, other = shapely.STRtree(_boxes(shapes, gap)).query(shapes[asked])
-    is_asked = np.isin(np.arange(len(shapes)), asked)
-    # A pair of two that were both asked for is tested once, and given both ways round.
-    once = (asked[at] < other) | ~is_asked[other]
-    one, other = asked[at][once], other[once]
-    sizes, limit = shapely.get_num_coordinates(shapes), np.maximum(gap[one], gap[other])
-    small = np.maximum(sizes[one], sizes[other]) <= PIECE_VERTICES
-    close = np.zeros(len(one), bool)
-    close[small] = in_chunks(shapely.dwithin, shapes[one[small]], shapes[other[small]], limit[small], size=500)
-    large = np.where(sizes[one] > sizes[other], one, other)[~small]
-    shapely.prepare(shapes[large])
-    close[~small] = shapely.dwithin(shapes[large], shapes[(one + other)[~small] - large], limit[~small])
-    shapely.destroy_prepared(shapes[large])
-    back = close & is_asked[other]
-    return np.append(one[close], other[back]), np.append(other[close], one[back])
-
-
-def groups(count: int, one: Indices, other: Indices) -> Indices:
-    """A label for each of `count` things, the same for all that the pairs link together."""
-    parent = list(range(count))
-
-    def root(item: int) -> int:
-        while parent[item] != item:
-            parent[item] = item = parent[parent[item]]
-        return item
-
-    for a, b in zip(cancellable(one.tolist()), other.tolist(), strict=True):
-        parent[root(a)] = root(b)
-    return np.array([root(item) for item in range(count)], dtype=np.intp)
-
-
-def union_area_sqft(shapes: Geometries) -> float:
-    """The ground that the shapes cover, overlaps counted once."""
-    one, other = touching(shapes, np.arange(len(shapes)), 0.0)
-    label = groups(len(shapes), one, other)
-    total = 0.0
-    for members in np.split(np.argsort(label), np.flatnonzero(np.diff(np.sort(label))) + 1):
-        checkpoint()
-        total += shapes[members[0]].area if len(members) == 1 else shapely.union_all(shapes[members]).area
-    return round(total)
-
-
-def covers_at_least(shapes: Geometries, area_sqft: float) -> bool:
-    """Whether the shapes cover this much. A county is settled by its few largest."""
-    largest_first = shapes[np.argsort(-shapely.area(shapes))]
-    count = 64
-    while union_area_sqft(largest_first[:count]) < area_sqft:
-        if count >= len(shapes):
-            return False
-        count *= 8
-    return True

@@ -5,9 +5,10 @@ import math
 import numpy as np
 import shapely
 
-from .measure import ROUNDING_FT, Pairs, Pieces
+from .measure import ROUNDING_FT, Pairs
 from .model import Floats, Geometries, Geometry, Indices, geometries
 from .parallel import in_chunks
+from .pieces import Pieces
 
 POLYGON, MULTIPOLYGON = 3, 6
 # A zone is drawn this much too wide, and its chords cut less than this back.

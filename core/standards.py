@@ -10,7 +10,7 @@ import shapely
 from .case import Case
 from .checks.applicability import connected_sqft, disturbed_ground
 from .checks.exemptions import site_relief
-from .measure import union_area_sqft
+from .contact import union_area_sqft
 from .model import DrainageArea, Site
 from .rules import Deadline, Optional, PeakFlow, Target, Tier
 from .shapes import polygon_part

@@ -8,9 +8,11 @@ import shapely
 
 from . import complexes
 from .average_width import average_width_ft
+from .contact import groups, touching
 from .culverts import mouth_caps
-from .measure import Pieces, groups, near_pairs, touching
+from .measure import near_pairs
 from .model import Geometries, Geometry, Site, Water, geometries
+from .pieces import Pieces
 from .progress import cancellable, checkpoint
 from .resource_waters import with_resource_classes
 from .rules import RuleSet

@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 import shapely
 
-from ..core.measure import groups
+from ..core.contact import groups
 from ..core.model import Geometries, Geometry, geometries
 from ..core.shapes import polygon_part
 from ..core.terms import Role

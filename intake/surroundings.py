@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import shapely
 
-from ..core.measure import groups, touching
+from ..core.contact import groups, touching
 from ..core.model import Geometries, Geometry
 from ..core.terms import Role
 from ..core.text import listed

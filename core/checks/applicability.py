@@ -6,8 +6,8 @@ import numpy as np
 import shapely
 
 from ..case import Case
+from ..contact import covers_at_least, union_area_sqft
 from ..findings import Finding, Relief, found
-from ..measure import covers_at_least, union_area_sqft
 from ..model import UNRECOGNISED, Geometries, Site
 from ..terms import SQFT_PER_ACRE, Role, Status
 from ..text import acres, figure

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from shapely import LineString, Point, Polygon, affinity, box
 
 from stormwater_siting.core.average_width import average_width_ft
+from stormwater_siting.core.contact import union_area_sqft
 from stormwater_siting.core.errors import Cancelled
-from stormwater_siting.core.measure import near_pairs, union_area_sqft
+from stormwater_siting.core.measure import near_pairs
 from stormwater_siting.core.model import geometries
 from stormwater_siting.core.parallel import in_chunks
 from stormwater_siting.core.progress import watched

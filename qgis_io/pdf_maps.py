@@ -1,0 +1,120 @@
+"""The overview and the map sheets, drawn on the pages of a PDF."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from qgis.core import (
+    Qgis,
+    QgsExpressionContextUtils,
+    QgsFeature,
+    QgsFillSymbol,
+    QgsGeometry,
+    QgsLayoutExporter,
+    QgsLayoutItemLegend,
+    QgsLayoutItemPicture,
+    QgsLayoutItemScaleBar,
+    QgsLegendRenderer,
+    QgsPalLayerSettings,
+    QgsProject,
+    QgsRectangle,
+    QgsVectorLayer,
+    QgsVectorLayerSimpleLabeling,
+)
+
+from ..core.progress import checkpoint
+from ..core.review import Review
+from ..report.letter import logo_of
+from ..report.sheets import CROWDED, Sheet, sheets_of
+from .layout import COMPONENT, sheet_layout
+from .pdf_pages import DPI, Pages
+from .results import crs_of, styled_layer, tables_to_show
+
+
+@contextmanager
+def _project(review: Review, path: Path) -> Iterator[tuple[Any, list[Any]]]:
+    """A project of our own, so that the user's is not touched."""
+    project = QgsProject()
+    try:
+        project.setCrs(crs_of(review.frame))
+        layers = [styled_layer(path, table) for table in tables_to_show(path) if table.geometry]
+        for layer in layers:
+            project.addMapLayer(layer, False)
+            QgsLegendRenderer.setNodeLegendStyle(project.layerTreeRoot().addLayer(layer), COMPONENT.Hidden)
+        yield project, layers
+    finally:
+        project.clear()
+
+
+def print_sheets(pages: Pages, review: Review, path: Path, template: Path | None) -> None:
+    with _project(review, path) as (project, layers):
+        layout = sheet_layout(project, template)
+        layout.renderContext().setDpi(DPI)
+        layout.renderContext().setTextRenderFormat(Qgis.TextRenderFormat.AlwaysText)
+        map_item, page = layout.itemById("map"), layout.pageCollection().page(0).rect()
+        map_item.setCrs(project.crs())
+        map_item.setKeepLayerSet(True)
+        size = map_item.rect()
+        sheets = sheets_of(review, size.width() / 25.4, size.height() / 25.4)
+        index = _index_layer(sheets[1:], review, project)
+        logo = layout.itemById("logo")
+        if isinstance(logo, QgsLayoutItemPicture) and logo_of(review):
+            logo.setPicturePath("base64:" + logo_of(review).partition(",")[2], Qgis.PictureFormat.Raster)
+        labelled = {layer: layer.labelsEnabled() for layer in layers}
+        for sheet in sheets:
+            checkpoint()
+            variables = {
+                "site_name": review.name,
+                "verdict": review.verdict,
+                "rule_title": review.rule_title,
+                "reviewed_on": review.about.get("reviewed_at", "")[:10],
+                "office": review.about.get("office", ""),
+                "sheet_title": sheet.title,
+                "sheet_scale": f"1 inch = {sheet.ft_per_inch:,} ft",
+            }
+            for name, value in variables.items():
+                QgsExpressionContextUtils.setLayoutVariable(layout, name, str(value))
+            for layer, has_labels in labelled.items():
+                layer.setLabelsEnabled(has_labels and (sheet is not sheets[0] or len(review.findings) <= CROWDED))
+            map_item.setLayers([index, *layers] if sheet is sheets[0] else layers)
+            map_item.zoomToExtent(_rectangle(sheet, review))
+            for item in layout.items():
+                if isinstance(item, QgsLayoutItemScaleBar):
+                    item.setUnitsPerSegment(sheet.ft_per_inch / 2)
+                elif isinstance(item, QgsLayoutItemLegend):
+                    item.updateFilterByMap(False)
+            layout.refresh()
+            QgsLayoutExporter(layout).renderPage(pages.turn(page.width() / 25.4, page.height() / 25.4), 0)
+        del map_item, logo, layout
+
+
+def _rectangle(sheet: Sheet, review: Review) -> Any:
+    return QgsRectangle(*(edge / review.frame.ft_per_unit for edge in sheet.bounds))
+
+
+def _index_layer(sheets: list[Sheet], review: Review, project: Any) -> Any:
+    """The sheets' outlines, for the overview."""
+    layer = QgsVectorLayer("Polygon?crs=EPSG:4326&field=title:string", "Sheets", "memory")
+    layer.setCrs(project.crs())
+    for sheet in sheets:
+        feature = QgsFeature(layer.fields())
+        feature.setGeometry(QgsGeometry.fromRect(_rectangle(sheet, review)))
+        feature["title"] = sheet.title.partition(" of")[0]
+        layer.dataProvider().addFeature(feature)
+    layer.renderer().setSymbol(
+        QgsFillSymbol.createSimple({"style": "no", "outline_color": "#777777", "outline_width": "0.2"})
+    )
+    labels = QgsPalLayerSettings()
+    labels.fieldName, labels.placement = "title", Qgis.LabelPlacement.OverPoint
+    labels.geometryGenerator, labels.geometryGeneratorEnabled = "make_point(x_min($geometry), y_max($geometry))", True
+    labels.geometryGeneratorType, labels.quadOffset = Qgis.GeometryType.Point, Qgis.LabelQuadrantPosition.BelowRight
+    labels.xOffset = labels.yOffset = 0.6
+    text = labels.format()
+    text.setSize(7)
+    labels.setFormat(text)
+    labels.obstacleSettings().setIsObstacle(False)
+    layer.setLabeling(QgsVectorLayerSimpleLabeling(labels))
+    layer.setLabelsEnabled(True)
+    project.addMapLayer(layer, False)
+    return layer
