@@ -11,6 +11,7 @@ from .pieces import Pieces
 from .rules import RuleSet
 from .soils import Log, logs_by_practice
 from .strips import Strip, strips_of
+from .terms import PLAN_ROLES
 from .text import titled
 
 
@@ -22,8 +23,7 @@ class Case:
     @cached_property
     def plan(self) -> Geometries:
         """All that the applicant drew."""
-        site = self.site
-        return np.concatenate([f.geometry for f in (site.site, site.disturbance, site.impervious, site.infiltration)])
+        return np.concatenate([self.site.of(role).geometry for role in PLAN_ROLES])
 
     @cached_property
     def strips(self) -> list[Strip]:

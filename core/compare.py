@@ -1,14 +1,17 @@
 """The findings of two reviews of one site, matched, though features were renamed or redrawn."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
 import shapely
 
+from .engine import RULES
 from .findings import Finding
 from .model import geometries
-from .terms import RANK
+from .review import SURROUNDINGS_FT, Review
+from .terms import CONSTRAINTS, PLAN_ROLES, RANK, Status
 
 # A renamed feature is the same one if its finding lies this near.
 REDRAWN_FT = 25.0
@@ -22,6 +25,8 @@ class Change(StrEnum):
     WORSE = "worse"
     UNCHANGED = "unchanged"
     BETTER = "better"
+    # Gone, but so is the data that would show it.
+    UNVERIFIED = "unverified"
     RESOLVED = "resolved"
 
 
@@ -99,7 +104,28 @@ def change_of(before: Finding, after: Finding) -> Change:
     return Change.WORSE if max(moves) > 0 else Change.BETTER if min(moves) < 0 else Change.UNCHANGED
 
 
-def compare(before: list[Finding], after: list[Finding]) -> list[Comparison]:
+def unverifiable(findings: list[Finding], later: Review) -> set[str]:
+    """The ids of the earlier findings that the later review could not have made, whatever the plan now is."""
+    unchecked = {check.rule for check in later.checks if check.status is Status.NOT_CHECKED}
+    names = {(feature.role, feature.name) for feature in later.plan}
+    trees = {
+        roles: shapely.STRtree(geometries(feature.geometry for feature in later.plan if feature.role in roles))
+        for roles in (*((role,) for role in CONSTRAINTS), PLAN_ROLES)
+    }
+
+    def source_is_gone(finding: Finding) -> bool:
+        role = RULES[finding.rule].source if finding.rule in RULES else None
+        if role not in CONSTRAINTS or not finding.source or (role, finding.source) in names:
+            return False
+        place = finding.geometry if finding.dimension is None else shapely.get_point(finding.dimension, -1)
+        # A review keeps only what lies round its plan, so a source far from the new plan may still be there.
+        in_reach = len(trees[PLAN_ROLES].query(place, "dwithin", SURROUNDINGS_FT))
+        return bool(in_reach) and not len(trees[role,].query(place, "dwithin", REDRAWN_FT))
+
+    return {finding.finding_id for finding in findings if finding.rule in unchecked or source_is_gone(finding)}
+
+
+def compare(before: list[Finding], after: list[Finding], unverified: Container[str] = ()) -> list[Comparison]:
     pairs = matched(before, after)
     rows = [
         Comparison(change_of(before[pairs[at]], finding), before[pairs[at]], finding)
@@ -108,5 +134,9 @@ def compare(before: list[Finding], after: list[Finding]) -> list[Comparison]:
         for at, finding in enumerate(after)
     ]
     kept = set(pairs.values())
-    rows += [Comparison(Change.RESOLVED, finding, None) for at, finding in enumerate(before) if at not in kept]
+    rows += [
+        Comparison(Change.UNVERIFIED if finding.finding_id in unverified else Change.RESOLVED, finding, None)
+        for at, finding in enumerate(before)
+        if at not in kept
+    ]
     return sorted(rows, key=lambda row: list(Change).index(row.change))

@@ -45,6 +45,10 @@ class Note:
     text: str
 
 
+# The topics that a user should see at once. A caveat narrows what the verdict means, and is printed beside it.
+URGENT_TOPICS = ("Caveat", "Warning", "Repair")
+
+
 @dataclass(frozen=True)
 class InputFile:
     path: str
@@ -78,6 +82,11 @@ class Decision:
     decided_by: str
     decided_at: str
 
+    @property
+    def key(self) -> tuple[str, str, str]:
+        """The same in every review that it is carried to, and in the order of time."""
+        return self.decided_at, self.finding.finding_id, self.reason
+
 
 @dataclass
 class Review:
@@ -98,6 +107,8 @@ class Review:
     notes: list[Note] = field(default_factory=list)
     inputs: list[InputFile] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
+    # The keys of decisions that were taken back, which an earlier review must not bring in again.
+    withdrawn: set[tuple[str, ...]] = field(default_factory=set)
     # The product's version, the date, the letterhead, the source and its fingerprint.
     about: dict[str, str] = field(default_factory=dict)
 

@@ -22,6 +22,8 @@ class Role(StrEnum):
 
 # What a plan is held against, and so what an office keeps as reference data.
 CONSTRAINTS = (Role.WATERS, Role.WELLS, Role.CONDUITS, Role.CONTAMINATION)
+# What the applicant proposes.
+PLAN_ROLES = (Role.SITE, Role.DISTURBANCE, Role.IMPERVIOUS, Role.INFILTRATION)
 
 
 class Status(StrEnum):

@@ -12,9 +12,9 @@ class CompareReviews(Algorithm):
     TITLE = "Compare two reviews"
     GROUP = "Review"
     HELP = (
-        "Shows each finding of a resubmittal as new, worse, unchanged, better or resolved. Findings are "
-        "matched by name "
-        "and, where features were renamed or redrawn a little, by place."
+        "Shows each finding of a resubmittal as new, worse, unchanged, better or resolved. One that is gone only "
+        "because its rule was not checked, or its water or well was left out, is unverified. Findings are matched by "
+        "name and, where features were renamed or redrawn a little, by place."
     )
     REQUIRED = ("BEFORE", "AFTER")
 

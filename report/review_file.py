@@ -37,6 +37,7 @@ def write_review(review: Review, path: Path) -> None:
         "rule_title": review.rule_title,
         "frame": json.dumps(asdict(review.frame)),
         "undecided": json.dumps(undecided),
+        "withdrawn": json.dumps(sorted(review.withdrawn)),
     }
     decided = [
         (*finding_row(d.finding), d.reason, d.decided_by, d.decided_at, shapely.to_wkt(d.finding.dimension))
@@ -73,6 +74,8 @@ def read_review(path: Path) -> Review:
 def _read(path: Path) -> Review:
     about = read_about(path)
     frame, undecided = Frame(**json.loads(about.pop("frame"))), json.loads(about.pop("undecided"))
+    withdrawn = set(map(tuple, json.loads(about.pop("withdrawn", "[]"))))  # version 1 kept none
+    del about["format_version"]
     with reading(path) as db:
         contents = {table: read_table(db, table, frame) for table in schema.REVIEW_TABLES}
 
@@ -112,5 +115,6 @@ def _read(path: Path) -> Review:
             Decision(_finding(row, shape, shapely.from_wkt(row[-1])), *row[-4:-1])
             for row, shape in shaped(schema.DECISIONS)
         ],
+        withdrawn,
         about,
     )

@@ -8,7 +8,7 @@ from pathlib import Path
 from ..core.errors import SitingError
 from .schema import ABOUT, REVIEW_TABLES
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 REVIEW_FILE, REPORT_FILE, COMMENTS_FILE = "review.gpkg", "report.html", "comments.csv"
 
 
@@ -25,7 +25,8 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
         if "locked" in str(error):
             raise in_use(path) from None
         raise SitingError(
-            f"{path} is not a review file, or is damaged ({error}). Move it away, or choose another."
+            f"{path} is not a review file, or is damaged ({error}). Choose a review.gpkg that Stormwater Siting "
+            "wrote or, if it stands where the results should go, move it away."
         ) from None
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from ..core.compare import Comparison, compare
+from ..core.compare import Comparison, compare, unverifiable
 from ..core.decisions import standing, without
 from ..core.errors import SitingError
 from ..core.findings import Finding
@@ -28,12 +28,13 @@ def in_frame(findings: list[Finding], own: Frame, target: Frame, projections: Pr
     ]
 
 
-def carried(earlier: Review, review: Review, projections: Projections) -> list[Decision]:
-    """The review's decisions and the earlier one's, newest first. None is dropped: a finding may come back."""
+def carry(earlier: Review, review: Review, projections: Projections) -> None:
+    """Add the earlier review's decisions, newest first. Only a withdrawn one is dropped: a finding may come back."""
     findings = in_frame([decision.finding for decision in earlier.decisions], earlier.frame, review.frame, projections)
     moved = [replace(decision, finding=finding) for decision, finding in zip(earlier.decisions, findings, strict=True)]
-    distinct = {(d.decided_at, d.finding.finding_id, d.reason): d for d in moved + review.decisions}
-    return [distinct[key] for key in sorted(distinct, reverse=True)]
+    distinct = {decision.key: decision for decision in moved + review.decisions}
+    review.withdrawn |= earlier.withdrawn
+    review.decisions = [distinct[key] for key in sorted(distinct, reverse=True) if key not in review.withdrawn]
 
 
 def decide(path: Path, finding_ids: list[str], reason: str | None, decided_by: str = "") -> Review:
@@ -43,6 +44,7 @@ def decide(path: Path, finding_ids: list[str], reason: str | None, decided_by: s
     review = read_review(path)
     findings = {finding.finding_id: finding for finding in review.findings}
     now = datetime.now().astimezone().isoformat(timespec="seconds")
+    held = {decision.key for decision in review.decisions}
     for finding_id in finding_ids:
         if finding_id not in findings or findings[finding_id].status not in OPEN:
             raise SitingError(
@@ -51,6 +53,7 @@ def decide(path: Path, finding_ids: list[str], reason: str | None, decided_by: s
         review.decisions = without(review, finding_id)
         if reason is not None:
             review.decisions.insert(0, Decision(findings[finding_id], reason.strip(), decided_by.strip(), now))
+    review.withdrawn = (review.withdrawn | held) - {decision.key for decision in review.decisions}
     # A review file that was renamed or archived alone has no report beside it to keep in step.
     at_home = path.name == REVIEW_FILE
     outcome = write_results(review, path.parent, at_home and (path.parent / REPORT_FILE).exists(), path.name)
@@ -65,5 +68,5 @@ def compare_files(before: Path, after: Path) -> tuple[list[Comparison], Frame]:
     with offline():
         old = in_frame(earlier.findings, earlier.frame, later.frame, Projections())
     shown = {finding.finding_id: finding for finding in standing(later).findings}
-    rows = compare(old, later.findings)
+    rows = compare(old, later.findings, unverifiable(old, later))
     return [replace(row, after=shown[row.after.finding_id]) if row.after else row for row in rows], later.frame

@@ -18,7 +18,7 @@ from ..report.review_file import read_review
 from ..report.stamp import REPORT_FILE, REVIEW_FILE, ensure_replaceable, read_about
 from ..report.summary import Outcome
 from ..version import VERSION
-from .deciding import carried
+from .deciding import carry
 from .loading import Desk, Loaded
 from .options import Options, as_date, as_path
 from .results import outcome_of, write_results
@@ -43,7 +43,7 @@ def review_opened(desk: Desk, submittal: Opened, name: str) -> Review:
             "outline": _outline(desk, loaded),
         }
     if options.decisions:
-        review.decisions = carried(read_review(Path(options.decisions)), review, desk.projections)
+        carry(read_review(Path(options.decisions)), review, desk.projections)
     return review
 
 
@@ -54,7 +54,7 @@ def review_into(desk: Desk, submittal: Opened, name: str, folder: Path, source: 
     review = review_opened(desk, submittal, name)
     review.about["source"] = source
     if path.exists():
-        review.decisions = carried(read_review(path), review, desk.projections)
+        carry(read_review(path), review, desk.projections)
     step(0.9, "Writing the results")
     return write_results(review, folder, desk.options.report)
 

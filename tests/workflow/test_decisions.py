@@ -1,10 +1,11 @@
 import shutil
 
 import pytest
-from plans import CRS, FAR_ROOF, basin, lake, pad, point, review, rows, site, write
+from plans import CRS, FAR_ROOF, basin, f, lake, pad, point, review, rows, site, write
+from shapely import box
 
 from stormwater_siting import api
-from stormwater_siting.core.compare import compare
+from stormwater_siting.core.compare import compare, unverifiable
 from stormwater_siting.workflow.deciding import compare_files, decide
 
 REASON = "No practical alternative."
@@ -71,6 +72,15 @@ def test_a_decision_carries_to_a_resubmittal_unless_it_got_worse(accepted, tmp_p
     assert statuses(submit(tmp_path / "b.gpkg", surfaces, crs, decisions=accepted.review_file)) == expected
 
 
+def test_a_withdrawn_decision_is_not_carried_in_again(accepted, tmp_path):
+    second = submit(tmp_path / "b.gpkg", [pad(30)], decisions=accepted.review_file)
+    (finding,) = [x.finding_id for x in second.findings if x.status == "accepted"]
+    decide(second.review_file, [finding], None)
+    assert submit(tmp_path / "b.gpkg", [pad(30)], decisions=accepted.review_file).verdict == "fail"
+    api.accept(second.review_file, finding, REASON, "Zoning administrator")
+    assert submit(tmp_path / "b.gpkg", [pad(30)], decisions=accepted.review_file).verdict == "pass"
+
+
 def test_a_decision_is_never_taken_from_the_applicant(accepted, tmp_path):
     (tmp_path / "sent").mkdir()
     for path in (tmp_path / "a.gpkg", accepted.review_file):
@@ -116,3 +126,26 @@ def test_another_well_is_another_finding():
         "resolved",
     ]
     assert [row.change for row in compare(found(point(300, "E")), found(east))] == ["worse"]
+
+
+NEAR_WELL, FAR_WELL = point(300, "M", type="community"), point(900, "M", y=500, type="community")
+POND = f(box(0, 500, 90, 590), "Pond", type="lake", class_="ordinary", surveyed="yes")
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({"wells": []}, {"community_well": "unverified", "protective_area": "unchanged"}),
+        ({"waters": [POND]}, {"community_well": "unchanged", "protective_area": "unverified"}),
+        ({"wells": [FAR_WELL]}, {"community_well": "resolved", "protective_area": "unchanged"}),
+        (
+            {"waters": [lake("Renamed")], "impervious": [pad(90, y=200)]},
+            {"community_well": "unchanged", "protective_area": "resolved"},
+        ),
+    ],
+)
+def test_a_finding_is_not_resolved_by_leaving_its_source_out(changes, expected):
+    plan = {"infiltration": [basin()], "wells": [NEAR_WELL], "waters": [lake(), POND], "impervious": [pad(30, y=200)]}
+    before, after = review(plan), review(plan | changes)
+    found = compare(before.findings, after.findings, unverifiable(before.findings, after))
+    assert {row.latest.rule: row.change for row in found if row.latest.rule in expected} == expected

@@ -27,6 +27,17 @@ def test_a_version_1_review_file(tmp_path):
     assert [x.subject for x in carried.findings if x.status == "accepted"] == ["IB-1"]
 
 
+def test_a_version_2_review_file(tmp_path):
+    """Two sheds were accepted, and the acceptance of one was withdrawn."""
+    result = api.read_review(FIXTURES / "review-v2.gpkg")
+    statuses = {x.subject: x.status for x in result.findings if x.rule == "protective_area"}
+    assert statuses == {"Kept": "accepted", "Withdrawn": "violation"}
+    original = read_review(FIXTURES / "review-v2.gpkg")
+    assert [reason for _, _, reason in original.withdrawn] == ["No practical alternative."]
+    write_review(original, tmp_path / "again.gpkg")
+    assert read_review(tmp_path / "again.gpkg") == original
+
+
 def test_a_review_file_from_a_later_release_is_refused(tmp_path):
     path = shutil.copyfile(FIXTURES / "review-v1.gpkg", tmp_path / "review.gpkg")
     with closing(sqlite3.connect(path)) as db, db:
