@@ -12,7 +12,7 @@ from ..core.errors import SitingError
 from ..core.model import Geometry, Site, merged_facts
 from ..core.progress import step
 from ..core.review import Frame, Note
-from ..core.terms import CONSTRAINTS, Role
+from ..core.terms import CONSTRAINTS, PLAN_ROLES, Role
 from ..core.text import listed
 from .crs import Projections
 from .features import Made, joined, make
@@ -21,13 +21,12 @@ from .placing import NEAR_FT, Read, anchor_of, apart_ft, extent_of, settle_syste
 from .rasters import RasterFile
 from .repeats import drop_repeats
 from .source import Box, Source, box_around
-from .surroundings import ReadBox, any_near, read_around, resource_waters, strays
+from .surroundings import ReadBox, any_near, off_the_site, read_around, resource_waters, strays
 from .understanding import NOT_REFERENCE, Layer, understand
 from .wkb import decoded
 
 # A smaller layer is read whole, which also shows any of its features that has no geometry.
 WINDOWED_FROM = 1000
-PLAN_ROLES = (Role.SITE, Role.DISTURBANCE, Role.IMPERVIOUS, Role.INFILTRATION)
 
 
 @dataclass(frozen=True)
@@ -94,6 +93,7 @@ def assemble(
     roles = {role: _role(role, made, readers, site_box, gaps) for role in Role}
     notes += [note for own in made for note in own.notes] + [Note("Layer", _said(layer)) for layer in layers]
     gaps += [gap for own in made for gap in (*own.gaps, *strays(own, roles[Role.SITE].geometry))]
+    gaps += off_the_site(roles)
 
     facts = merged_facts(roles[Role.SITE].facts)
     facts = replace(facts, none_of=facts.none_of + given.none_of)

@@ -1,5 +1,6 @@
 """One layer's rows, made into features of its role: in feet, valid, and of the right kind."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import compress
 from typing import Any
@@ -64,6 +65,7 @@ def make(layer: Layer, rows: Rows, crs: str | None, frame: Frame, projections: P
     slack = np.zeros(len(shapes)) if rows.slack_ft is None else rows.slack_ft
     made.features = Features(shapes, names, facts, np.array(named, bool), slack, tuple(unplaced)).only(kept)
     _report_words(made, interpreter)
+    made.notes += [Note("Caveat", text) for text in _caveats(made)]
     return made
 
 
@@ -136,6 +138,17 @@ def _report_words(made: Made, interpreter: Interpreter) -> None:
         made.notes.append(
             Note("Warning", f"{title}: by its name, its surfaces were taken to be existing and left as they are.")
         )
+
+
+def _caveats(made: Made) -> Iterator[str]:
+    """What keeps features out of the checks, and leaves no finding to show it."""
+    source, features = made.layer.source, made.features
+    if source.narrowed:
+        yield f"{source.title} is {source.narrowed}, and its other features were not checked."
+    if made.layer.role is Role.WATERS and not source.reference:
+        filled = list(compress(features.names, (water.filled and water.type == "wetland" for water in features.facts)))
+        if filled:
+            yield f"Stated to be lawfully filled, and so given no protective area: {listed(filled)}."
 
 
 def joined(parts: list[Features[Any]], missing: str) -> Features[Any]:

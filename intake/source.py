@@ -80,6 +80,8 @@ class Source:
     windowed: bool = False
     # Set where the source only stands for something that could not be read.
     unreadable: str = ""
+    # How its user has narrowed it, if not all its features are to be read.
+    narrowed: str = ""
     notes: list[str] = field(default_factory=list)
 
     @property

@@ -1,14 +1,16 @@
 """Read large layers only near the site, but a wetland complex whole."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import shapely
 
 from ..core.contact import groups, touching
-from ..core.model import Geometries, Geometry
+from ..core.model import Features, Geometries, Geometry
+from ..core.progress import cancellable
 from ..core.terms import Role
-from ..core.text import listed
+from ..core.text import feet, listed
 from ..core.widths import RESOURCE_CLASSES
 from .features import Made, joined
 from .placing import NEAR_FT
@@ -18,6 +20,8 @@ from .understanding import Layer
 # A complex is read with this much round it: a stream may touch it with its bank, far from its centre line.
 COMPLEX_MARGIN_FT = 500.0
 MOST_IN_A_PLAN = 200
+# Work in a right of way, or a basin shared with a neighbour, lies nearer than this.
+OFF_SITE_FT = 500.0
 ReadBox = Callable[[Layer, Box], Made]
 
 
@@ -77,4 +81,19 @@ def strays(made: Made, boundary: Geometries) -> list[str]:
     names = listed(own.names[at] for at in far)
     return [
         f"{made.layer.source.title}: {names} lies over 10 miles from the site. Check its coordinates, or remove it."
+    ]
+
+
+def off_the_site(roles: dict[Role, Features[Any]]) -> list[str]:
+    """A plan that lies beside its site is measured against the wrong waters and wells, and would pass."""
+    boundary = roles[Role.SITE].geometry
+    if not len(boundary):
+        return []
+    tree = shapely.STRtree(boundary)
+    return [
+        f"None of the {role.label} features lies within {feet(OFF_SITE_FT)} of the site's boundary. Check the units "
+        "and the coordinate system of both."
+        for role in (Role.DISTURBANCE, Role.IMPERVIOUS, Role.INFILTRATION)
+        if len(roles[role])
+        and not any(len(tree.query(shape, "dwithin", OFF_SITE_FT)) for shape in cancellable(roles[role].geometry))
     ]

@@ -86,6 +86,11 @@ class LayerInputs:
             implied or {},
             reference,
             windowed=True,
+            narrowed=f"filtered by {layer.subsetString()}"
+            if layer.subsetString()
+            else ""
+            if subset is None
+            else "a selection",
         )
         changes = {
             "with unsaved edits": layer.isModified(),

@@ -66,6 +66,7 @@ def headline(review: Review) -> str:
         for check in review.checks
         if check.rule == "input" or (check.rule, check.status) == ("applicability", Status.EXEMPT)
     ]
+    parts += [note.text for note in review.notes if note.topic == "Caveat"]
     return " ".join(filter(None, parts))
 
 

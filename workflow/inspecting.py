@@ -5,6 +5,7 @@ from pathlib import Path
 import shapely
 
 from ..core.errors import SitingError
+from ..core.review import URGENT_TOPICS
 from ..intake.crs import Projections
 from ..intake.facts import Interpreter
 from ..intake.files import Opened, open_path
@@ -24,7 +25,7 @@ def inspect_opened(desk: Desk, submittal: Opened, name: str) -> Inspection:
         with desk.load(submittal) as loaded:
             site = loaded.case.site
             inspection.notes += [
-                note.text for note in loaded.notes if note.topic in ("Warning", "Repair", "Coordinate system")
+                note.text for note in loaded.notes if note.topic in (*URGENT_TOPICS, "Coordinate system")
             ]
             inspection.problems = list(site.gaps)
             inspection.problems += [

@@ -11,7 +11,7 @@ from ..core.findings import Zone, verdict_of
 from ..core.model import Geometry
 from ..core.progress import step
 from ..core.protective_zones import protective_areas, uncertain_areas
-from ..core.review import Frame
+from ..core.review import URGENT_TOPICS, Frame
 from ..core.shapes import polygon_part
 from ..core.strips import takes_bank
 from ..core.terms import Status
@@ -34,7 +34,7 @@ class Answer:
 
 
 def _warnings(loaded: Loaded) -> list[str]:
-    return [note.text for note in loaded.notes if note.topic in ("Warning", "Repair")] + list(loaded.case.site.gaps)
+    return [note.text for note in loaded.notes if note.topic in URGENT_TOPICS] + list(loaded.case.site.gaps)
 
 
 def check(loaded: Loaded, rules: tuple[str, ...]) -> Answer:

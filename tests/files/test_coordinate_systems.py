@@ -113,3 +113,10 @@ def test_projs_network_is_never_used(tmp_path):
         server.shutdown()
     assert (done.returncode, asked) == (1, [])
     assert rows(tmp_path / "out/plan/review.gpkg", "select measured from violations")[0][0] == pytest.approx(60, abs=3)
+
+
+@pytest.mark.parametrize(("x", "verdict"), [(590, "exempt"), (610, "review")])
+def test_a_plan_that_lies_beside_its_site_earns_nothing(x, verdict):
+    result = review({"site": site(box(0, 0, 100, 100)), "impervious": [pad(x)]})
+    assert result.verdict == verdict
+    assert ("within 500 ft of the site" in result.checks[-1].reason) == (verdict == "review")

@@ -7,7 +7,7 @@ from plans import DEM, EXAMPLE, WATER_TABLE, f, lake, pad, review, site
 from shapely import box
 
 from stormwater_siting.core.errors import SitingError
-from stormwater_siting.report.letter import report_html, write_comments
+from stormwater_siting.report.letter import headline, report_html, write_comments
 from stormwater_siting.report.sheets import sheets_of
 
 PIXEL = bytes.fromhex(
@@ -127,3 +127,8 @@ def test_crowded_sheets_are_drawn_closer():
         7.7,
     )
     assert {sheet.ft_per_inch for sheet in sheets} == {20}
+
+
+def test_a_wetland_that_is_said_to_be_filled_is_named_beside_the_verdict():
+    result = review({"waters": [lake("W-9", type="wetland", filled="yes")], "impervious": [pad(10)]})
+    assert "lawfully filled, and so given no protective area: W-9." in headline(result)
