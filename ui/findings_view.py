@@ -30,7 +30,7 @@ ROOT = QModelIndex()
 @dataclass(frozen=True)
 class Entry:
     finding: Finding
-    # Empty for a finding of the earlier review that is now resolved.
+    # Empty for a finding of the earlier review that is now gone.
     number: str
     change: str = ""
 

@@ -9,7 +9,7 @@ from qgis.PyQt.QtCore import QStandardPaths, pyqtSignal
 from qgis.PyQt.QtWidgets import QCheckBox, QComboBox, QFormLayout, QGridLayout, QLineEdit, QWidget
 
 from ..core.terms import CONSTRAINTS, Role
-from ..qgis_io.settings import load_office
+from ..qgis_io.settings import Office, load_office
 from ..workflow.options import Options
 from .widgets import FOLDER, Choice, ask_path, button, chooser, row
 
@@ -34,6 +34,7 @@ class Form(QWidget):
         self.use_project.toggled.connect(self._toggled)
         self.rules = QComboBox()
         self._seen = ""
+        self._office: Office | None = None
         form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
         choose = (
@@ -96,13 +97,17 @@ class Form(QWidget):
         self.crs.blockSignals(False)
 
     def take_office_settings(self) -> None:
-        office = load_office()
+        """What the user has chosen here stands, unless the office's own choice has changed."""
+        before, office, chosen = self._office, load_office(), self.rules.currentText()
+        self._office = office
         self.rules.clear()
         for name, rules in office.rule_sets.items():
             self.rules.addItem(name, rules)
-        self.rules.setCurrentText(office.rules_name)
-        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-        self.results.setFilePath(office.results or str(Path(documents, "Stormwater reviews")))
+        kept = before and before.rules == office.rules and chosen in office.rule_sets
+        self.rules.setCurrentText(chosen if kept else office.rules_name)
+        if not before or before.results != office.results:
+            documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+            self.results.setFilePath(office.results or str(Path(documents, "Stormwater reviews")))
 
     def set_submittal(self, path: str) -> None:
         if path:

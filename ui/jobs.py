@@ -64,9 +64,9 @@ class Jobs(QObject):
         work: Callable[[], Any],
         done: Callable[[Any], None],
         bridge: Bridge | None = None,
-        undone: Callable[[], None] = lambda: None,
+        undone: Callable[[str], None] = lambda error: None,
     ) -> None:
-        """A job that is under way is given up. `undone` is called if this one fails or is cancelled."""
+        """A job that is under way is given up. `undone` gets the error if this one fails, and "" if it is cancelled."""
 
         def ended(task: _Task) -> None:
             self._running.remove(task)
@@ -77,9 +77,10 @@ class Jobs(QObject):
             if task.error is None:
                 done(task.result)
                 return
-            undone()
-            if not isinstance(task.error, Cancelled):
-                self.failed.emit(message_of(task.error))
+            error = "" if isinstance(task.error, Cancelled) else message_of(task.error)
+            undone(error)
+            if error:
+                self.failed.emit(error)
 
         previous, self._task = self._task, _Task(title, work, bridge or Bridge(), ended)
         task = self._task
@@ -94,10 +95,15 @@ class Jobs(QObject):
         if self._task is not None:
             self._task.cancel()
 
-    def stop(self) -> None:
-        """Before the plugin is unloaded."""
+    def give_up(self) -> None:
+        """Cancel, and hear no more of it."""
         self._task = None
         for task in list(self._running):
             task.cancel()
+        self.busy_changed.emit(False)
+
+    def stop(self) -> None:
+        """Before the plugin is unloaded."""
+        self.give_up()
         for task in list(self._running):
             task.waitForFinished(10_000)

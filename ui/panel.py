@@ -5,19 +5,20 @@ import tempfile
 import traceback
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import datetime
 from functools import wraps
 from pathlib import Path
 from typing import Any
 
 from qgis.core import Qgis, QgsProcessingUtils, QgsProject
 from qgis.gui import QgsDockWidget, QgsMessageBar
-from qgis.PyQt.QtCore import Qt, QTimer, QUrl
+from qgis.PyQt.QtCore import Qt, QTimer, QUrl, pyqtSlot
 from qgis.PyQt.QtGui import QDesktopServices
 from qgis.PyQt.QtWidgets import QApplication, QProgressBar, QScrollArea, QTabWidget, QVBoxLayout, QWidget
 
 from ..core.errors import SitingError
 from ..core.terms import OPEN, Status
-from ..intake.mapping import load_mapping
+from ..intake.mapping import Mapping, load_mapping
 from ..qgis_io.layers import LayerInputs
 from ..qgis_io.pdf import export_pdf
 from ..qgis_io.results import add_group, remove_layers, tables_to_show
@@ -63,6 +64,8 @@ class Panel(QgsDockWidget):
         self.shown: session.Shown | None = None
         self._scratch = Path(tempfile.mkdtemp(dir=QgsProcessingUtils.tempFolder()))
         self._is_example = False
+        # The input that the corrections on the Input tab were made for.
+        self._corrected = ""
         self.jobs, self.bar, self.form, self.findings = Jobs(), QgsMessageBar(), Form(), FindingsView()
         self.input = InputView(self.save_mapping, self.load_mapping)
         self.run_button = button("Run Review", self.run)
@@ -83,6 +86,7 @@ class Panel(QgsDockWidget):
         self.jobs.busy_changed.connect(lambda _: self._enable())
         self.jobs.progressed.connect(lambda percent: self.progress.setValue(int(percent)))
         self.jobs.failed.connect(self.warn)
+        QgsProject.instance().cleared.connect(self._project_closed)
         self._enable()
 
     def _lay_out(self) -> None:
@@ -133,11 +137,20 @@ class Panel(QgsDockWidget):
         self.form.clear_facts()
         self.input.clear("Choose a submittal to see what is in it.")
         self.tabs.setCurrentWidget(self.input)
-        # Corrections stay for a resubmittal, whose layers have the same names.
-        if not any(vars(self.input.mapping).values()):
+        # They stay for a file that was replaced. Another site's "Layer1" may be anything.
+        now = "the project" if self.form.use_project.isChecked() else str(self.form.submittal or "")
+        before, self._corrected = self._corrected, now
+        if before not in ("", now) or not any(vars(self.input.mapping).values()):
+            self.input.mapping = Mapping()  # also if the office's file cannot be read
             self.input.mapping = load_mapping(as_path(load_office().mapping))
         if self.form.submittal or self.form.use_project.isChecked():
             self.inspect()
+
+    @pyqtSlot()
+    def _project_closed(self) -> None:
+        """What was said of its layers does not hold for the next project, and no result may land in that."""
+        self.jobs.give_up()
+        self.form.use_project.setChecked(False)
 
     def _job(self) -> tuple[Path | LayerInputs, str, Options]:
         """What to read, its name, and the options."""
@@ -175,22 +188,32 @@ class Panel(QgsDockWidget):
         out = self._scratch if self._is_example else Path(self.form.results.filePath())
         name = output_names([what], out)[0] if isinstance(what, Path) else name
         work = lambda: session.review(what, name, out, options, self._scratch)  # noqa: E731
-        self._rewrite(f"Reviewing {name}", out / name / REVIEW_FILE, work, getattr(what, "bridge", None), zoom=True)
+        self._rewrite(f"Reviewing {name}", out / name / REVIEW_FILE, work, getattr(what, "bridge", None), name)
 
     def _rewrite(
-        self, title: str, path: Path, work: Callable[[], session.Shown], bridge: Any = None, zoom: bool = False
+        self, title: str, path: Path, work: Callable[[], session.Shown], bridge: Any = None, reviewed: str = ""
     ) -> None:
-        """Run work that replaces a review file. Its layers let go of it meanwhile."""
+        """Run work that replaces a review file. Its layers let go of it meanwhile. `reviewed` names a new review."""
         before = self.shown if self.shown and self.shown.path == path else None
         self.iface.mapCanvas().stopRendering()
         remove_layers(QgsProject.instance(), path)
-        self.jobs.start(
-            title,
-            work,
-            lambda shown: self._show(shown, zoom),
-            bridge,
-            lambda: self._show(before, False) if before else None,
-        )
+
+        def undone(error: str) -> None:
+            if error and reviewed:
+                self._show_error(reviewed, error)
+            elif before:
+                self._show(before, False)
+
+        self.jobs.start(title, work, lambda shown: self._show(shown, bool(reviewed)), bridge, undone)
+
+    def _show_error(self, name: str, error: str) -> None:
+        """An earlier verdict must not stand under a run that failed."""
+        if self.shown:
+            remove_layers(QgsProject.instance(), self.shown.path)
+        self.shown = None
+        self.findings.show_entries(f"{name}: ERROR", error, [])
+        self.tabs.setCurrentWidget(self.findings)
+        self._enable()
 
     @guarded
     def _show(self, shown: session.Shown, zoom: bool = True) -> None:
@@ -199,7 +222,10 @@ class Panel(QgsDockWidget):
             remove_layers(project, self.shown.path)
         self.shown = shown
         add_group(project, shown.path, tables_to_show(shown.path), f"Review of {review.name}")
-        self.findings.show_entries(f"{review.name}: {review.verdict.upper()}", headline(review), shown.entries)
+        compared = f" Compared with {Path(*shown.earlier.parts[-2:])}." if shown.earlier else ""
+        self.findings.show_entries(
+            f"{review.name}: {review.verdict.upper()}", headline(review) + compared, shown.entries
+        )
         self.tabs.setCurrentWidget(self.findings)
         self._enable()
         view, focus = self.iface.mapCanvas(), focus_of(review)
@@ -218,7 +244,7 @@ class Panel(QgsDockWidget):
         self.form.rules.setCurrentText("kohler")
         self.form.dem.setFilePath(str(EXAMPLES / "dem.tif"))
         self.form.water_table.setFilePath(str(EXAMPLES / "water_table.tif"))
-        self._is_example = True
+        self._is_example, self._corrected, self.input.mapping = True, str(self.form.submittal), Mapping()
         what, name, options = self._job()
 
         def inspected(inspection: Any) -> None:
@@ -279,9 +305,10 @@ class Panel(QgsDockWidget):
 
     @guarded
     def export(self) -> None:
-        shown = self.shown
+        # A PDF does not follow later decisions, so its name says when it was true.
+        shown, name = self.shown, f"report {datetime.now():%Y-%m-%d %H%M}.pdf"
         if shown and (
-            target := ask_path(self, "Export the report", "PDF files (*.pdf)", str(shown.path.with_name("report.pdf")))
+            target := ask_path(self, "Export the report", "PDF files (*.pdf)", str(shown.path.with_name(name)))
         ):
             QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
             try:

@@ -65,15 +65,14 @@ def review(what: Path | LayerInputs, name: str, out: Path, options: Options, scr
         guard_inputs(path.parent, what.paths, options)
         with open_desk(options) as desk, what.opened(hashed=True) as opened:
             outcome = review_into(desk, opened, name, path.parent)
+    write_summary(out, [outcome], keep_others=True)
     if outcome.verdict is Verdict.ERROR:
         raise SitingError(outcome.message)
-    write_summary(out, [outcome], keep_others=True)
     earlier = Path(options.decisions) if options.decisions and Path(options.decisions) != path else None
     if before and _hashes(before) != _hashes(read_review(path)):
         kept = path.with_name(f"review {before.about['reviewed_at'][:19].replace(':', '').replace('T', ' ')}.gpkg")
         shutil.copyfile(scratch / "before.gpkg", kept)
-        earlier = earlier or kept
-    return load(path, earlier)
+    return load(path, earlier or max(path.parent.glob("review ????-??-?? ??????.gpkg"), default=None))
 
 
 def _hashes(review: Review) -> set[str]:

@@ -1,8 +1,10 @@
 """The reviewer's whole loop, through the real widgets."""
 
+from dataclasses import replace
+
 import pytest
 from plans import FAR_ROOF, f, lake, pad, placed, rows, site, write
-from qgis.core import QgsProject, QgsVectorLayer
+from qgis.core import QgsApplication, QgsProject, QgsVectorLayer
 from qgis.PyQt.QtCore import QMimeData, QObject, QPointF, Qt, QTimer, QUrl, pyqtSlot
 from qgis.PyQt.QtGui import QDesktopServices, QDropEvent
 from qgis.PyQt.QtTest import QTest
@@ -139,6 +141,8 @@ def test_the_whole_loop(reviewer, qgis_iface, tmp_path):
     reviewer.press(panel.run_button)
     changes = [("Barn", "violation", "worse"), ("Silo", "", "resolved"), ("Store", "accepted", "unchanged")]
     assert reviewer.table(3, 1, 2)[:3] == changes
+    reviewer.press(panel.run_button)
+    assert reviewer.table(3, 1, 2)[:3] == changes
     reviewer.press(panel.compare_button, choosing(next(folder.glob("review *.gpkg"))))
     assert reviewer.table(3, 1, 2)[:3] == changes
     reviewer.click_row(2)
@@ -165,6 +169,65 @@ def test_an_error_is_a_message(reviewer, tmp_path):
     reviewer.drop(tmp_path / "a.zip")
     reviewer.press(reviewer.panel.run_button)
     assert "a.zip is not a whole zip file" in reviewer.panel.bar.currentItem().text()
+
+
+def clear_site(path, **more):
+    path.unlink(missing_ok=True)
+    return write(path, {"site": site(none_of="infiltration"), "lakes": [lake()], "buildings": [FAR_ROOF]} | more)
+
+
+def test_a_correction_stays_with_its_own_submittal(reviewer, tmp_path):
+    reviewer.drop(clear_site(tmp_path / "A.gpkg", Layer1=[pad(900)]))
+    reviewer.correct(("Layer1",), "ignore")
+    for name, verdict in (("A", "PASS"), ("B", "REVIEW")):
+        reviewer.drop(clear_site(tmp_path / f"{name}.gpkg", Layer1=[pad(7)]))
+        reviewer.press(reviewer.panel.run_button)
+        assert reviewer.panel.findings.verdict.text() == f"{name}: {verdict}"
+
+
+def test_a_statement_does_not_pass_to_the_next_project(reviewer, tmp_path):
+    form, path = reviewer.panel.form, write(tmp_path / "a.gpkg", {"buildings": [pad(30)]})
+    QgsProject.instance().addMapLayer(QgsVectorLayer(str(path), "buildings"))
+    reviewer.press(form.use_project)
+    form.none_of["waters"].click()
+    reviewer.panel.run_button.click()
+    QgsProject.instance().clear()
+    assert not form.none_of["waters"].isChecked()
+    reviewer.qtbot.waitUntil(lambda: not QgsApplication.taskManager().countActiveTasks())
+    assert not QgsProject.instance().mapLayers()
+
+
+def test_a_filter_is_said_beside_the_verdict(reviewer, tmp_path):
+    path = clear_site(tmp_path / "a.gpkg", buildings=[FAR_ROOF, pad(7, "Garage")])
+    layers = [QgsVectorLayer(f"{path}|layername={name}", name) for name in ("site", "lakes", "buildings")]
+    layers[-1].setSubsetString("name <> 'Garage'")
+    QgsProject.instance().addMapLayers(layers)
+    reviewer.press(reviewer.panel.form.use_project)
+    reviewer.press(reviewer.panel.run_button)
+    assert "is filtered by name <> 'Garage'" in reviewer.panel.findings.headline.text()
+    report = (tmp_path / "out" / "Project" / "report.html").read_text("utf-8")
+    assert report.index("is filtered by name &lt;&gt;") < report.index("This report aids")
+
+
+def test_an_earlier_pass_does_not_stand_under_a_failed_run(reviewer, tmp_path):
+    panel = reviewer.panel
+    reviewer.drop(clear_site(tmp_path / "A.gpkg"))
+    reviewer.press(panel.run_button)
+    assert panel.findings.verdict.text() == "A: PASS"
+    (tmp_path / "A.gpkg").write_text("damaged")
+    reviewer.press(panel.run_button)
+    assert (panel.findings.verdict.text(), panel.pdf_button.isEnabled()) == ("A: ERROR", False)
+    assert "A,error" in (tmp_path / "out" / "summary.csv").read_text("utf-8")
+
+
+def test_the_panels_choices_outlast_the_options_dialog(reviewer, tmp_path):
+    form = reviewer.panel.form
+    form.rules.setCurrentText("wilson")
+    form.results.setFilePath(str(tmp_path / "mine"))
+    for change, rules in (({"name": "Town Hall"}, "wilson"), ({"rules": "nr151"}, "nr151")):
+        save_office(replace(load_office(), **change))
+        form.take_office_settings()
+        assert (form.rules.currentText(), form.results.filePath()) == (rules, str(tmp_path / "mine"))
 
 
 def test_the_options_page(qtbot):
