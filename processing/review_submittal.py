@@ -1,3 +1,5 @@
+from qgis.core import QgsProcessingOutputFile
+
 from ..report.summary import write_summary
 from ..workflow.batch import review_all
 from .base import Algorithm, Results
@@ -20,7 +22,9 @@ class ReviewSubmittal(Algorithm):
     OPTIONAL = SUBMITTAL_OPTIONS
 
     def add_outputs(self) -> None:
-        add_review_outputs(self, "Gets a folder named after the submittal, and a row in summary.csv.")
+        # This is the one for the batch dialog, which in QGIS 3.44 raises on every row that has an HTML output.
+        text = "Gets a folder named after the submittal, and a row in summary.csv."
+        add_review_outputs(self, text, report=QgsProcessingOutputFile)
 
     def gather(self) -> None:
         self.options = self.request.options()

@@ -21,10 +21,10 @@ def add_folder(algorithm: Any, help_text: str) -> None:
     )
 
 
-def add_review_outputs(algorithm: Any, help_text: str) -> None:
+def add_review_outputs(algorithm: Any, help_text: str, report: Any = QgsProcessingOutputHtml) -> None:
     add_folder(algorithm, help_text)
     algorithm.addOutput(QgsProcessingOutputFile("REVIEW_FILE", "Review file"))
-    algorithm.addOutput(QgsProcessingOutputHtml("REPORT", "Report"))
+    algorithm.addOutput(report("REPORT", "Report"))
     add_verdict_outputs(algorithm)
 
 
@@ -36,6 +36,7 @@ def review_results(request: Request, outcome: Outcome, out: Path, folder: Path) 
     for line in (*outcome.lines, f"Verdict: {outcome.verdict}. {outcome.message}"):
         request.feedback.pushInfo(line)
     review, report = folder / REVIEW_FILE, folder / REPORT_FILE
+    request.feedback.pushInfo(f"The results are in {folder}")
     load_on_completion(request.context, review, tables_to_show(review), f"Review of {outcome.submittal}")
     return {
         "OUTPUT_FOLDER": str(out),

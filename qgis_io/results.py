@@ -69,7 +69,7 @@ _stylers: list[_Styler] = []
 def show_when_loaded(context: Any, layer_id: str, table: schema.Table, group: str = "") -> None:
     if context.willLoadLayerOnCompletion(layer_id):
         details = context.layerToLoadOnCompletionDetails(layer_id)
-        details.name, details.forceName, details.groupName = table.title, True, group or details.groupName
+        details.name, details.forceName, details.groupName = table.title, True, details.groupName or group
         details.layerSortKey = len(ORDER) - ORDER.index(table) if table in ORDER else 0
         styler = _Styler(table)
         _stylers[:] = [styler, *(other for other in _stylers if not sip.isdeleted(other))]

@@ -24,11 +24,13 @@ from ..core.errors import SitingError
 from ..core.review import Frame
 from ..report.atomic import replacing
 from ..report.geopackage import Content, store_style, write_geopackage
-from ..report.schema import AREA, INTEGER, REAL, TEXT, Table
+from ..report.schema import ADVISORIES, AREA, CHECKS, INTEGER, REAL, TEXT, VIOLATIONS, Table
 from ..report.styles import style_of
 from .results import crs_of, show_when_loaded
 
 FIELD_TYPES = {TEXT: QMetaType.Type.QString, REAL: QMetaType.Type.Double, INTEGER: QMetaType.Type.LongLong}
+DBF_BYTES = 254
+CHECK_TABLES = (VIOLATIONS, ADVISORIES, CHECKS)
 
 
 def safe_destinations(
@@ -119,8 +121,23 @@ def write_sink(
         )
     del sink  # closes the file
     _store_style(destination, table)
-    show_when_loaded(context, destination, table)
+    if destination.lower().endswith(".shp"):
+        destination = _as_shapefile(destination, content, context, algorithm.request.feedback)
+    # The two checks give layers of the same names.
+    show_when_loaded(context, destination, table, algorithm.displayName() if table in CHECK_TABLES else "")
     return str(destination)
+
+
+def _as_shapefile(destination: str, content: Content, context: Any, feedback: Any) -> str:
+    """What QGIS should load: a table with no shapes is written as a .dbf alone."""
+    texts = (cell for row in content.rows for cell in row if isinstance(cell, str))
+    if any(len(text.encode(errors="replace")) > DBF_BYTES for text in texts):
+        feedback.pushWarning(f"{destination} cuts text off at {DBF_BYTES} bytes. To keep it all, use a GeoPackage.")
+    if content.table.geometry:
+        return destination
+    table, loaded = str(Path(destination).with_suffix(".dbf")), context.layersToLoadOnCompletion()
+    context.setLayersToLoadOnCompletion({table if key == destination else key: own for key, own in loaded.items()})
+    return table
 
 
 def _store_style(destination: str, table: Table) -> None:

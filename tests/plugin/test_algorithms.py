@@ -29,6 +29,7 @@ from qgis.core import (
     QgsExpressionContext,
     QgsFeature,
     QgsGeometry,
+    QgsProcessingContext,
     QgsProcessingException,
     QgsProcessingFeatureSourceDefinition,
     QgsProcessingFeedback,
@@ -36,6 +37,7 @@ from qgis.core import (
     QgsProcessingModelChildAlgorithm,
     QgsProcessingModelChildParameterSource,
     QgsProcessingModelOutput,
+    QgsProcessingOutputLayerDefinition,
     QgsProject,
     QgsRenderContext,
     QgsSettings,
@@ -209,6 +211,20 @@ def test_outputs_as_files(tmp_path, name):
         assert values(layer, "subject", "measured") == [("A", 30)]
         assert (layer.renderer().type() == "categorizedSymbol") == name.endswith("gpkg")
         del layer
+
+
+def test_shapefiles_as_outputs(tmp_path):
+    feedback = QgsProcessingFeedback()
+    context, project = QgsProcessingContext(), QgsProject.instance()
+    parameters = {name: QgsProcessingOutputLayerDefinition(str(tmp_path / f"{name}.shp"), project) for name in SINKS}
+    parameters |= {"WATERS": [memory([lake()])], "IMPERVIOUS": [memory([pad(30, "Annex " * 40)])]}
+    algorithm = QgsApplication.processingRegistry().createAlgorithmById("stormwater:checkprotectiveareas")
+    assert algorithm.run(parameters, context, feedback)[1]
+    loaded = context.layersToLoadOnCompletion()
+    counts = {details.name: QgsVectorLayer(uri).featureCount() for uri, details in loaded.items()}
+    assert counts == {"Violations": 1, "Advisories": 0, "Checks": 3}
+    assert {details.groupName for details in loaded.values()} == {"Check protective areas"}
+    assert "VIOLATIONS.shp cuts text off" in feedback.textLog()
 
 
 def test_the_rule_set_is_the_offices_unless_named(plugin, tmp_path):
