@@ -1,5 +1,7 @@
 """The findings of two reviews of one site, matched, though features were renamed or redrawn."""
 
+import re
+from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass
 from enum import StrEnum
@@ -10,7 +12,7 @@ import shapely
 from .engine import RULES
 from .findings import Finding
 from .model import geometries
-from .review import SURROUNDINGS_FT, Review
+from .review import SURROUNDINGS_FT, PlanFeature, Review
 from .terms import CONSTRAINTS, PLAN_ROLES, RANK, Status
 
 # A renamed feature is the same one if its finding lies this near.
@@ -104,10 +106,12 @@ def change_of(before: Finding, after: Finding) -> Change:
     return Change.WORSE if max(moves) > 0 else Change.BETTER if min(moves) < 0 else Change.UNCHANGED
 
 
-def unverifiable(findings: list[Finding], later: Review) -> set[str]:
-    """The ids of the earlier findings that the later review could not have made, whatever the plan now is."""
+def unverifiable(findings: list[Finding], plan: list[PlanFeature], later: Review) -> set[str]:
+    """The ids of an earlier plan's findings that the later review could not have made, whatever was changed."""
     unchecked = {check.rule for check in later.checks if check.status is Status.NOT_CHECKED}
-    names = {(feature.role, feature.name) for feature in later.plan}
+    # A name vouches for a feature that was moved, unless it is only a row number or fewer now bear it.
+    then, now = (Counter((feature.role, feature.name) for feature in own) for own in (plan, later.plan))
+    names = {key for key, count in now.items() if count >= then[key] and not re.search(r" row \d+$", key[1])}
     trees = {
         roles: shapely.STRtree(geometries(feature.geometry for feature in later.plan if feature.role in roles))
         for roles in (*((role,) for role in CONSTRAINTS), PLAN_ROLES)

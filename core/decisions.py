@@ -32,8 +32,10 @@ def _decided(review: Review) -> list[tuple[Finding, Decision]]:
 
 def without(review: Review, finding_id: str) -> list[Decision]:
     """The review's decisions, less any on this finding, in force or lapsed."""
-    own = [decision for finding, decision in _decided(review) if finding.finding_id == finding_id]
-    return [decision for decision in review.decisions if not any(decision is other for other in own)]
+    # A finding that was accepted in two reviews has two, and the second takes the place of the first.
+    while own := [decision for finding, decision in _decided(review) if finding.finding_id == finding_id]:
+        review = replace(review, decisions=[decision for decision in review.decisions if decision is not own[0]])
+    return review.decisions
 
 
 def standing(review: Review) -> Review:

@@ -68,5 +68,5 @@ def compare_files(before: Path, after: Path) -> tuple[list[Comparison], Frame]:
     with offline():
         old = in_frame(earlier.findings, earlier.frame, later.frame, Projections())
     shown = {finding.finding_id: finding for finding in standing(later).findings}
-    rows = compare(old, later.findings, unverifiable(old, later))
+    rows = compare(old, later.findings, unverifiable(old, earlier.plan, later))
     return [replace(row, after=shown[row.after.finding_id]) if row.after else row for row in rows], later.frame

@@ -81,6 +81,15 @@ def test_a_withdrawn_decision_is_not_carried_in_again(accepted, tmp_path):
     assert submit(tmp_path / "b.gpkg", [pad(30)], decisions=accepted.review_file).verdict == "pass"
 
 
+def test_withdrawing_takes_back_an_acceptance_that_was_given_twice(accepted, tmp_path):
+    second = submit(tmp_path / "b.gpkg", [pad(30)])
+    finding = second.findings[0].finding_id
+    api.accept(second.review_file, finding, "Explained again.", "Zoning administrator")
+    submit(tmp_path / "b.gpkg", [pad(30)], decisions=accepted.review_file)
+    decide(second.review_file, [finding], None)
+    assert api.read_review(second.review_file).verdict == "fail"
+
+
 def test_a_decision_is_never_taken_from_the_applicant(accepted, tmp_path):
     (tmp_path / "sent").mkdir()
     for path in (tmp_path / "a.gpkg", accepted.review_file):
@@ -147,5 +156,13 @@ POND = f(box(0, 500, 90, 590), "Pond", type="lake", class_="ordinary", surveyed=
 def test_a_finding_is_not_resolved_by_leaving_its_source_out(changes, expected):
     plan = {"infiltration": [basin()], "wells": [NEAR_WELL], "waters": [lake(), POND], "impervious": [pad(30, y=200)]}
     before, after = review(plan), review(plan | changes)
-    found = compare(before.findings, after.findings, unverifiable(before.findings, after))
+    found = compare(before.findings, after.findings, unverifiable(before.findings, before.plan, after))
     assert {row.latest.rule: row.change for row in found if row.latest.rule in expected} == expected
+
+
+@pytest.mark.parametrize("name", [None, "Town well"])
+def test_another_well_of_the_same_name_does_not_vouch_for_one_left_out(name):
+    wells = [point(300, name, type="community"), point(900, name, type="community")]
+    before, after = (review({"infiltration": [basin()], "wells": own}) for own in (wells, wells[1:]))
+    (finding,) = [x for x in before.findings if x.rule == "community_well"]
+    assert finding.finding_id in unverifiable(before.findings, before.plan, after)
