@@ -246,6 +246,12 @@ class Site:
         """None unless the whole site is drawn: its size earns exemptions."""
         return None if self.boundary is None or self.site.unplaced else round(self.boundary.area)
 
+    @cached_property
+    def works(self) -> Geometries:
+        """The disturbance, the new surfaces and the practices."""
+        new = np.array([not surface.existing for surface in self.impervious.facts], bool)
+        return np.concatenate([self.disturbance.geometry, self.impervious.geometry[new], self.infiltration.geometry])
+
     def land_use_at(self, practice: Practice) -> str | None:
         return None if practice.land_use == UNRECOGNISED else practice.land_use or self.facts.land_use
 

@@ -23,9 +23,7 @@ class Scope:
 
 def disturbed_ground(site: Site) -> Geometries:
     """The disturbance, or failing that the whole site, with the new surfaces and the practices."""
-    new = np.array([not surface.existing for surface in site.impervious.facts], bool)
-    ground = site.disturbance if len(site.disturbance) else site.site
-    return np.concatenate([ground.geometry, site.impervious.geometry[new], site.infiltration.geometry])
+    return site.works if len(site.disturbance) else np.concatenate([site.site.geometry, site.works])
 
 
 def connected_sqft(site: Site, disturbed_only: bool = False) -> float:

@@ -1,5 +1,6 @@
 """The exemptions from protective areas."""
 
+from ..contact import covers_at_least
 from ..findings import Relief
 from ..model import Site, Surface
 from ..rules import Exemptions, SiteExemption, SurfaceExemption
@@ -32,6 +33,9 @@ def site_relief(site: Site, redevelopment: SiteExemption, infill: SiteExemption)
     if exemption.under_acres != float("inf"):
         limit = exemption.under_acres * SQFT_PER_ACRE
         if site.area_sqft is None or site.area_sqft >= limit:
+            return None
+        # A boundary that could not hold the plan is only one of the site's parcels.
+        if covers_at_least(site.works, limit):
             return None
         what += f" of under {acres(limit)}"
     if exemption.maintenance_cite and site.facts.post_2004 is not False:

@@ -8,7 +8,7 @@ import shapely
 from numpy.typing import NDArray
 
 from ..case import Case
-from ..findings import Finding, found, relieved
+from ..findings import Finding, Relief, found, relieved
 from ..measure import Pairs, near_pairs
 from ..model import Floats, Geometry, Indices, geometries
 from ..parallel import in_chunks
@@ -46,10 +46,12 @@ def check(case: Case) -> list[Finding]:
     slack = site.waters.slack_ft[[strip.row for strip in strips]]
     reach = np.array([strip.doubt_ft + strip.inset_ft for strip in strips]) + slack
     pairs = near_pairs(site.impervious.geometry, case.shores, reach)
+    exemptions = case.rules.protective_area.exemptions
+    whole_site = site_relief(site, exemptions.redevelopment, exemptions.infill)
     # A few waters at a time: a zone serves all its surfaces, and a county's zones are never in memory at once.
     by_water = np.argsort(pairs.source, kind="stable")
     at_once = min(max(len(pairs) // 16, 50), 500)
-    judged = in_chunks(lambda chosen: _judged(case, pairs, chosen, slack), by_water, size=at_once)
+    judged = in_chunks(lambda chosen: _judged(case, pairs, chosen, slack, whole_site), by_water, size=at_once)
 
     by_part: dict[tuple[int, int, int], tuple[Rank, Finding]] = {}
     for key, rank, finding in cancellable(judged):
@@ -64,7 +66,9 @@ def check(case: Case) -> list[Finding]:
     return list(worst.values())
 
 
-def _judged(case: Case, pairs: Pairs, chosen: Indices, slack_ft: Floats) -> NDArray[np.object_]:
+def _judged(
+    case: Case, pairs: Pairs, chosen: Indices, slack_ft: Floats, whole_site: Relief | None
+) -> NDArray[np.object_]:
     """For each chosen pair in conflict: which surface, water and part it is, its rank, and its finding."""
     shapes, strips, readings = case.site.impervious.geometry, case.strips, case.rules.readings
     rows, sources = pairs.subject[chosen], pairs.source[chosen]
@@ -76,8 +80,6 @@ def _judged(case: Case, pairs: Pairs, chosen: Indices, slack_ft: Floats) -> NDAr
     ]
     drawn = np.array([conflict.pair for conflict in conflicts], dtype=np.intp)
     parts = offending_parts(shapes, pairs, drawn, np.array([conflict.radius_ft for conflict in conflicts]))
-    exemptions = case.rules.protective_area.exemptions
-    whole_site = site_relief(case.site, exemptions.redevelopment, exemptions.infill)
     judged = np.empty(len(conflicts), dtype=object)
     for at, (conflict, part) in enumerate(zip(conflicts, parts, strict=True)):
         strip, finding = conflict.strip, relieved(_claimed(case, conflict), whole_site)

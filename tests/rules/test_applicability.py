@@ -143,3 +143,12 @@ def test_one_layer_far_away_keeps_the_verdict_from_pass():
     result = check(waters=[lake()], wetlands=[f(box(90_000, 0, 90_100, 100))], options={"none_of": ("infiltration",)})
     assert verdict(result) == "review"
     assert "wetlands" in result.checks["input"].reason
+
+
+@pytest.mark.parametrize("rules", ["kohler", "wilson"])
+@pytest.mark.parametrize(("length", "status"), [(544, "exempt"), (544.5, "violation")])
+def test_one_parcel_of_a_larger_plan_earns_no_small_site_exemption(rules, length, status):
+    """400 ft by 544.5 is five acres."""
+    plan = {"site": site(box(0, 0, 400, 400), dev_type="infill"), "disturbance": [f(box(0, 0, length, 400))]}
+    result = check(rules, **plan, waters=[lake()], impervious=[f(box(10, 0, 300, 300), "A")])
+    assert result.statuses("protective_area") == [status]
