@@ -18,6 +18,7 @@ GAP_FT = 0.5
 SAME_AREA = 0.98
 # A well drawn as a circle no wider than this is at its centre.
 SYMBOL_FT = 40.0
+NARROWEST_WALK_FT = 3.5
 POINT_ROLES = (Role.WELLS, Role.BORINGS, Role.CONDUITS, Role.CONTAMINATION)
 # An outline inside another is an island in these. In a basin it is a contour, in a building a wall.
 ISLAND_ROLES = (Role.IMPERVIOUS, Role.WATERS, Role.DISTURBANCE)
@@ -65,18 +66,19 @@ def assembled(rows: Rows, role: Role, kind_of_layer: str | None) -> Rows:
     if kind_of_layer not in ("channel", "ditch"):
         closed, lines = _closed(lines)
         areas += closed
-    areas = (
-        _nested(_once(areas), role in ISLAND_ROLES and kind_of_layer != "roof")
-        if role not in (Role.WELLS, Role.BORINGS)
-        else _centres(areas)
-    )
+    if role in (Role.WELLS, Role.BORINGS):
+        areas = _centres(areas)
+    else:
+        areas = _nested(_once(areas), role if role in ISLAND_ROLES and kind_of_layer != "roof" else None)
     # A line on or inside an area (a joint, a stripe, the cross in a symbol) adds nothing to it.
     drawn = shapely.buffer(
         geometries(piece.geometry for piece in areas), GAP_FT if role not in POINT_ROLES[:2] else SYMBOL_FT / 2
     )
     covered = shapely.union_all(drawn) if lines or others else None
     loose = [piece for piece in lines if not shapely.covers(covered, piece.geometry)]
-    loose += [piece for piece in others if kinds[piece.row] == "insert" or not shapely.covers(covered, piece.geometry)]
+    loose += [
+        piece for piece in others if kinds[piece.row].endswith("insert") or not shapely.covers(covered, piece.geometry)
+    ]
     pieces = sorted(areas + loose, key=lambda piece: piece.row)
     result = rows.take([piece.row for piece in pieces])
     result.geometry = geometries(piece.geometry for piece in pieces)
@@ -127,8 +129,8 @@ def _once(areas: list[Piece]) -> list[Piece]:
     return kept
 
 
-def _nested(areas: list[Piece], islands: bool) -> list[Piece]:
-    """A hatch says for itself what is filled. Among bare outlines, every other one inwards is an island."""
+def _nested(areas: list[Piece], islands: Role | None) -> list[Piece]:
+    """A hatch says for itself what is filled. In a role with `islands`, every other bare outline inwards is one."""
     shapes = geometries(piece.geometry for piece in areas)
     outer, inner = shapely.STRtree(shapes).query(shapes, "contains_properly" if islands else "contains")
     holders: dict[int, list[int]] = {}
@@ -137,19 +139,28 @@ def _nested(areas: list[Piece], islands: bool) -> list[Piece]:
             holders.setdefault(held, []).append(holder)
     dropped = set()
     for held, own in holders.items():
-        parent = areas[own[shapely.area(shapes[own]).argmin()]]
+        nearest = own[shapely.area(shapes[own]).argmin()]
+        parent = areas[nearest]
         if areas[held].hatched:
             continue
         if islands and not parent.hatched and len(own) % 2:
-            parent.geometry = polygon_part(shapely.difference(parent.geometry, shapes[held]))
+            if not _is_doubled(shapes[nearest], shapes[held], islands):
+                parent.geometry = polygon_part(shapely.difference(parent.geometry, shapes[held]))
             dropped.add(held)
         elif not islands or parent.hatched:
             dropped.add(held)
     return [piece for at, piece in enumerate(areas) if at not in dropped]
 
 
+def _is_doubled(outer: Geometry, inner: Geometry, role: Role) -> bool:
+    """Whether the inner outline is a kerb, a silt fence or a second flagging. As an island it would erase the area."""
+    if role is Role.IMPERVIOUS:  # a walk or a drive may well go round a great lawn
+        return bool(2 * (outer.area - inner.area) / (outer.length + inner.length) < NARROWEST_WALK_FT)
+    return bool(inner.area > outer.area / 2)
+
+
 def _centres(areas: list[Piece]) -> list[Piece]:
-    pieces = _nested(_once(areas), islands=False)
+    pieces = _nested(_once(areas), islands=None)
     for piece in pieces:
         if 2 * shapely.minimum_bounding_radius(piece.geometry) <= SYMBOL_FT:
             piece.geometry = shapely.centroid(piece.geometry)

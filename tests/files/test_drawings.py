@@ -133,3 +133,25 @@ def test_a_buildings_inner_wall_and_a_repeated_loop(tmp_path):
         hatch("C-PVMT", *[square(200, 0, 50)] * 2),
     ]
     assert areas(drawing(tmp_path / "a.dxf", entities)) == [2500, 10_000]
+
+
+@pytest.mark.parametrize(
+    ("layer", "role", "inset", "area"),
+    [
+        ("C-PRKG", "impervious", 3, 90_000),
+        ("C-PRKG", "impervious", 4, 90_000 - 292**2),
+        ("V-WETL", "waters", 43, 90_000),
+        ("V-WETL", "waters", 45, 90_000 - 210**2),
+        ("Disturbance", "disturbance", 5, 90_000),
+    ],
+)
+def test_a_doubled_outline_is_no_island(tmp_path, layer, role, inset, area):
+    entities = [polyline(layer, square(at, at, 300 - 2 * at)) for at in (0, inset)]
+    assert areas(drawing(tmp_path / "a.dxf", [polyline("Site", square(0, 0, 300)), *entities]), role) == [area]
+
+
+@pytest.mark.parametrize("blocks", [[], [block("HOUSE")]])
+def test_a_building_whose_block_is_missing_or_empty_is_named(tmp_path, blocks):
+    entities = [polyline("C-BLDG", square(0, 0, 50)), insert("C-BLDG", "HOUSE", (850, 0))]
+    path = drawing(tmp_path / "a.dxf", [*entities, polyline("V-WETL", square(900, 0, 50))], blocks)
+    assert checked(path, **CRS).statuses("protective_area") == ["review"]
