@@ -17,11 +17,11 @@ from ..core.text import listed
 from .crs import Projections
 from .features import Made, joined, make
 from .mapping import Mapping
-from .placing import NEAR_FT, Read, anchor_of, apart_ft, extent_of, settle_systems
+from .placing import NEAR_FT, Read, anchor_of, apart_ft, extent_of, settle_systems, unread_points
 from .rasters import RasterFile
 from .repeats import drop_repeats
 from .source import Box, Source, box_around
-from .surroundings import ReadBox, any_near, off_the_site, read_around, resource_waters, strays
+from .surroundings import ReadBox, any_near, far_from_the_site, off_the_site, read_around, resource_waters, strays
 from .understanding import NOT_REFERENCE, Layer, understand
 from .wkb import decoded
 
@@ -66,6 +66,7 @@ def assemble(
     reads = _read_whole([layer for layer in used if not any(layer is other for other in large)])
     notes += [Note("Warning", text) for text in settle_systems(reads, given.crs, projections)]
     frame, plan_reads = _frame(reads, layers, projections, given.reach_ft)
+    gaps += unread_points(layers, reads, extent_of(plan_reads[0], projections), projections)
 
     step(0.25, "Checking the geometry")
     made = [make(read.layer, read.rows, read.crs, frame, projections, given.mapping) for read in reads]
@@ -91,9 +92,12 @@ def assemble(
     notes += _transformations(made, systems, frame, centre, projections)
     readers: list[ReadBox | None] = [None if at < whole else read_box for at in range(len(made))]
     roles = {role: _role(role, made, readers, site_box, gaps) for role in Role}
+    notes += far_from_the_site(
+        [own for own, read in zip(made, readers, strict=True) if not read], roles[Role.SITE].geometry
+    )
     notes += [note for own in made for note in own.notes] + [Note("Layer", _said(layer)) for layer in layers]
     gaps += [gap for own in made for gap in (*own.gaps, *strays(own, roles[Role.SITE].geometry))]
-    gaps += off_the_site(roles)
+    gaps += off_the_site(made, roles[Role.SITE].geometry)
 
     facts = merged_facts(roles[Role.SITE].facts)
     facts = replace(facts, none_of=facts.none_of + given.none_of)
@@ -182,14 +186,17 @@ def _role(role: Role, made: list[Made], readers: list[ReadBox | None], site: Geo
         if any_near(part, site, read, lambda everything: everything):
             any_is_near = True
         elif len(part.features) or read:
-            far.append(part.layer.source)
+            far.append(part)
             part.features = replace(joined([], ""), unplaced=part.features.unplaced)
     drop_repeats([part for part, _ in own])
     parts = [part.features for part, _ in own]
     # Where a role has nothing near, its rules say so themselves.
-    for source in far if any_is_near or role not in CONSTRAINTS else ():
-        if not source.reference:
-            gaps.append(f"{source.title} has no feature within 10 miles of the site. Check its coordinate system.")
+    for part in far if any_is_near or role not in CONSTRAINTS else ():
+        text = f"{part.layer.source.title} has no feature within 10 miles of the site. Check its coordinate system."
+        if part.layer.source.reference:  # an office may keep a layer for each county
+            part.notes.append(Note("Warning", text))
+        else:
+            gaps.append(text)
     if any_is_near:
         return joined(parts, "")
     if far:

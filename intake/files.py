@@ -37,8 +37,9 @@ UNSUPPORTED = (
     *(".vrt", ".gml", ".tab", ".mif", ".dgn", ".sqlite", ".fgb", ".gpx", ".e00", ".parquet", ".topojson", ".geojsonl"),
     *(".xls", ".ods", ".7z", ".rar", ".tar", ".gz", ".tgz", ".lpk", ".lpkx", ".mpk", ".mpkx", ".ppkx", ".geodatabase"),
 )
+POINT_FILES = (".txt", ".pnt", ".pts", ".xyz", ".asc", ".prn")
 # Models and notes come in these too, so they count only if they are named for wells, waters and the like.
-PERHAPS_DATA = (".txt", ".mdb", ".accdb", ".xml")
+PERHAPS_DATA = (*POINT_FILES, ".mdb", ".accdb", ".xml")
 # Hashing a statewide layer would take longer than the review.
 HASHED_REFERENCE_BYTES = 20 << 20
 
@@ -108,6 +109,7 @@ def _open_entry(entry: Entry, scratch: Path, mapping: Mapping, stack: ExitStack,
     elif is_orphan(entry.path):
         opened.gaps.append(f"{entry.label} belongs to a shapefile whose .shp is missing. Send the whole shapefile.")
     elif not is_sidecar(entry.path):
+        opened.sources += tables.pairs_in_text(entry) if suffix in POINT_FILES else []
         opened.notes.append(f"{entry.label} was left alone.")
 
 

@@ -175,3 +175,26 @@ def _unswapped(read: Read, crs: str, site: Box, projections: Projections) -> lis
         shapes[points[~(np.fmin(given, swapped) <= NEAR_FT)]] = None
     del read.corners
     return notes
+
+
+def unread_points(layers: list[Layer], reads: list[Read], site: Box, projections: Projections) -> list[str]:
+    """A table that was not used, yet whose figures lie at the site if they are coordinates, may hold a well.
+
+    It is not read by guess: surveyors list northing first or easting first, and both ways can land near the site.
+    """
+    systems = list(dict.fromkeys([*(read.crs for read in reads if read.crs), *USUAL_SYSTEMS]))
+
+    def at_the_site(pairs: Floats) -> bool:
+        with np.errstate(invalid="ignore"):
+            return any(
+                (apart_ft(np.tile(projections.degrees(crs, xy), 2), site) <= MILE_FT).any()
+                for crs in filter(projections.system, systems)
+                for xy in (pairs, pairs[:, ::-1])
+            )
+
+    return [
+        f"{layer.source.title} was not used, but it seems to list points at the site. Send it as a CSV file with the "
+        "headings northing and easting, or map its columns or ignore it in a mapping file."
+        for layer in layers
+        if layer.source.pairs and not (layer.role or layer.ignored) and at_the_site(np.array(layer.source.pairs))
+    ]

@@ -80,6 +80,8 @@ class Source:
     windowed: bool = False
     # Set where the source only stands for something that could not be read.
     unreadable: str = ""
+    # For a table with no coordinates that we know, the figures in it that could be some.
+    pairs: list[tuple[float, float]] = field(default_factory=list)
     # How its user has narrowed it, if not all its features are to be read.
     narrowed: str = ""
     notes: list[str] = field(default_factory=list)

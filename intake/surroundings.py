@@ -1,19 +1,19 @@
 """Read large layers only near the site, but a wetland complex whole."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import shapely
 
 from ..core.contact import groups, touching
-from ..core.model import Features, Geometries, Geometry
+from ..core.model import Geometries, Geometry
 from ..core.progress import cancellable
-from ..core.terms import Role
+from ..core.review import Note
+from ..core.terms import CONSTRAINTS, Role
 from ..core.text import feet, listed
 from ..core.widths import RESOURCE_CLASSES
 from .features import Made, joined
-from .placing import NEAR_FT
+from .placing import MILE_FT, NEAR_FT
 from .source import Box
 from .understanding import Layer
 
@@ -84,16 +84,42 @@ def strays(made: Made, boundary: Geometries) -> list[str]:
     ]
 
 
-def off_the_site(roles: dict[Role, Features[Any]]) -> list[str]:
-    """A plan that lies beside its site is measured against the wrong waters and wells, and would pass."""
-    boundary = roles[Role.SITE].geometry
-    if not len(boundary):
-        return []
+def _any_within(layers: list[Made], boundary: Geometries, reach_ft: float) -> bool:
+    """True also where there is nothing to judge by. A regional practice may lie anywhere."""
+    shapes = [
+        shape
+        for made in layers
+        for shape, facts in zip(made.features.geometry, made.features.facts, strict=True)
+        if not getattr(facts, "regional", False)
+    ]
     tree = shapely.STRtree(boundary)
+    near = (len(tree.query(shape, "dwithin", reach_ft)) for shape in cancellable(shapes))
+    return not shapes or not len(boundary) or any(near)
+
+
+def off_the_site(made: list[Made], boundary: Geometries) -> list[str]:
+    """A plan that lies beside its site is measured against the wrong waters and wells, and would pass."""
+    gaps = []
+    for role in (Role.DISTURBANCE, Role.IMPERVIOUS, Role.INFILTRATION) if len(boundary) else ():
+        own = [part for part in made if part.layer.role is role]
+        if _any_within(own, boundary, OFF_SITE_FT):
+            own = [part for part in own if not _any_within([part], boundary, MILE_FT)]
+        gaps += [
+            f"{part.layer.source.title} has nothing within {feet(OFF_SITE_FT)} of the site's boundary. Check the units "
+            "and the coordinate system of both."
+            for part in own
+            if not _any_within([part], boundary, OFF_SITE_FT)
+        ]
+    return gaps
+
+
+def far_from_the_site(made: list[Made], boundary: Geometries) -> list[Note]:
+    """The nearest lake or well may truly be miles away. So may a delineation that was saved on the wrong datum."""
     return [
-        f"None of the {role.label} features lies within {feet(OFF_SITE_FT)} of the site's boundary. Check the units "
-        "and the coordinate system of both."
-        for role in (Role.DISTURBANCE, Role.IMPERVIOUS, Role.INFILTRATION)
-        if len(roles[role])
-        and not any(len(tree.query(shape, "dwithin", OFF_SITE_FT)) for shape in cancellable(roles[role].geometry))
+        Note(
+            "Caveat", f"{part.layer.source.title} has nothing within a mile of the site, if its coordinates are right."
+        )
+        for part in made
+        if part.layer.role in CONSTRAINTS and not part.layer.source.reference
+        if not _any_within([part], boundary, MILE_FT)
     ]

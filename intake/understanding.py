@@ -58,7 +58,7 @@ def understand(sources: list[Source], mapping: Mapping) -> list[Layer]:
             naming = Naming(doubt=NOT_REFERENCE, ignored=True)
         # A table with no coordinates that is named after a basin is a model's output.
         if source.form == "text" and naming.role not in (*CONSTRAINTS, Role.BORINGS):
-            naming = Naming(doubt="it has no coordinates")
+            naming = Naming(doubt=source.unreadable or "it has no coordinates", ignored=naming.ignored)
         layer = Layer(source, naming.role, naming.implied | source.implied, {}, naming.doubt, naming.ignored)
         if layer.role:
             layer.fields = _fields(source, layer.role, mapping.fields_of(source.name, layer.role))

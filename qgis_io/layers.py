@@ -92,12 +92,7 @@ class LayerInputs:
             if subset is None
             else "a selection",
         )
-        changes = {
-            "with unsaved edits": layer.isModified(),
-            "filtered": layer.subsetString(),
-            "some features only": subset is not None,
-        }
-        remark = ", ".join(text for text, applies in changes.items() if applies)
+        remark = ", ".join(filter(None, ("with unsaved edits" if layer.isModified() else "", source.narrowed)))
         own_fields = all(fields.fieldOrigin(at) == Qgis.FieldOrigin.Provider for at in range(fields.count()))
         plain = not remark and own_fields and not any(labels.values()) and count >= DIRECT_FROM
         direct = None

@@ -28,6 +28,9 @@ def inspect_opened(desk: Desk, submittal: Opened, name: str) -> Inspection:
                 note.text for note in loaded.notes if note.topic in (*URGENT_TOPICS, "Coordinate system")
             ]
             inspection.problems = list(site.gaps)
+            for report, source in zip(layers, submittal.sources, strict=True):
+                if source.pairs and any(gap.startswith(source.title) for gap in site.gaps):
+                    report.role = ""  # so that a mapping written from this does not ignore it
             inspection.problems += [
                 f"{label} has no usable geometry."
                 for features in vars(site).values()

@@ -1,8 +1,9 @@
 """Which columns of a table say where its rows are, and the points that they give."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import shapely
 
@@ -14,6 +15,7 @@ from ..vocabulary import data, squeezed, words
 # Degrees to four decimals place a point to about this; each further decimal divides it by ten.
 FOUR_DECIMALS_FT = 30.0
 SECOND_FT = 100.0
+ROWS_SEARCHED = 1000
 DMS = re.compile(r"(-?)(\d{1,3})[°ºd :-]+(\d{1,2}(?:\.\d+)?)(?:['′’m :-]+(\d{1,2}(?:\.\d+)?))?['′’\"″”s]*")
 TELLING_WORDS = ("latitude", "longitude", "lat", "lon", "lng", "northing", "easting")
 
@@ -30,13 +32,21 @@ def axis_of(heading: str) -> str | None:
     return whole or (telling.pop() if len(telling) == 1 else None)
 
 
-def unnamed_pair(row: list[str]) -> int | None:
-    """The first of two cells, side by side, that look like coordinates and not like a point's number or height."""
-    figures = [abs(number(cell, {"": 1.0}, decimal_comma=True) or 0) for cell in row]
-    pairs = [(at, min(pair), max(pair)) for at, pair in enumerate(pairwise(figures))]
-    fine = [at for at, low, high in pairs if low % 1 and high % 1 and (low >= 1000 or 15 < low < 60 < high < 180)]
-    whole = [at for at, low, _ in pairs if low >= 10_000]
-    return next(iter(fine + whole[::-1]), None)
+def pairs_in(rows: Iterable[list[str]]) -> list[tuple[float, float]]:
+    """Figures side by side that could be coordinates, whatever their headings: on a plane, or west and north."""
+    pairs = []
+    for row in islice(rows, ROWS_SEARCHED):
+        cells = [word for cell in row for word in ([cell] if _figure(cell) else cell.split())]
+        for pair in pairwise(map(_figure, cells)):
+            if min(pair) >= 1000:
+                pairs.append(pair)
+            elif 15 < min(pair) < 60 < max(pair) < 180 and min(pair) % 1:
+                pairs.append((-max(pair), min(pair)))
+    return pairs
+
+
+def _figure(cell: str) -> float:
+    return abs(_plane(cell) or (_degrees(cell) or (0.0,))[0])
 
 
 def place(rows: Rows, axes: dict[str, list[str]], label: str) -> str | None:

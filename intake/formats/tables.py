@@ -19,17 +19,19 @@ from ..cells import text_of
 from ..limits import MOST_TEXT_BYTES
 from ..mapping import AXES, Mapping, lookup
 from ..roles import role_of
-from ..source import Rows, Source, source_of
-from ..text_files import read_text
+from ..source import Rows, Source, rows_of, source_of
+from ..text_files import decode, read_text
 from ..understanding import header_key
 from ..vocabulary import field_names, squeezed
-from .coordinates import axis_of, place, unnamed_pair
+from .coordinates import axis_of, pairs_in, place
 from .drivers import Request, open_layers
 from .shapefile import projection_beside
 
 HEADER_WITHIN_ROWS = 30
 # The least score of a header that names two coordinates.
 NAMES_BOTH_AXES = 6
+AXIS_SETS = [{"x", "y"}, {"longitude", "latitude"}, {"wkt"}]
+TEXT_SEARCHED_BYTES = 100_000
 # What stands in a table and is none of its rows: a note, a total, or the units under the header.
 REMARK = re.compile(
     r"(#\s*\D|\*|(grand |sub)?totals?\b|(notes?|source)\b).*|.*[:.] .*|(\S+ ){3,}.*\.|(\S+ ){7,}.*", re.IGNORECASE
@@ -101,8 +103,15 @@ def _our_fields() -> set[str]:
 
 
 def _axis(heading: str, mapped: Mapped) -> str | None:
-    target = lookup(mapped, heading.strip())
-    return AXES.get(target) if target else axis_of(heading.strip())
+    return AXES.get(lookup(mapped, heading.strip())) or axis_of(heading.strip())
+
+
+def _axes(columns: dict[str, list[str]], mapped: Mapped) -> dict[str, list[str]]:
+    """A column that the mapping names comes first, and rules out coordinates of another kind."""
+    axes = {axis: columns[heading] for heading in reversed(columns) if (axis := _axis(heading, mapped))}
+    named = {axis: columns[heading] for heading in columns if (axis := AXES.get(lookup(mapped, heading.strip())))}
+    kinds = [kind for kind in AXIS_SETS if kind & named.keys()] or AXIS_SETS
+    return {axis: cells for axis, cells in (axes | named).items() if any(axis in kind for kind in kinds)}
 
 
 def _mapped(name: str, label: str, mapping: Mapping) -> Mapped:
@@ -121,30 +130,20 @@ def _header(table: Table, mapped: Mapped) -> tuple[int, int]:
     return (max(scores), scores.index(max(scores))) if scores else (0, 0)
 
 
-def _bare_points(table: Table) -> int | None:
-    """For a surveyor's list of points, which has no header, the first of its two columns of coordinates."""
-    rows = [[text_of(cell) for cell in row] for row in table[:HEADER_WITHIN_ROWS] if any(row[1:])]
-    firsts = [unnamed_pair(row) for row in rows]
-    first = max(firsts, key=firsts.count, default=None)
-    if first is None:
-        return None
-    above = [row[first : first + 2] for row in rows[: firsts.index(first)]]
-    headed = any(len(pair) == 2 and all(re.match(r"\W*[^\W\d]", cell) for cell in pair) for pair in above)
-    return None if headed else first
-
-
-def _likeness(table: Table, mapped: Mapped) -> tuple[bool, bool, int]:
-    """Of the ways to split a file's lines, the right one shows coordinates, or at least headings that we know."""
+def _likeness(table: Table, mapped: Mapped) -> tuple[int, int]:
+    """Of the ways to split a file's lines, the right one shows headings that we know, or at least coordinates."""
     score = _header(table, mapped)[0]
-    return score >= NAMES_BOTH_AXES, _bare_points(table) is not None and score < NAMES_BOTH_AXES, score
+    return score, 0 if score else len(pairs_in(table[:HEADER_WITHIN_ROWS]))
 
 
 def _source(name: str, label: str, table: Table, mapped: Mapped, ragged_is_wrong: bool) -> Source:
-    bare, (score, start) = _bare_points(table), _header(table, mapped)
+    score, start = _header(table, mapped)
     table = [[text_of(cell) for cell in row] for row in table] or [[]]
     headings, body = table[start], []
-    if bare is not None and score < NAMES_BOTH_AXES:
-        headings, start = [f"column {at + 1}" for at in range(max(map(len, table)))], -1
+    numbered = [f"column {at + 1}" for at in range(max(map(len, table)))]
+    # A surveyor's list of points has no header.
+    if score < NAMES_BOTH_AXES and (pairs_in([headings]) or any(lookup(mapped, heading) for heading in numbered)):
+        headings, start = numbered, -1
     for at, row in enumerate(table[start + 1 :], start + 2):
         if any(row) and row != headings:  # a header may come again after a page break
             body.append((at, row + [""] * (len(headings) - len(row))))
@@ -154,9 +153,7 @@ def _source(name: str, label: str, table: Table, mapped: Mapped, ragged_is_wrong
             heading += " "
         if heading.strip():
             columns[heading] = [row[at] for _, row in body]
-    # Where the mapping names the coordinates, no other column is taken for them.
-    named = [heading for heading in columns if lookup(mapped, heading.strip()) in AXES]
-    axes = {axis: columns[heading] for heading in reversed(named or columns) if (axis := _axis(heading, mapped))}
+    axes = _axes(columns, mapped)
     rows = Rows(geometries([None] * len(body)), columns, [at for at, _ in body], np.zeros(len(body)))
     crs = place(rows, axes, label)
     if ragged_is_wrong:
@@ -166,16 +163,27 @@ def _source(name: str, label: str, table: Table, mapped: Mapped, ragged_is_wrong
     rows.notes += [
         f"{label}, row {body[at][0]} was taken for a remark." for at in sorted(set(range(len(body))) - set(kept))
     ]
-    placed = {"wkt"} <= axes.keys() or {"x", "y"} <= axes.keys() or {"longitude", "latitude"} <= axes.keys()
-    source = source_of(name, label, crs, rows.take(kept), "table" if placed or start < 0 else "text")
-    source.fields = {heading: "" for heading in columns if heading in named or not (placed and _axis(heading, mapped))}
-    if bare is not None and start < 0 and not placed:
-        # Surveyors list northing first or easting first, and in some counties both ways land near the site.
-        source.unreadable = (
-            f"it has no header row to say which coordinate is which in “column {bare + 1}” and “column {bare + 2}”, "
-            "so add one or map those fields"
-        )
+    placed = any(kind <= axes.keys() for kind in AXIS_SETS)
+    source = source_of(name, label, crs, rows.take(kept), "table" if placed else "text")
+    source.fields = {
+        heading: ""
+        for heading in columns
+        if not (placed and axis_of(heading.strip())) or lookup(mapped, heading.strip()) in AXES
+    }
+    source.pairs = [] if placed else pairs_in(table)
     return source
+
+
+def pairs_in_text(entry: Entry) -> list[Source]:
+    """A text file is never read as a table, but it may show itself to be a list of points."""
+    with entry.path.open("rb") as file:
+        lines = decode(file.read(TEXT_SEARCHED_BYTES)).splitlines()
+    source = source_of(entry.path.stem, entry.label, None, rows_of([]), "text")
+    source.unreadable = "its format is not read"
+    # Where anything else parts the cells, a comma is a decimal mark.
+    rows = (re.split(r"[;|\t]" if re.search(r"[;|\t]", line) else ",", line) for line in lines)
+    source.pairs = pairs_in(list(map(text_of, row)) for row in rows)
+    return [source] if source.pairs else []
 
 
 def _is_remark(row: list[str], shapes: Geometries, at: int) -> bool:

@@ -120,3 +120,14 @@ def test_a_plan_that_lies_beside_its_site_earns_nothing(x, verdict):
     result = review({"site": site(box(0, 0, 100, 100)), "impervious": [pad(x)]})
     assert result.verdict == verdict
     assert ("within 500 ft of the site" in result.checks[-1].reason) == (verdict == "review")
+
+
+def test_one_layer_on_the_wrong_datum():
+    """NAD27's State Plane figures under NAD83's name are six miles out."""
+    plan = {"site": site(none_of="infiltration"), "lakes": [lake()], "parking": [pad(900)]}
+    assert review(plan).verdict == "pass"
+    assert "“buildings” in plan has nothing within" in review(plan | {"buildings": [pad(31_500)]}).checks[-1].reason
+    moved = review(plan | {"wetlands": [pad(31_500, "W-1")]})
+    assert "“wetlands” in plan has nothing within a mile" in notes(moved, "Caveat")
+    for near in ({"roads": [pad(3000)]}, {"basins": [pad(9000, regional="yes")]}):
+        assert "input" not in [row.rule for row in review(plan | near).checks]

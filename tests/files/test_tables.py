@@ -147,23 +147,41 @@ def test_sheets_say_what_kind_of_well(plan):
 
 POINTS = [
     f"1,{Y + 0.25},{X + 300.25},650.12,MUNI\n2,{Y + 9.5},{X + 2000.5},651.5,MUNI\n",
-    f"Job 12\n10001;{Y};{X + 300};650;MUNI\n",
-    f"1\t{LAT}\t{LON}\t650.1\tMUNI\n",
+    f"Job,Fox Hollow,Sheboygan County\n10001,{X + 300},{Y},650,MUNI\n",
+    f"1;{Y},25;{X + 300},25;650,1;MUNI\n",
+    f"1\t{LAT}N\t{LON[1:]}W\t650.1\tMUNI\n",
+    f"1 {Y + 0.25} {X + 300.25} 650.12 MUNI\n",
+    f"Pt,Nor,Eas,Elev,Desc\n1,{Y},{X + 300},650,MUNI\n",
+    "1,{1:.2f},{0:.2f},650,MUNI\n".format(*placed(Point(300, 0), "EPSG:2289").coords[0]),
 ]
 
 
 @pytest.mark.parametrize("text", POINTS)
-@pytest.mark.parametrize("name", ["points.csv", "wells.csv"])
-def test_a_list_of_points_with_no_header_cannot_pass(plan, name, text):
+@pytest.mark.parametrize("name", ["survey.csv", "survey.txt"])
+def test_a_list_of_points_that_was_not_read_cannot_pass(plan, name, text):
     (plan / name).write_text(text)
     row = checked(plan, none_of=("wells",)).checks["input"]
     assert row.status == "not_checked"
-    assert name in row.reason
-    assert "“column 2” and “column 3”" in row.reason
+    assert f"{name} was not used, but it seems to list points" in row.reason
+
+
+def test_only_its_user_may_ignore_a_list_of_points(plan, tmp_path_factory):
+    (plan / "survey.csv").write_text(POINTS[0])
+    mapping = tmp_path_factory.mktemp("office") / "mapping.toml"
+    cli("inspect", plan, "--write-mapping", mapping)
+    assert "input" in checked(plan, mapping=mapping).checks
+    mapping.write_text('[layers]\nsurvey = "ignore"')
+    assert "input" not in checked(plan, mapping=mapping).checks
+
+
+def test_the_first_well_of_a_list_is_no_header(plan):
+    assert wells(plan, f"M,{Y},{X + 300}\n") == ["review wells row 1 - - -"]
 
 
 def test_a_models_output_is_no_list_of_points(plan):
     (plan / "hydrograph.csv").write_text("Storm,Volume in,Volume out\n2-year,10250.5,10100.25\n")
+    (plan / "runoff.csv").write_text("Basin,2-yr,100-yr\nP1,12400,45800\n")
+    (plan / "model.txt").write_text("Inflow 12400.5 45800.5 cf\n")
     (plan / "rain.csv").write_text("1,0.25,0.5\n2,0.75,1.5\n")
     assert "input" not in checked(plan).checks
 
@@ -177,6 +195,8 @@ def test_a_models_output_is_no_list_of_points(plan):
         ),
         (f"name;type;Breite;Länge\nM;community;{LAT};{LON}\n", {"Breite": "latitude", "Länge": "longitude"}),
         (f"name,type,lat,lon,A,B\nM,community,43.5,-87.9,{X + 300},{Y}\n", {"A": "easting", "B": "northing"}),
+        (f"name,type,Easting,Nrth\nM,community,{X + 300},{Y}\n", {"Nrth": "northing"}),
+        (f"name,type,Easting,Northing\nM,community,{X + 300},{Y}\n", {"Easting": "ignore", "Northing": "ignore"}),
     ],
 )
 @pytest.mark.parametrize("owner", ["wells", "Table 4"])
