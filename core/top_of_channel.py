@@ -14,7 +14,8 @@ from .rules import TopOfChannel
 from .shapes import polygon_part
 from .text import feet
 
-LONGEST_BANK_FT = 500.0
+# A bluff 150 ft high at a slope of 15%.
+LONGEST_BANK_FT = 1000.0
 USUAL_BANK_FT = 100.0
 SPACING_FT = 5.0
 # A rise under this, or under six times the DEM's noise, is not a slope.

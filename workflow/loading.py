@@ -8,6 +8,7 @@ from ..core.case import Case
 from ..core.review import Frame, InputFile, Note
 from ..core.rules import RuleSet
 from ..core.text import figure, listed
+from ..core.top_of_channel import LONGEST_BANK_FT
 from ..intake.assemble import Given, assemble
 from ..intake.crs import Projections, offline
 from ..intake.files import Opened, open_path
@@ -64,7 +65,7 @@ def open_desk(options: Options) -> Iterator[Desk]:
         as_path(options.water_table),
         as_path(options.dem),
         options.z_unit,
-        _reach_ft(rules),
+        _reach_ft(rules, bool(options.dem)),
     )
     with offline(), ExitStack() as stack:
         reference = [
@@ -75,15 +76,18 @@ def open_desk(options: Options) -> Iterator[Desk]:
         yield Desk(options, rules, given, reference, Projections())
 
 
-def _reach_ft(rules: RuleSet) -> float:
+def _reach_ft(rules: RuleSet, has_dem: bool) -> float:
     """How far from the plan a feature can matter; a bank from a DEM adds to a width."""
-    widths = [getattr(width, "ft", 0) + 600 for width in vars(rules.protective_area.widths).values()]
+    widths = [
+        getattr(width, "ft", 0) + LONGEST_BANK_FT * has_dem + 100
+        for width in vars(rules.protective_area.widths).values()
+    ]
     wells = [
         distance for rule in (rules.community_well, rules.private_well) for distance in (rule.ft, rule.other_runoff.ft)
     ]
     conduit = rules.conduit
     own = max(1000, *widths, *wells, conduit.upgradient_ft, conduit.downgradient_ft, rules.contamination.point_case_ft)
-    return float(max(own, _reach_ft(rules.floor) if rules.floor else 0))
+    return float(max(own, _reach_ft(rules.floor, has_dem) if rules.floor else 0))
 
 
 def _statements(options: Options) -> list[Note]:

@@ -170,3 +170,47 @@ def test_a_wetland_on_the_bank_may_be_contiguous(tmp_path):
         f(shapely.box(50, -100, 300, 100), "marsh", type="wetland", class_="marsh"),
     ]
     assert statuses(raster(tmp_path / "a.tif", profile((60, 18))), [360], waters) == ["review"]
+
+
+def test_a_long_bluff(tmp_path):
+    dem = raster(tmp_path / "a.tif", profile((900, 135)), cell=6, bounds=(-700, -700, 1300, 700))
+    assert statuses(dem, [940, 962]) == ["violation", None]
+
+
+@pytest.mark.parametrize(("cell", "status"), [(10, "violation"), (10.5, "review")])
+def test_cells_of_ten_feet_are_the_coarsest_that_decide(tmp_path, cell, status):
+    dem = raster(tmp_path / "a.tif", profile((200, 80)), cell=cell, bounds=(-735, -735, 735, 735))
+    assert statuses(dem, [150]) == [status]
+
+
+@pytest.mark.parametrize(("noise", "status"), [(0.5, "violation"), (1.3, "review")])
+def test_heavy_noise_decides_nothing(tmp_path, noise, status):
+    def ground(x, y):
+        return profile((200, 80))(x, y) + np.random.default_rng(0).normal(0, noise, x.shape)
+
+    assert statuses(raster(tmp_path / "a.tif", ground), [150]) == [status]
+
+
+@pytest.mark.parametrize(("over", "expected"), [(0.07, 0), (0.16, 40)])
+def test_a_tenth_of_a_foot_over_twelve_percent_is_a_slope(tmp_path, over, expected):
+    dem = raster(tmp_path / "a.tif", profile((20, 0), (40, 2.4 + over)), cell=1, bounds=(-50, -50, 300, 50))
+    assert top(dem)[1] == pytest.approx(expected, abs=3)
+
+
+@pytest.mark.parametrize(("half_width", "expected"), [(1.5, 0), (10, 60)])
+def test_a_spur_is_a_bank_and_a_wall_is_not(tmp_path, half_width, expected):
+    def ground(x, y):
+        return np.where(abs(y) < half_width, profile((60, 18))(x, y), 600)
+
+    dem = raster(tmp_path / "a.tif", ground, cell=1, bounds=(-50, -100, 300, 100))
+    assert top(dem)[1] == pytest.approx(expected, abs=3)
+
+
+@pytest.mark.parametrize(
+    ("bed", "status"),
+    [((90, 0.7), "review"), ((90, 1.5), None), ((200, 0.04), "review"), ((200, 0.09), None)],
+)
+def test_how_level_a_river_lies_between_its_centre_line_and_its_bank(tmp_path, bed, status):
+    """A foot near the line, for a bed; further out only lidar's dead level water."""
+    dem = raster(tmp_path / "a.tif", profile(bed, (bed[0] + 30, 15)))
+    assert statuses(dem, [bed[0] + 60], [stream()]) == [status]
