@@ -100,3 +100,8 @@ def test_a_cancel_is_heard_inside_a_chunk_of_a_chunk():
     with watched(None, lambda: len(done) >= 10), pytest.raises(Cancelled):
         in_chunks(lambda part: in_chunks(inner, part, size=5), np.arange(1000), size=500)
     assert 10 <= len(done) <= 15
+
+
+def test_a_tail_counts_in_the_length():
+    lollipop = box(0, 0, 200, 200).union(box(200, 80, 350, 120))
+    assert average_width_ft(lollipop) == pytest.approx(46_000 / 350, rel=0.03)

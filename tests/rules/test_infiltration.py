@@ -2,7 +2,7 @@
 
 import pytest
 from plans import basin, check, f, pad, point, raster, site, town
-from shapely import LineString, box
+from shapely import LineString, Point, box
 
 ALL = ["kohler", "wilson", "nr151"]
 
@@ -469,3 +469,11 @@ def test_a_pad_of_under_ten_square_feet_goes_with_the_area_that_holds_it():
 def test_where_a_figure_is_too_low_to_be_an_elevation(bottom, level, status):
     found = drained("separation", {"surface": "parking"}, bottom_el=bottom, gw_el=level, rock_el=level)
     assert [x.status for x in found] == [status] * bool(status)
+
+
+@pytest.mark.parametrize("conduit", [LineString([(500, -800), (500, 800)]), Point(500, 0)])
+@pytest.mark.parametrize("practice", [box(-1, -1, 0, 0), Point(0, 0)])
+def test_down_flow_of_any_shape_is_down_flow(practice, conduit):
+    """Both ends of the fracture lie to the side, and only its middle is down-flow."""
+    result = check(infiltration=[f(practice, "P")], conduits=[f(conduit, "X")], options={"flow_azimuth": 90})
+    assert result.statuses("conduit") == ["violation"]

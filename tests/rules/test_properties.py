@@ -7,7 +7,7 @@ import pytest
 import shapely
 from hypothesis import given
 from hypothesis import strategies as st
-from plans import ORIGIN, check, f, loaded, raster, site
+from plans import ORIGIN, check, f, lake, loaded, raster, site
 from shapely import LineString, Point, affinity, box
 
 from stormwater_siting.core.allowed import impervious_parts, infiltration_parts
@@ -228,3 +228,15 @@ def test_a_township_gives_what_one_pair_at_a_time_gives():
         least, most = (roofs[roof].intersection(waters[water].buffer(ft, quad_segs=90)).area for ft in (50, 50.1))
         assert finding.measured == pytest.approx(roofs[roof].distance(waters[water]), abs=0.0051)
         assert least - 0.01 <= finding.area_sqft <= most + 0.01
+
+
+@pytest.mark.parametrize(("length", "barred"), [(217.79, False), (217.8, True)])
+def test_a_site_of_an_acre_has_barred_ground(length, barred):
+    with loaded({"site": site(box(0, 0, 200, length)), "waters": [lake()]}) as result:
+        assert ("barred" in {part.standing for part in impervious_parts(result.case)}) == barred
+
+
+def test_ground_down_flow_of_a_conduit_is_allowed():
+    plan = {"site": site(box(200, -50, 900, 50), none_of="wells; contamination"), "conduits": [f(Point(0, 0), "sink")]}
+    with loaded(plan, flow_azimuth=90) as result:
+        assert [part.standing for part in infiltration_parts(result.case)] == ["allowed"]

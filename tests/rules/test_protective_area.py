@@ -359,3 +359,62 @@ def test_no_width_is_no_finding_even_where_equal_breaks_a_limit(tmp_path):
     strict = town(tmp_path, "[readings]\nequal_meets_limit = false")
     assert said([lake(type="channel")], 0, rules=strict) == ["review A W 10 0"]
     assert said([lake(type="channel", drain_ac=5, surveyed=None)], 5) == []
+
+
+def test_a_gap_is_rounded_before_it_is_held_against_a_foot():
+    bog = f(box(-300, -100, -200, 100), "bog", type="wetland", class_="open bog")
+    for gap, found in ((1.004, ["violation"]), (1.008, [])):
+        marsh = f(box(-200 + gap, -100, 0, 100), "marsh", type="wetland", class_="marsh")
+        assert check(waters=[bog, marsh], impervious=[pad(60)]).statuses(RULE) == found
+
+
+def test_each_part_of_a_lake_is_a_water():
+    both = f(box(-99, -99, 0, 99).union(box(40, -99, 99, 99)), **lake()[1])
+    assert check(waters=[both], impervious=[pad(0, exemption="crossing")]).statuses(RULE) == ["violation"]
+
+
+@pytest.mark.parametrize(("gap", "limit"), [(1, 10), (1.5, 20)])
+def test_only_wetlands_that_touch_are_measured_as_one(gap, limit):
+    """A square of 200 ft alone is 200 ft wide. With a strip of 10 ft by 600 it averages 58."""
+    facts = {"type": "wetland", "class_": "less_susceptible"}
+    waters = [f(box(-200, -100, 0, 100), "W", **facts), f(box(-800, -5, -200 - gap, 5), "tail", **facts)]
+    assert check(waters=waters, impervious=[pad(5)]).of(RULE)[0].required == pytest.approx(limit, abs=0.4)
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ([(-49, -500), (-49, 500)], ["violation"]),
+        ([(-60, -500), (-60, 500)], ["review"]),
+        ([(-390, -600), (-390, 600)], ["review"]),
+        ([(-410, -600), (-410, 600)], []),
+    ],
+)
+def test_how_near_a_listed_water_must_run_to_be_the_same_one(line, status):
+    listed = {"ORW": [f(LineString(line), "Listed")]}
+    result = check(waters=[stream(class_=None, surveyed="yes")], impervious=[pad(60)], reference=listed)
+    assert [x.status for x in result.of(RULE) if x.source == "W"] == status
+
+
+@pytest.mark.parametrize(("length", "apart", "status"), [(100, 30, "violation"), (300, 140, "review")])
+def test_a_short_reach_beside_a_listed_water(length, apart, status):
+    reach = f(LineString([(0, 0), (0, length)]), "W", type="stream", surveyed="yes")
+    listed = {"ORW": [f(LineString([(-apart, -900), (-apart, 900)]), "Listed")]}
+    result = check(waters=[reach], impervious=[pad(60)], reference=listed)
+    assert [x.status for x in result.of(RULE) if x.source == "W"] == [status]
+
+
+def test_a_culverts_square_end_does_not_cut_a_bend_that_comes_back():
+    course = LineString([(0, 0), (0, -400), (95, -400), (95, 200)]).buffer(5, cap_style="flat", join_style="mitre")
+    result = check(waters=[PIPE, f(course, "W", **OPEN)], impervious=[f(box(42, 5, 46, 10), "A")])
+    assert result.statuses(RULE) == ["violation"]
+
+
+def test_like_features_have_findings_of_their_own():
+    def ids(*surfaces):
+        return [x.finding_id for x in check(waters=[lake()], impervious=list(surfaces)).of(RULE)]
+
+    assert len(set(ids(pad(30), pad(30)))) == 2
+    assert ids(pad(30), pad(30, y=99)) == ids(pad(30, y=99), pad(30))
+    assert ids(pad(30), pad(30, "B", 99), pad(30, "B", 199))[0] == ids(pad(35))[0]
+    assert not any("-" in own for own in ids(pad(30), pad(30, y=99)))

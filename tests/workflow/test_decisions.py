@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from plans import CRS, FAR_ROOF, basin, f, lake, pad, point, review, rows, site, write
+from plans import CRS, FAR_ROOF, basin, check, f, lake, pad, point, review, rows, site, write
 from shapely import box
 
 from stormwater_siting import api
@@ -166,3 +166,25 @@ def test_another_well_of_the_same_name_does_not_vouch_for_one_left_out(name):
     before, after = (review({"infiltration": [basin()], "wells": own}) for own in (wells, wells[1:]))
     (finding,) = [x for x in before.findings if x.rule == "community_well"]
     assert finding.finding_id in unverifiable(before.findings, before.plan, after)
+
+
+@pytest.mark.parametrize(
+    ("surface", "change"),
+    [
+        (f(box(29.96, 0, 40, 100), "A"), "unchanged"),
+        (f(box(29.94, 0, 40, 100), "A"), "worse"),
+        (f(box(30, 0, 40, 101.05), "A"), "unchanged"),
+        (f(box(30, 0, 40, 101.15), "A"), "worse"),
+        (f(box(30, 124, 40, 224), "Renamed"), "unchanged"),
+        (f(box(30, 126, 40, 226), "Renamed"), "new"),
+        (f(box(30, 599, 40, 699), "A"), "unchanged"),
+        (f(box(30, 601, 40, 701), "A"), "new"),
+    ],
+)
+def test_how_far_a_finding_may_change_and_keep_its_acceptance(surface, change):
+    """It starts 30 ft from the water, with 1,000 sq ft. The limits are 0.05 ft, 11 sq ft, 25 ft and 500 ft."""
+    shore = [f(box(-400, -900, 0, 900), **lake()[1])]
+    before, after = (
+        check(waters=shore, impervious=[own]).of("protective_area") for own in (f(box(30, 0, 40, 100), "A"), surface)
+    )
+    assert compare(before, after)[0].change == change
