@@ -2,7 +2,7 @@
 
 import pytest
 from plans import basin, check, f, pad, point, raster, site, town
-from shapely import LineString, Point, box
+from shapely import LineString, MultiPoint, Point, box
 
 ALL = ["kohler", "wilson", "nr151"]
 
@@ -477,3 +477,10 @@ def test_down_flow_of_any_shape_is_down_flow(practice, conduit):
     """Both ends of the fracture lie to the side, and only its middle is down-flow."""
     result = check(infiltration=[f(practice, "P")], conduits=[f(conduit, "X")], options={"flow_azimuth": 90})
     assert result.statuses("conduit") == ["violation"]
+
+
+@pytest.mark.parametrize(("x", "status"), [(1000, "violation"), (1000.01, "review")])
+def test_only_the_parts_of_a_conduit_within_a_thousand_feet_count(x, status):
+    """One opening is 500 ft to the side, and the other down-flow."""
+    cave = f(MultiPoint([(-20, 520), (x, 0)]), "X")
+    assert check(infiltration=[basin()], conduits=[cave], options={"flow_azimuth": 90}).statuses("conduit") == [status]

@@ -197,7 +197,7 @@ def test_a_tenth_of_a_foot_over_twelve_percent_is_a_slope(tmp_path, over, expect
     assert top(dem)[1] == pytest.approx(expected, abs=3)
 
 
-@pytest.mark.parametrize(("half_width", "expected"), [(1.5, 0), (10, 60)])
+@pytest.mark.parametrize(("half_width", "expected"), [(1.5, 0), (8, 60)])
 def test_a_spur_is_a_bank_and_a_wall_is_not(tmp_path, half_width, expected):
     def ground(x, y):
         return np.where(abs(y) < half_width, profile((60, 18))(x, y), 600)
