@@ -393,7 +393,8 @@ def test_only_wetlands_that_touch_are_measured_as_one(gap, limit):
 )
 def test_how_near_a_listed_water_must_run_to_be_the_same_one(line, status):
     listed = {"ORW": [f(LineString(line), "Listed")]}
-    result = check(waters=[stream(class_=None, surveyed="yes")], impervious=[pad(60)], reference=listed)
+    creek = f(LineString([(0, -1500), (0, 1500)]), "W", type="stream", surveyed="yes")
+    result = check(waters=[creek], impervious=[pad(60)], reference=listed)
     assert [x.status for x in result.of(RULE) if x.source == "W"] == status
 
 
