@@ -210,6 +210,7 @@ class Panel(QgsDockWidget):
         """An earlier verdict must not stand under a run that failed."""
         if self.shown:
             remove_layers(QgsProject.instance(), self.shown.path)
+        self.iface.mapCanvas().refresh()
         self.shown = None
         self.findings.show_entries(f"{name}: ERROR", error, [])
         self.tabs.setCurrentWidget(self.findings)
