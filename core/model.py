@@ -173,6 +173,8 @@ class Features(Generic[F]):
         return "{}@{:.1f},{:.1f},{:.1f},{:.1f}".format(name, *self.bounds[index].tolist())
 
     def only(self, kept: NDArray[np.bool_]) -> "Features[F]":
+        if kept.all():
+            return self
         return replace(
             self,
             geometry=self.geometry[kept],

@@ -44,10 +44,10 @@ class Interpreter:
         for column in (*self.layer.fields.get("name", ()), *self.layer.fields.get("id", ())):
             labels = _labels(rows.columns[column])
             names = [name or label for name, label in zip(names, labels, strict=True)] if any(names) else labels
-        layer = self.layer.source.name
-        return [name or f"{layer} row {at}" for name, at in zip(names, rows.numbers, strict=True)], list(
-            map(bool, names)
-        )
+        named, layer = list(map(bool, names)), self.layer.source.name
+        if not all(named):
+            names = [name or f"{layer} row {at}" for name, at in zip(names, rows.numbers, strict=True)]
+        return names, named
 
     def facts(self, rows: Rows, dimensions: list[int]) -> list[Any]:
         """None for a row that is no feature of its role, such as upland in a wetland inventory."""

@@ -19,7 +19,13 @@ ABOVE_ZERO = ("run_ft", "slope_percent", "upgradient_ft", "flow_within_deg")
 
 
 def load_rules(name_or_file: str | Path) -> RuleSet:
-    return _load(_locate(str(name_or_file), Path.cwd(), ""), ())
+    name = str(name_or_file)
+    return _shipped(name) if name in SHIPPED else _load(_locate(name, Path.cwd(), ""), ())
+
+
+@cache
+def _shipped(name: str) -> RuleSet:
+    return _load(_locate(name, RESOURCES, ""), ())
 
 
 def _locate(name: str, folder: Path, asked_by: str) -> Path:

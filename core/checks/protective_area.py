@@ -1,6 +1,7 @@
 """Impervious surface is kept out of the protective area."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -144,14 +145,7 @@ def _finding(case: Case, conflict: Conflict) -> Finding:
     if conflict.rank.violation:
         status = Status.VIOLATION
         message = f"{opening}; {clause.cite} requires {feet(required)}. {width.origin}"
-        move = (
-            f"Move it at least {feet(required - distance)}"
-            if 0 < distance < required
-            else "Move it out of the protective area"
-        )
-        remedy = (
-            f"{move}, or give the written, site-specific explanation of {case.rules.protective_area.explanation_cite}."
-        )
+        remedy = _remedy(distance, required, case.rules.protective_area.explanation_cite)
     elif conflict.past_mouth:
         message = (
             f"{opening}, past the mouth of its culvert. {clause.cite} requires {feet(required)} beside the open "
@@ -173,6 +167,14 @@ def _finding(case: Case, conflict: Conflict) -> Finding:
         measured=distance,
         dimension=conflict.line,
     )
+
+
+@lru_cache(maxsize=20_000)
+def _remedy(distance_ft: float, required_ft: float, cite: str) -> str:
+    """A county has few distinct ones, and the comments are grouped by them."""
+    inside = not 0 < distance_ft < required_ft
+    move = "out of the protective area" if inside else f"at least {feet(required_ft - distance_ft)}"
+    return f"Move it {move}, or give the written, site-specific explanation of {cite}."
 
 
 def _doubt(strip: Strip, distance_ft: float, opening: str, slack_ft: float) -> tuple[str, str]:
