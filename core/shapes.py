@@ -120,16 +120,13 @@ def polygon_part(shape: Geometry) -> Geometry:
     return polygons(geometries([shape]))[0]
 
 
-def multipolygons(shapes: Geometries) -> Geometries:
-    """Each shape as a MultiPolygon, the one type our layers hold. A point or line gets a small disc."""
+def as_areas(shapes: Geometries) -> Geometries:
+    """Each shape as a polygon or several, or None. A point or line gets a small disc."""
     shapes = shapes.copy()
-    thin = np.isin(shapely.get_dimensions(shapes), (0, 1)) & ~shapely.is_empty(shapes)
+    thin = np.flatnonzero(np.isin(shapely.get_dimensions(shapes), (0, 1)))
     shapes[thin] = shapely.buffer(shapes[thin], POINT_DISC_FT)
     shapes = polygons(shapes)
     shapes[shapely.is_empty(shapes)] = None
-    single = shapely.get_type_id(shapes) == POLYGON
-    if single.any():
-        shapes[single] = shapely.multipolygons(shapes[single], indices=np.arange(single.sum()))
     return shapes
 
 

@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import shapely
 from qgis.core import (
     Qgis,
     QgsFeature,
@@ -101,9 +100,9 @@ def write_sink(
     sink, destination = algorithm.parameterAsSink(parameters, name, context, fields, kind, crs_of(frame))
     if sink is None:
         return None
-    for rows, shapes in content.batches(frame):
+    for rows, shapes, _ in content.batches(frame):
         features = []
-        for row, wkb in zip(rows, shapely.to_wkb(shapes), strict=True):
+        for row, wkb in zip(rows, shapes, strict=True):
             feature = QgsFeature(fields)
             feature.setAttributes(list(row))
             if wkb:

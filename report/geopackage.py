@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 import shapely
 
-from ..core.model import Floats, Geometries, geometries
+from ..core.model import Floats, geometries
 from ..core.progress import checkpoint
 from ..core.review import Frame
-from ..core.shapes import multipolygons
+from ..core.shapes import POLYGON, as_areas
 from .schema import AREA, LINE, Table
 from .styles import style_of
 
@@ -26,6 +26,8 @@ WGS84 = Frame(
 )
 OWN_SRS_ID = 100_000
 BATCH = 1000
+# How the WKB of a MultiPolygon of one part begins. Writing that is quicker than having GEOS copy each polygon.
+ONE_POLYGON = struct.pack("<BII", 1, 6, 1)
 SKELETON = """
 pragma application_id = 1196444487;
 pragma user_version = 10300;
@@ -65,13 +67,13 @@ class Content:
     # Its name in the file, if not the table's own.
     layer: str = ""
 
-    def batches(self, frame: Frame) -> Iterator[tuple[Sequence[Sequence[Any]], Geometries]]:
-        """The rows, some at a time, with their shapes as the table's one type and in the frame's own units."""
+    def batches(self, frame: Frame) -> Iterator[tuple[Sequence[Sequence[Any]], list[bytes | None], Floats]]:
+        """The rows, some at a time, with WKB of the table's one type and its bounds, in the frame's own units."""
         for start in range(0, len(self.rows), BATCH):
             checkpoint()
             rows, shapes = self.rows[start : start + BATCH], geometries(self.shapes[start : start + BATCH])
             if self.table.geometry == AREA:
-                shapes = multipolygons(shapes)
+                shapes = as_areas(shapes)
             elif self.table.geometry:
                 parts, owners = shapely.get_parts(shapes, return_index=True)
                 collect = shapely.multilinestrings if self.table.geometry == LINE else shapely.multipoints
@@ -80,7 +82,9 @@ class Content:
                 shapes = np.full(len(rows), None, dtype=object)
             if frame.ft_per_unit != 1:
                 shapes = shapely.transform(shapes, lambda xy: xy / frame.ft_per_unit)
-            yield rows, shapes
+            wkb = shapely.to_wkb(shapes, byte_order=1).tolist()
+            wkb = [ONE_POLYGON + own if own and own[1] == POLYGON else own for own in wkb]
+            yield rows, wkb, shapely.bounds(shapes)
 
 
 def write_geopackage(
@@ -120,11 +124,10 @@ def _add_table(db: sqlite3.Connection, content: Content, frame: Frame, srs_id: i
     db.execute(f"create table {quoted} (fid INTEGER primary key autoincrement not null, {', '.join(columns)})")
     insert = f"insert into {quoted} values (null{', ?' * len(columns)})"  # nosec B608
     low = high = np.full(2, np.nan)
-    for rows, shapes in content.batches(frame):
+    for rows, wkb, boxes in content.batches(frame):
         if table.geometry:
-            boxes = shapely.bounds(shapes)
             low, high = np.fmin(low, np.fmin.reduce(boxes[:, :2])), np.fmax(high, np.fmax.reduce(boxes[:, 2:]))
-            rows = [(blob, *row) for blob, row in zip(_blobs(shapes, boxes, srs_id), rows, strict=True)]
+            rows = [(blob, *row) for blob, row in zip(_blobs(wkb, boxes, srs_id), rows, strict=True)]
         db.executemany(insert, rows)
     bounds = [*low.tolist(), *high.tolist()]  # SQLite stores NaN as null
     db.execute(
@@ -143,11 +146,11 @@ def _add_table(db: sqlite3.Connection, content: Content, frame: Frame, srs_id: i
         db.execute("insert into gpkg_geometry_columns values (?, 'geom', ?, ?, 0, 0)", (layer, table.geometry, srs_id))
 
 
-def _blobs(shapes: Geometries, boxes: Floats, srs_id: int) -> list[bytes | None]:
+def _blobs(shapes: list[bytes | None], boxes: Floats, srs_id: int) -> list[bytes | None]:
     """The header is "GP", version 0, little-endian with an x-y envelope, the system, and then that envelope."""
     return [
         wkb and struct.pack("<2sBBi4d", b"GP", 0, 3, srs_id, west, east, south, north) + wkb
-        for wkb, (west, south, east, north) in zip(shapely.to_wkb(shapes, byte_order=1), boxes.tolist(), strict=True)
+        for wkb, (west, south, east, north) in zip(shapes, boxes.tolist(), strict=True)
     ]
 
 
