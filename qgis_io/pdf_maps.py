@@ -31,6 +31,9 @@ from .layout import COMPONENT, sheet_layout
 from .pdf_pages import DPI, Pages
 from .results import crs_of, styled_layer, tables_to_show
 
+# QGIS 3.38 has no Qgis.PictureFormat, and later versions keep this name for it.
+RASTER = QgsLayoutItemPicture.Format.FormatRaster
+
 
 @contextmanager
 def _project(review: Review, path: Path) -> Iterator[tuple[Any, list[Any]]]:
@@ -60,7 +63,7 @@ def print_sheets(pages: Pages, review: Review, path: Path, template: Path | None
         index = _index_layer(sheets[1:], review, project)
         logo = layout.itemById("logo")
         if isinstance(logo, QgsLayoutItemPicture) and logo_of(review):
-            logo.setPicturePath("base64:" + logo_of(review).partition(",")[2], Qgis.PictureFormat.Raster)
+            logo.setPicturePath("base64:" + logo_of(review).partition(",")[2], RASTER)
         labelled = {layer: layer.labelsEnabled() for layer in layers}
         for sheet in sheets:
             checkpoint()

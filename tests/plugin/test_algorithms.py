@@ -362,6 +362,14 @@ def test_an_offices_own_layout(tmp_path):
     assert "Our own sheet" in pdf_text(tmp_path / "a.pdf")
 
 
+def test_a_logo_is_on_the_report_and_the_map_sheets(tmp_path):
+    logo = ROOT / "docs" / "images" / "accept.png"
+    review = run("reviewsubmittal", SUBMITTAL=str(EXAMPLE), LOGO=str(logo), OUTPUT_FOLDER=str(tmp_path))["REVIEW_FILE"]
+    pdf = run("exportreport", REVIEW=review, OUTPUT=str(tmp_path / "a.pdf"))["OUTPUT"]
+    listing = subprocess.run(["pdfimages", "-list", pdf], capture_output=True, text=True, check=True).stdout
+    assert len({line.split()[0] for line in listing.splitlines()[2:]}) == 3  # the first page, the overview, the sheet
+
+
 def test_top_of_channel_and_allowed_areas():
     banks = run("topofchannel", WATERS=[example("streams")], DEM=str(DEM), OUTPUT="memory:")["OUTPUT"]
     # The ravine's bank is 28 ft wide at most.
