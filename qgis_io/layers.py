@@ -74,6 +74,7 @@ class LayerInputs:
         labels = {entry.name(): _labels(entry) for entry in fields}
         count = (layer if subset is None else subset).featureCount()
         read = partial(self._read, features, fields.names(), labels)
+        rule, selection = layer.subsetString(), "" if subset is None else "a selection"
         source = Source(
             name,
             path.name if path else "",
@@ -86,11 +87,7 @@ class LayerInputs:
             implied or {},
             reference,
             windowed=True,
-            narrowed=f"filtered by {layer.subsetString()}"
-            if layer.subsetString()
-            else ""
-            if subset is None
-            else "a selection",
+            narrowed=" and ".join(filter(None, (rule and f"filtered by {rule}", selection))),
         )
         remark = ", ".join(filter(None, ("with unsaved edits" if layer.isModified() else "", source.narrowed)))
         own_fields = all(fields.fieldOrigin(at) == Qgis.FieldOrigin.Provider for at in range(fields.count()))
