@@ -66,7 +66,7 @@ def assemble(
     reads = _read_whole([layer for layer in used if not any(layer is other for other in large)])
     notes += [Note("Warning", text) for text in settle_systems(reads, given.crs, projections)]
     frame, plan_reads = _frame(reads, layers, projections, given.reach_ft)
-    gaps += unread_points(layers, reads, extent_of(plan_reads[0], projections), projections)
+    gaps += unread_points(layers, reads, plan_reads[0], projections)
 
     step(0.25, "Checking the geometry")
     made = [make(read.layer, read.rows, read.crs, frame, projections, given.mapping) for read in reads]

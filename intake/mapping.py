@@ -57,6 +57,12 @@ def lookup(table: dict[str, Any], name: str) -> Any:
     return next((value for key, value in table.items() if key.casefold() == name.casefold()), None)
 
 
+def mapped_axis(fields: dict[str, str], heading: str) -> str:
+    """The coordinate that a mapping's fields give a column, such as "northing"; else ""."""
+    word = lookup(fields, heading.strip())
+    return word if word in AXES else ""
+
+
 def load_mapping(path: Path | None) -> Mapping:
     """An entry left as "" says nothing, so a file written by `inspect` works as it is."""
     if path is None:

@@ -177,7 +177,7 @@ def _unswapped(read: Read, crs: str, site: Box, projections: Projections) -> lis
     return notes
 
 
-def unread_points(layers: list[Layer], reads: list[Read], site: Box, projections: Projections) -> list[str]:
+def unread_points(layers: list[Layer], reads: list[Read], plan: Read, projections: Projections) -> list[str]:
     """A table that was not used, yet whose figures lie at the site if they are coordinates, may hold a well.
 
     It is not read by guess: surveyors list northing first or easting first, and both ways can land near the site.
@@ -185,6 +185,7 @@ def unread_points(layers: list[Layer], reads: list[Read], site: Box, projections
     systems = list(dict.fromkeys([*(read.crs for read in reads if read.crs), *USUAL_SYSTEMS]))
 
     def at_the_site(pairs: Floats) -> bool:
+        site = extent_of(plan, projections)
         with np.errstate(invalid="ignore"):
             return any(
                 (apart_ft(np.tile(projections.degrees(crs, xy), 2), site) <= MILE_FT).any()

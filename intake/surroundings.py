@@ -86,6 +86,8 @@ def strays(made: Made, boundary: Geometries) -> list[str]:
 
 def _any_within(layers: list[Made], boundary: Geometries, reach_ft: float) -> bool:
     """True also where there is nothing to judge by. A regional practice may lie anywhere."""
+    if not len(boundary):
+        return True
     shapes = [
         shape
         for made in layers
@@ -94,13 +96,13 @@ def _any_within(layers: list[Made], boundary: Geometries, reach_ft: float) -> bo
     ]
     tree = shapely.STRtree(boundary)
     near = (len(tree.query(shape, "dwithin", reach_ft)) for shape in cancellable(shapes))
-    return not shapes or not len(boundary) or any(near)
+    return not shapes or any(near)
 
 
 def off_the_site(made: list[Made], boundary: Geometries) -> list[str]:
     """A plan that lies beside its site is measured against the wrong waters and wells, and would pass."""
     gaps = []
-    for role in (Role.DISTURBANCE, Role.IMPERVIOUS, Role.INFILTRATION) if len(boundary) else ():
+    for role in (Role.DISTURBANCE, Role.IMPERVIOUS, Role.INFILTRATION):
         own = [part for part in made if part.layer.role is role]
         if _any_within(own, boundary, OFF_SITE_FT):
             own = [part for part in own if not _any_within([part], boundary, MILE_FT)]

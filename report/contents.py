@@ -8,7 +8,7 @@ import shapely
 from ..core.allowed import Part
 from ..core.compare import Comparison
 from ..core.findings import Check, Finding, Zone
-from ..core.model import Geometry, geometries
+from ..core.model import geometries
 from ..core.progress import cancellable
 from ..core.review import PlanFeature, Review
 from ..core.terms import Role, Status
@@ -28,13 +28,12 @@ DRAWING_ORDER = (
 def findings_contents(findings: list[Finding]) -> list[Content]:
     """The violations and the advisories."""
     numbers = comment_numbers(findings)
-    rows: tuple[list[tuple[object, ...]], ...] = ([], [])
-    shapes: tuple[list[Geometry], ...] = ([], [])
-    for finding in cancellable(findings):
-        advisory = finding.status is not Status.VIOLATION
-        rows[advisory].append((*finding_row(finding), numbers.get(finding.finding_id)))
-        shapes[advisory].append(finding.geometry)
-    return list(map(Content, (schema.VIOLATIONS, schema.ADVISORIES), rows, shapes))
+    contents = []
+    for table, violations in ((schema.VIOLATIONS, True), (schema.ADVISORIES, False)):
+        own = [finding for finding in findings if (finding.status is Status.VIOLATION) == violations]
+        rows = [(*finding_row(finding), numbers.get(finding.finding_id)) for finding in cancellable(own)]
+        contents.append(Content(table, rows, [finding.geometry for finding in own]))
+    return contents
 
 
 def checks_content(checks: list[Check]) -> Content:

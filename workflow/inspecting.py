@@ -10,7 +10,7 @@ from ..intake.crs import Projections
 from ..intake.facts import Interpreter
 from ..intake.files import Opened, open_path
 from ..intake.inspection import Inspection, LayerReport
-from ..intake.mapping import AXES, IGNORE, Mapping, lookup
+from ..intake.mapping import IGNORE, Mapping, mapped_axis
 from ..intake.understanding import Layer, understand
 from ..intake.wkb import decoded
 from .loading import Desk
@@ -50,7 +50,7 @@ def _report(layer: Layer, mapping: Mapping, projections: Projections) -> LayerRe
     source = layer.source
     crs = projections.system(source.crs)
     mapped = mapping.fields_of(source.name, layer.role)
-    taken = {name: axis for name in source.fields if (axis := lookup(mapped, name.strip())) in AXES}
+    taken = {name: axis for name in source.fields if (axis := mapped_axis(mapped, name))}
     taken |= {name: ours for ours, names in layer.fields.items() for name in names}
     report = LayerReport(
         source.name,

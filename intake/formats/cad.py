@@ -124,7 +124,8 @@ def _drawn(path: Path, label: str, stack: ExitStack) -> tuple[list[Entity], list
             symbols.setdefault(values["EntityHandle"], []).append(entities[-1])
     # A block that is missing or empty is still a well where it stands, but a building that was lost.
     for handle in inserts.keys() - {values["EntityHandle"] for _, values in records}:
-        inserts[handle].kind = "insert" if handle.startswith("*") else "empty insert"
+        if not handle.startswith("*"):  # with no handle of its own, an insert cannot be matched to its parts
+            inserts[handle].kind = "empty insert"
     for handle, parts in symbols.items():
         west, south, east, north = shapely.total_bounds([_shape(e.shape) for e in (inserts[handle], *parts)])
         if max(east - west, north - south) > WIDEST_SYMBOL:

@@ -17,7 +17,7 @@ from ...core.terms import Role
 from ..archives import Entry
 from ..cells import text_of
 from ..limits import MOST_TEXT_BYTES
-from ..mapping import AXES, Mapping, lookup
+from ..mapping import AXES, Mapping, lookup, mapped_axis
 from ..roles import role_of
 from ..source import Rows, Source, rows_of, source_of
 from ..text_files import decode, read_text
@@ -103,13 +103,13 @@ def _our_fields() -> set[str]:
 
 
 def _axis(heading: str, mapped: Mapped) -> str | None:
-    return AXES.get(lookup(mapped, heading.strip())) or axis_of(heading.strip())
+    return AXES.get(mapped_axis(mapped, heading)) or axis_of(heading.strip())
 
 
 def _axes(columns: dict[str, list[str]], mapped: Mapped) -> dict[str, list[str]]:
     """A column that the mapping names comes first, and rules out coordinates of another kind."""
     axes = {axis: columns[heading] for heading in reversed(columns) if (axis := _axis(heading, mapped))}
-    named = {axis: columns[heading] for heading in columns if (axis := AXES.get(lookup(mapped, heading.strip())))}
+    named = {axis: columns[heading] for heading in columns if (axis := AXES.get(mapped_axis(mapped, heading)))}
     kinds = [kind for kind in AXIS_SETS if kind & named.keys()] or AXIS_SETS
     return {axis: cells for axis, cells in (axes | named).items() if any(axis in kind for kind in kinds)}
 
@@ -166,9 +166,7 @@ def _source(name: str, label: str, table: Table, mapped: Mapped, ragged_is_wrong
     placed = any(kind <= axes.keys() for kind in AXIS_SETS)
     source = source_of(name, label, crs, rows.take(kept), "table" if placed else "text")
     source.fields = {
-        heading: ""
-        for heading in columns
-        if not (placed and axis_of(heading.strip())) or lookup(mapped, heading.strip()) in AXES
+        heading: "" for heading in columns if not (placed and axis_of(heading.strip())) or mapped_axis(mapped, heading)
     }
     source.pairs = [] if placed else pairs_in(table)
     return source
