@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 from .model import Floats, Geometries, Indices
 from .parallel import in_chunks
 from .pieces import Pieces
+from .stretches import passes, ranges
 
 # Past this many subjects in its box, a piece repays the index that GEOS builds for it.
 CROWD = 24
-# A line is boxed in this many parts.
-STRETCHES = 12
 PIECES_AT_ONCE = 500
 # A distance is rounded before it meets a limit, so searches reach a little past the limit.
 ROUNDING_FT = 0.01
@@ -43,8 +42,8 @@ class Pairs:
     def pieces_of(self, chosen: Indices) -> tuple[Indices, Indices]:
         """The near pieces of the chosen pairs: the place of each one's pair in `chosen`, and the piece."""
         starts, ends = np.searchsorted(self.piece_pair, [chosen, chosen + 1])
-        at = np.repeat(np.arange(len(chosen)), ends - starts)
-        return at, self.piece[starts[at] + np.arange(len(at)) - np.searchsorted(at, at)]
+        at, place = ranges(starts, ends - starts)
+        return at, self.piece[place]
 
 
 def near_pairs(subjects: Geometries, sources: Geometries | Pieces, reach_ft: Floats | float) -> Pairs:
@@ -74,14 +73,18 @@ def near_pairs(subjects: Geometries, sources: Geometries | Pieces, reach_ft: Flo
     )
 
 
+def grown(bounds: Floats, margin_ft: Floats | float) -> Floats:
+    return np.asarray(bounds + np.multiply.outer(margin_ft, [-1, -1, 1, 1]))
+
+
 def boxes_around(shapes: Geometries, margin_ft: Floats) -> Geometries:
-    return shapely.box(*(shapely.bounds(shapes) + margin_ft[:, None] * np.array([-1, -1, 1, 1])).T)
+    return shapely.box(*grown(shapely.bounds(shapes), margin_ft).T)
 
 
 def _candidates(subjects: shapely.STRtree, pieces: Geometries, reach_ft: Floats) -> tuple[Indices, Indices]:
     """Pairs of a piece and a subject that may be within reach: by their boxes, unless a box holds a crowd."""
     piece, subject = subjects.query(boxes_around(pieces, reach_ft))
-    beside = _beside(subjects.geometries, pieces, reach_ft, piece, subject)
+    beside = passes(pieces, piece, grown(shapely.bounds(subjects.geometries[subject]), reach_ft[piece]))
     piece, subject = piece[beside], subject[beside]
     crowded = np.bincount(piece, minlength=len(pieces)) > CROWD
 
@@ -91,24 +94,3 @@ def _candidates(subjects: shapely.STRtree, pieces: Geometries, reach_ft: Floats)
 
     sifted = in_chunks(by_distance, np.flatnonzero(crowded), size=100)
     return np.append(piece[~crowded[piece]], sifted[0]), np.append(subject[~crowded[piece]], sifted[1])
-
-
-def _beside(
-    subjects: Geometries, pieces: Geometries, reach_ft: Floats, piece: Indices, subject: Indices
-) -> NDArray[np.bool_]:
-    """Which pairs to keep. A winding line's box is mostly empty, so the boxes of its stretches are asked instead."""
-    keep = shapely.get_dimensions(pieces)[piece] != 1
-    lines, which = np.unique(piece[~keep], return_inverse=True)
-    if not len(lines):
-        return keep
-    counts, points = shapely.get_num_coordinates(pieces[lines])[:, None], shapely.get_coordinates(pieces[lines])
-    cuts = np.cumsum(counts)[:, None] - counts + (counts - 1) * np.arange(STRETCHES + 1) // STRETCHES
-    starts, ends = cuts[:, :-1], cuts[:, 1:]
-    boxes = shapely.bounds(subjects[subject[~keep]]) + reach_ft[piece[~keep], None] * np.array([-1, -1, 1, 1])
-    meets = np.ones((len(which), STRETCHES), bool)
-    for axis, values in enumerate(points.T):
-        low = np.minimum(np.minimum.reduceat(values, starts.ravel()).reshape(ends.shape), values[ends])
-        high = np.maximum(np.maximum.reduceat(values, starts.ravel()).reshape(ends.shape), values[ends])
-        meets &= (low[which] <= boxes[:, axis + 2, None]) & (high[which] >= boxes[:, axis, None])
-    keep[~keep] = meets.any(axis=1)
-    return keep

@@ -20,6 +20,7 @@ Geometry = Any
 Geometries = NDArray[np.object_]
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 
 SURFACES = (
     *("roof", "parking", "road", "arterial", "driveway", "sidewalk", "storage", "loading"),
@@ -145,7 +146,7 @@ class Features(Generic[F]):
     names: list[str] = field(default_factory=list)
     facts: list[F] = field(default_factory=list)
     # False where the name is only a layer and row, which reordering would change.
-    named: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(0, bool))
+    named: Flags = field(default_factory=lambda: np.zeros(0, bool))
     # How far each feature may be from where it is drawn.
     slack_ft: Floats = field(default_factory=lambda: np.zeros(0))
     unplaced: tuple[str, ...] = ()
@@ -172,7 +173,7 @@ class Features(Generic[F]):
             return name
         return "{}@{:.1f},{:.1f},{:.1f},{:.1f}".format(name, *self.bounds[index].tolist())
 
-    def only(self, kept: NDArray[np.bool_]) -> "Features[F]":
+    def only(self, kept: Flags) -> "Features[F]":
         if kept.all():
             return self
         return replace(

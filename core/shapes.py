@@ -1,14 +1,16 @@
 """Shapes that show a finding: zones that are never short, and the offending part of a subject."""
 
 import math
+from functools import partial
 
 import numpy as np
 import shapely
 
-from .measure import ROUNDING_FT, Pairs
+from .measure import ROUNDING_FT, Pairs, grown
 from .model import Floats, Geometries, Geometry, Indices, geometries
 from .parallel import in_chunks
 from .pieces import Pieces
+from .stretches import stretches
 
 POLYGON, MULTIPOLYGON = 3, 6
 # A zone is drawn this much too wide, and its chords cut less than this back.
@@ -16,21 +18,21 @@ MARGIN_FT = 0.035
 POINT_DISC_FT = 2.0
 
 
-def zone(shapes: Geometries, distance_ft: Floats | float) -> Geometries:
+def zone(shapes: Geometries, distance_ft: Floats | float, ends: str = "round") -> Geometries:
     """The ground within a distance of each shape: never short, and at most 0.05 ft over.
 
     GEOS smooths a ragged outline before a long buffer, which can add as much again in its dents.
     """
-    return in_chunks(_zones, shapes, np.broadcast_to(distance_ft, len(shapes)), size=200)
+    return in_chunks(partial(_zones, ends=ends), shapes, np.broadcast_to(distance_ft, len(shapes)), size=200)
 
 
-def _zones(shapes: Geometries, distance_ft: Floats) -> Geometries:
+def _zones(shapes: Geometries, distance_ft: Floats, ends: str) -> Geometries:
     zones, sizes = np.empty(len(shapes), dtype=object), np.ceil(distance_ft / 5) * 5
     for size in np.unique(sizes):
         rows = np.flatnonzero(sizes == size)
         # GEOS lets one chord span half as much again as it is asked for.
         segments = math.ceil(1.5 * math.pi / 4 / math.acos(max(size, 1) / (max(size, 1) + 0.03)))
-        zones[rows] = shapely.buffer(shapes[rows], distance_ft[rows] + MARGIN_FT, quad_segs=segments)
+        zones[rows] = shapely.buffer(shapes[rows], distance_ft[rows] + MARGIN_FT, quad_segs=segments, cap_style=ends)
     for row in np.flatnonzero(shapely.get_num_interior_rings(zones) > 0):
         zones[row] = _without_false_holes(zones[row], shapes[row], distance_ft[row])
     return zones
@@ -81,30 +83,33 @@ def offending_parts(subjects: Geometries, pairs: Pairs, chosen: Indices, distanc
     """For the chosen pairs, the part of the subject within that distance of the source."""
     at, piece = pairs.pieces_of(chosen)
     shapes, sources = subjects[pairs.subject[chosen]], pairs.pieces.geometry
+    bounds = shapely.bounds(shapes)
 
     # A subject that a circle inside the zone would hold needs no buffer and no overlay.
-    centres = shapely.centroid(shapes)
+    centres = shapely.points((bounds[:, :2] + bounds[:, 2:]) / 2)
     spare_ft = (distance_ft - shapely.hausdorff_distance(centres, shapes))[at]
     whole, small = np.zeros(len(chosen), bool), spare_ft >= pairs.distance_ft[chosen][at]
     whole[at[small][shapely.distance(centres[at[small]], sources[piece[small]]) <= spare_ft[small]]] = True
     at, piece = at[~whole[at]], piece[~whole[at]]
 
-    # A complex number lets one sort find each distinct piece and distance.
-    wanted, which = np.unique(piece + 1j * distance_ft[at], return_inverse=True)
-    zones = zone(sources[wanted.real.astype(np.intp)], wanted.imag)[which]
-    parts = union_by(polygons(in_chunks(_overlaps, shapes[at], zones)), at, len(chosen))
+    zones = _zones_at(bounds[at], sources, piece, distance_ft[at])
+    parts = union_by(polygons(in_chunks(shapely.intersection, shapes[at], zones)), at, len(chosen))
     return np.where(whole | shapely.is_empty(parts) | shapely.is_missing(parts), shapes, parts)
 
 
-def _overlaps(subjects: Geometries, zones: Geometries) -> Geometries:
-    """An overlay costs by the vertex, so each zone is first cut down to its subject's box."""
-    boxes = shapely.bounds(subjects) + np.array([-1, -1, 1, 1]) * ROUNDING_FT
-    try:
-        near = geometries(map(shapely.clip_by_rect, zones, *boxes.T.tolist()))
-        partly = shapely.area(near) < (boxes[:, 2] - boxes[:, 0]) * (boxes[:, 3] - boxes[:, 1]) - 1e-6
-        return shapely.intersection(subjects, near, where=partly, out=subjects.copy())
-    except shapely.errors.GEOSException:  # the quick clip does not promise a valid shape
-        return shapely.intersection(subjects, zones)
+def _zones_at(bounds: Floats, sources: Geometries, source: Indices, distance_ft: Floats) -> Geometries:
+    """For each box, its source's zone, true at least within the box."""
+    # A complex number lets one sort find each distinct source and distance.
+    wanted, which = np.unique(source + 1j * distance_ft, return_inverse=True)
+    shapes = sources[wanted.real.astype(np.intp)]
+    near, through = stretches(shapes, which, grown(bounds, distance_ft + 2 * MARGIN_FT))
+    cut = ~shapely.is_missing(near)
+    # Round ends are most of a short stretch's vertices. Where they cannot reach the box, they are left off.
+    for rows, ends in ((through, "flat"), (cut & ~through, "round")):
+        near[rows] = zone(near[rows], distance_ft[rows], ends)
+    shared, which = np.unique(which[~cut], return_inverse=True)
+    near[~cut] = zone(shapes[shared], wanted.imag[shared])[which]
+    return near
 
 
 def polygons(shapes: Geometries) -> Geometries:
@@ -136,4 +141,4 @@ def has_depth(shape: Geometry) -> bool:
 
 
 def window_around(shapes: Geometries, margin_ft: float) -> Geometry:
-    return shapely.box(*(shapely.total_bounds(shapes) + np.array([-1, -1, 1, 1]) * margin_ft))
+    return shapely.box(*grown(shapely.total_bounds(shapes), margin_ft))

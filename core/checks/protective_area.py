@@ -51,7 +51,7 @@ def check(case: Case) -> list[Finding]:
     whole_site = site_relief(site, exemptions.redevelopment, exemptions.infill)
     # A few waters at a time: a zone serves all its surfaces, and a county's zones are never in memory at once.
     by_water = np.argsort(pairs.source, kind="stable")
-    at_once = min(max(len(pairs) // 16, 50), 500)
+    at_once = min(max(len(pairs) // 16, 50), 1000)
     judged = in_chunks(lambda chosen: _judged(case, pairs, chosen, slack, whole_site), by_water, size=at_once)
 
     by_part: dict[tuple[int, int, int], tuple[Rank, Finding]] = {}
