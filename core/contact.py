@@ -41,7 +41,9 @@ def groups(count: int, one: Indices, other: Indices) -> Indices:
 
     for a, b in zip(cancellable(one.tolist()), other.tolist(), strict=True):
         parent[root(a)] = root(b)
-    return np.array([root(item) for item in range(count)], dtype=np.intp)
+    label, linked = np.arange(count), np.union1d(one, other)
+    label[linked] = [root(item) for item in linked.tolist()]
+    return label
 
 
 def union_area_sqft(shapes: Geometries) -> float:

@@ -1,7 +1,9 @@
 """Run the checks, and say of every rule what became of it."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 import shapely
 
@@ -113,7 +115,8 @@ def _run(case: Case, name: str, scope: Scope, floor_scope: Scope) -> tuple[list[
     if status is not Status.NOT_APPLICABLE:
         roles = tuple(role for role in (rule.subject, rule.source, *rule.also) if role)
         findings += _unplaced(case if own or not floor else floor, name, roles)
-    findings = [relieved(finding, relief) for finding in findings]
+    if relief:
+        findings = [relieved(finding, relief) for finding in findings]
     if floor:
         for finding in findings:
             if finding.status is Status.EXEMPT:
@@ -124,7 +127,7 @@ def _run(case: Case, name: str, scope: Scope, floor_scope: Scope) -> tuple[list[
         return findings, Check(name, Status.EXEMPT if relief else status, tally(findings) or reason, cite)
     unchecked = [status] if status is Status.NOT_CHECKED else []
     reason = f"{tally(findings)} {reason}" if unchecked else tally(findings)
-    return findings, Check(name, worst([*(finding.status for finding in findings), *unchecked]), reason, cite)
+    return findings, Check(name, worst({finding.status for finding in findings}.union(unchecked)), reason, cite)
 
 
 def _readiness(case: Case, rule: Rule) -> tuple[Status, str]:
@@ -153,8 +156,8 @@ def tally(findings: list[Finding]) -> str:
         Status.ACCEPTED: ("accepted", "accepted"),
         Status.EXEMPT: ("exempt", "exempt"),
     }
-    statuses = [finding.status for finding in findings]
-    counts = [counted(statuses.count(status), *noun) for status, noun in nouns.items() if status in statuses]
+    statuses = Counter(map(attrgetter("status"), findings))
+    counts = [counted(statuses[status], *noun) for status, noun in nouns.items() if status in statuses]
     return f"{listed(counts)}." if counts else ""
 
 
@@ -196,9 +199,10 @@ def _finished(findings: list[Finding], rule_set: str) -> list[Finding]:
         finding.dimension = finding.dimension if length >= 0.005 else None
         finding.rule_set = rule_set
         finding.area_sqft = None if finding.geometry is None else area
+    distinct = len({finding.finding_id for finding in findings}) == len(findings)
     findings = in_order(findings)
     seen: dict[str, int] = {}
-    for finding in findings:
+    for finding in () if distinct else findings:
         # A feature drawn twice gives two findings that only a count can tell apart.
         seen[finding.finding_id] = repeat = seen.get(finding.finding_id, 0) + 1
         if repeat > 1:

@@ -1,40 +1,59 @@
-"""Run a vectorised function in chunks, on several cores, where the user can cancel between them."""
+"""Work in chunks, on several cores, where the user can cancel between them.
+
+Shapely releases the GIL. Prepared geometries are not thread-safe, so none may enter a chunk.
+"""
 
 import os
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import ContextVar, copy_context
-from typing import Any
+from itertools import chain, islice
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .progress import checkpoint
 
+T = TypeVar("T")
+R = TypeVar("R")
 THREADS = min(os.cpu_count() or 1, 8)
 
 _in_a_pool = ContextVar("in_a_pool", default=False)
 
 
 def in_chunks(function: Callable[..., Any], *arrays: NDArray[Any], size: int = 2000) -> NDArray[Any]:
-    """`function(*arrays)`, joined along the last axis.
-
-    Shapely releases the GIL. Prepared geometries are not thread-safe, so none may be passed.
-    """
+    """`function(*arrays)`, joined along the last axis."""
 
     def chunk(start: int) -> NDArray[Any]:
-        checkpoint()
         return np.asarray(function(*(array[start : start + size] for array in arrays)))
 
     starts = range(0, len(arrays[0]) or 1, size)
-    if len(starts) == 1 or _in_a_pool.get():
-        return np.concatenate([chunk(start) for start in starts], axis=-1)
+    return np.concatenate(list(in_parallel(chunk, starts, ahead=len(starts))), axis=-1)
+
+
+def in_parallel(function: Callable[[T], R], items: Iterable[T], ahead: int = THREADS) -> Iterator[R]:
+    """`map`, working `ahead` items ahead. Meanwhile this thread makes the next item, or uses the last result."""
+
+    def work(item: T) -> R:
+        checkpoint()
+        return function(item)
+
+    items = iter(items)
+    first = list(islice(items, 2))
+    if len(first) < 2 or _in_a_pool.get():
+        yield from map(work, chain(first, items))
+        return
     context = copy_context()
     context.run(_in_a_pool.set, True)
-    pool = ThreadPoolExecutor(THREADS)
+    pool, jobs = ThreadPoolExecutor(THREADS), deque[Future[R]]()
     try:
-        jobs = [pool.submit(context.copy().run, chunk, start) for start in starts]
-        results = [job.result() for job in jobs]
+        for item in chain(first, items):
+            jobs.append(pool.submit(context.copy().run, work, item))
+            if len(jobs) > ahead:
+                yield jobs.popleft().result()
+        while jobs:
+            yield jobs.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
-    return np.concatenate(results, axis=-1)

@@ -60,8 +60,7 @@ class Strip:
 def strips_of(site: Site, rules: RuleSet, subjects: Geometries | None) -> list[Strip]:
     """What is slow to find (average widths, banks) is found only near `subjects`, if they are given."""
     strips = _parts(site, rules)
-    whole = geometries(strip.geometry for strip in strips)
-    _measure_wetlands(strips, whole, site, rules, subjects)
+    _measure_wetlands(strips, site, rules, subjects)
     if rules.readings.delineation_beats_inventory:
         strips = _split_inventory(strips, site)
     strips = [strip for strip in strips if strip.width.possible_ft > 0]
@@ -96,24 +95,21 @@ def _parts(site: Site, rules: RuleSet) -> list[Strip]:
         delineated = water.type == "wetland" and dimension == 2 and not water.reference
         known = (delineated or inset > 0) if water.surveyed is None else (water.surveyed or inset > 0)
         doubt = 0.0 if known else rules.readings.unknown_edge_ft
-        own = (
-            shapely.get_parts(shapes[row])
-            if parts > 1 and (dimension == 2 or water.type == "wetland")
-            else (shapes[row],)
-        )
-        strips += [Strip(row, water, shape, width(water), inset, doubt, part=at) for at, shape in enumerate(own)]
+        strip = Strip(row, water, shapes[row], width(water), inset, doubt)
+        if parts > 1 and (dimension == 2 or water.type == "wetland"):
+            strips += [replace(strip, geometry=own, part=at) for at, own in enumerate(shapely.get_parts(shapes[row]))]
+        else:
+            strips.append(strip)
     return strips
 
 
-def _measure_wetlands(
-    strips: list[Strip], shapes: Geometries, site: Site, rules: RuleSet, subjects: Geometries | None
-) -> None:
+def _measure_wetlands(strips: list[Strip], site: Site, rules: RuleSet, subjects: Geometries | None) -> None:
     rule, touch_ft = rules.protective_area, rules.readings.touch_ft
     wanted = cache(lambda water: needs_average_width(water, rule))
     rows = [at for at, strip in enumerate(strips) if wanted(strip.water) and strip.geometry.area]
     if not rows:
         return
-    shapes, near = shapes[rows], np.arange(len(rows))
+    shapes, near = geometries(strips[at].geometry for at in rows), np.arange(len(rows))
     one, other = touching(shapes, near, touch_ft)
     # An inventory's outline is another drawing of the same wetland, not a part of it.
     reference = np.array([strips[at].water.reference for at in rows])
@@ -155,8 +151,7 @@ def _split_inventory(strips: list[Strip], site: Site) -> list[Strip]:
 
 def _square_ends(strips: list[Strip], site: Site, rules: RuleSet) -> None:
     enclosed = [at for at, water in enumerate(site.waters.facts) if water.type != "wetland" and is_unprotected(water)]
-    flowing = [strip for strip in strips if strip.kind in ("stream", "channel", "ditch")]
-    if enclosed and flowing:
+    if enclosed and (flowing := [strip for strip in strips if strip.kind in ("stream", "channel", "ditch")]):
         radius = max(strip.doubt_ft + strip.inset_ft for strip in flowing) + 1
         radius += USUAL_BANK_FT if site.dem else 0
         shapes = geometries(strip.geometry for strip in flowing)

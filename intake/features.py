@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from ..core.errors import SitingError
-from ..core.model import Features, Geometries
+from ..core.model import Features, Geometries, Indices
 from ..core.review import Frame, Note
 from ..core.terms import Role
 from ..core.text import counted, listed
@@ -54,8 +54,9 @@ def make(layer: Layer, rows: Rows, crs: str | None, frame: Frame, projections: P
         made.notes.append(Note("Repair", f"{title}: invalid geometry was repaired in {listed(names)}."))
     rows = by_dimension(rows)
     names, named = interpreter.names(rows)
-    facts = interpreter.facts(rows, shapely.get_dimensions(rows.geometry).tolist())
-    shapes = _of_right_kind(made, rows, names, facts)
+    dimensions = shapely.get_dimensions(rows.geometry)
+    facts = interpreter.facts(rows, dimensions.tolist())
+    shapes = _of_right_kind(made, rows.geometry, dimensions, names, facts)
 
     real = np.array([record is not None for record in facts], bool)
     kept = real & ~shapely.is_missing(shapes) & ~shapely.is_empty(shapes)
@@ -69,18 +70,19 @@ def make(layer: Layer, rows: Rows, crs: str | None, frame: Frame, projections: P
     return made
 
 
-def _of_right_kind(made: Made, rows: Rows, names: list[str], facts: list[Any]) -> Geometries:
+def _of_right_kind(
+    made: Made, shapes: Geometries, dimensions: Indices, names: list[str], facts: list[Any]
+) -> Geometries:
     """An outline that closes is the area inside it, or a surface in its middle would pass."""
     role, source = made.layer.role, made.layer.source
-    shapes, closed = rows.geometry.copy(), []
-    for at in np.flatnonzero(shapely.get_dimensions(shapes) == 1).tolist():
+    shapes, dimensions, closed = shapes.copy(), dimensions.copy(), []
+    for at in np.flatnonzero(dimensions == 1).tolist():
         flowing = role is Role.WATERS and (facts[at] is None or facts[at].type in ("stream", "channel", "ditch"))
         if not flowing and (area := closed_area(shapes[at])) is not None:
-            shapes[at] = area
+            shapes[at], dimensions[at] = area, 2
             closed.append(names[at])
     if closed:
         made.notes.append(Note("Repair", f"{source.title}: closed lines were read as areas in {listed(closed)}."))
-    dimensions = shapely.get_dimensions(shapes)
     thin = np.flatnonzero((dimensions == 0) | (dimensions == 1)).tolist()
     if role in AREAS_ONLY and thin:
         if (

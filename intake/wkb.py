@@ -13,7 +13,7 @@ from .formats.drivers import has_gdal
 from .limits import MOST_VERTICES
 from .source import Rows
 
-BATCH = 2500
+BATCH = 1000
 # How points, lines, polygons and their multi-part forms begin: flat, and with Z, M or both. GEOS reads these itself.
 FLAT = {struct.pack("<BI", 1, kind) for kind in range(1, 7)}
 RAISED = {struct.pack("<BI", 1, kind + more) for kind in range(1, 7) for more in (1000, 2000, 3000, 1 << 31)}

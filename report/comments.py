@@ -65,7 +65,7 @@ class Comment:
 
 @lru_cache(maxsize=20_000)
 def _general(remedy: str) -> str:
-    return OWN_DISTANCE.sub("by at least its shortfall", remedy.partition(CURE)[0])
+    return OWN_DISTANCE.sub("by at least its shortfall", remedy.partition(CURE)[0], count=1)
 
 
 def comments_of(findings: list[Finding]) -> list[Comment]:

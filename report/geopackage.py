@@ -2,7 +2,7 @@
 
 import sqlite3
 import struct
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,7 +25,9 @@ WGS84 = Frame(
     authority="EPSG:4326",
 )
 OWN_SRS_ID = 100_000
-BATCH = 1000
+BATCH = 250
+# From this many rows on, large pages are quicker to write. They would only bloat the file of one site.
+LARGE_FROM = 10_000
 # How the WKB of a MultiPolygon of one part begins. Writing that is quicker than having GEOS copy each polygon.
 ONE_POLYGON = struct.pack("<BII", 1, 6, 1)
 SKELETON = """
@@ -88,10 +90,12 @@ class Content:
 
 
 def write_geopackage(
-    path: Path, frame: Frame, contents: Iterable[Content], styles: dict[str, str] | None = None
+    path: Path, frame: Frame, contents: Sequence[Content], styles: dict[str, str] | None = None
 ) -> None:
     """Make a new file. Each table gets its own style, unless `styles` has one for it."""
     with closing(sqlite3.connect(path)) as db:
+        if any(len(content.rows) >= LARGE_FROM for content in contents):
+            db.execute("pragma page_size = 65536")
         db.executescript(SKELETON)
         _add_system(db, WGS84)
         srs_id = _add_system(db, frame)

@@ -2,18 +2,17 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import chain, groupby
+from operator import attrgetter
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
 from ..case import Case
 from ..findings import Finding, Relief, found, relieved
 from ..measure import Pairs, near_pairs
 from ..model import Floats, Geometry, Indices, geometries
-from ..parallel import in_chunks
-from ..progress import cancellable
+from ..parallel import in_parallel
 from ..rules import Readings
 from ..shapes import offending_parts, polygon_part
 from ..strips import Strip
@@ -22,20 +21,14 @@ from ..text import feet, sentence, titled
 from .exemptions import site_relief, surface_relief
 
 
-class Rank(NamedTuple):
-    """Which of a water's parts speaks for it: a violation first, then the deepest."""
-
-    violation: bool
-    depth_ft: float
-
-
 @dataclass(slots=True)
 class Conflict:
     pair: int
     row: int
     strip: Strip
     distance_ft: float
-    rank: Rank
+    violation: bool
+    depth_ft: float
     # The zone, from the strip's geometry, whose overlap with the surface is drawn.
     radius_ft: float
     past_mouth: bool
@@ -44,33 +37,29 @@ class Conflict:
 
 def check(case: Case) -> list[Finding]:
     site, strips = case.site, case.strips
-    slack = site.waters.slack_ft[[strip.row for strip in strips]]
+    waters = np.array([strip.row for strip in strips], dtype=np.intp)
+    slack = site.waters.slack_ft[waters]
     reach = np.array([strip.doubt_ft + strip.inset_ft for strip in strips]) + slack
     pairs = near_pairs(site.impervious.geometry, case.shores, reach)
     exemptions = case.rules.protective_area.exemptions
     whole_site = site_relief(site, exemptions.redevelopment, exemptions.infill)
-    # A few waters at a time: a zone serves all its surfaces, and a county's zones are never in memory at once.
-    by_water = np.argsort(pairs.source, kind="stable")
-    at_once = min(max(len(pairs) // 16, 50), 1000)
-    judged = in_chunks(lambda chosen: _judged(case, pairs, chosen, slack, whole_site), by_water, size=at_once)
-
-    by_part: dict[tuple[int, int, int], tuple[Rank, Finding]] = {}
-    for key, rank, finding in cancellable(judged):
-        if rank > by_part.setdefault(key, (rank, finding))[0]:
-            by_part[key] = rank, finding
-    # An exemption holds against one part of a water, so only now can the worst part speak for the feature.
-    worst: dict[tuple[int, int], Finding] = {}
-    for key, (_, finding) in cancellable(by_part.items()):
-        held = worst.setdefault(key[:2], finding)
-        if (RANK[finding.status], held.shortfall) < (RANK[held.status], finding.shortfall):
-            worst[key[:2]] = finding
-    return list(worst.values())
+    chunks = _chunks(waters[pairs.source] * len(site.impervious) + pairs.subject)
+    judged = in_parallel(lambda chosen: _judged(case, pairs, chosen, slack, whole_site), chunks, ahead=len(chunks))
+    return list(chain.from_iterable(judged))
 
 
-def _judged(
-    case: Case, pairs: Pairs, chosen: Indices, slack_ft: Floats, whole_site: Relief | None
-) -> NDArray[np.object_]:
-    """For each chosen pair in conflict: which surface, water and part it is, its rank, and its finding."""
+def _chunks(water_and_surface: Indices) -> list[Indices]:
+    """The pairs, a few waters at a time, and never cut between two strips of one water that meet one surface.
+
+    So a zone serves all its surfaces, and a county's zones are never in memory at once.
+    """
+    order = np.argsort(water_and_surface, kind="stable")
+    cuts, size = np.flatnonzero(np.diff(water_and_surface[order])) + 1, min(max(len(order) // 16, 50), 500)
+    return np.split(order, cuts[size::size])
+
+
+def _judged(case: Case, pairs: Pairs, chosen: Indices, slack_ft: Floats, whole_site: Relief | None) -> list[Finding]:
+    """A finding for each surface and water, among the chosen pairs, that are in conflict."""
     shapes, strips, readings = case.site.impervious.geometry, case.strips, case.rules.readings
     rows, sources = pairs.subject[chosen], pairs.source[chosen]
     columns = (chosen, rows, shapes[rows], sources, pairs.distance_ft[chosen], pairs.line[chosen], slack_ft[sources])
@@ -79,15 +68,26 @@ def _judged(
         for pair, row, surface, at, distance, line, slack in zip(*(own.tolist() for own in columns), strict=True)
         if (conflict := _conflict(pair, row, surface, strips[at], distance, line, slack, readings))
     ]
-    drawn = np.array([conflict.pair for conflict in conflicts], dtype=np.intp)
-    parts = offending_parts(shapes, pairs, drawn, np.array([conflict.radius_ft for conflict in conflicts]))
-    judged = np.empty(len(conflicts), dtype=object)
-    for at, (conflict, part) in enumerate(zip(conflicts, parts, strict=True)):
-        strip, finding = conflict.strip, relieved(_claimed(case, conflict), whole_site)
-        capped = strip.cap is not None and conflict.rank.violation
-        finding.geometry = (polygon_part(part.difference(strip.cap)) or part) if capped else part
-        judged[at] = (conflict.row, strip.row, strip.part), conflict.rank, finding
-    return judged
+    worst = [_worst(case, list(own), whole_site) for _, own in groupby(conflicts, attrgetter("row", "strip.row"))]
+    drawn = np.array([conflict.pair for conflict, _ in worst], dtype=np.intp)
+    parts = offending_parts(shapes, pairs, drawn, np.array([conflict.radius_ft for conflict, _ in worst]))
+    for (conflict, finding), part in zip(worst, parts.tolist(), strict=True):
+        cap = conflict.strip.cap if conflict.violation else None
+        finding.geometry = part if cap is None else polygon_part(part.difference(cap)) or part
+    return [finding for _, finding in worst]
+
+
+def _worst(case: Case, conflicts: list[Conflict], whole_site: Relief | None) -> tuple[Conflict, Finding]:
+    """Which of one surface's conflicts with one water speaks for them all, and its finding."""
+    if len(conflicts) == 1:
+        return conflicts[0], relieved(_claimed(case, conflicts[0]), whole_site)
+    by_part: dict[int, list[Conflict]] = {}
+    for conflict in conflicts:
+        by_part.setdefault(conflict.strip.part, []).append(conflict)
+    # An exemption holds against one part of a water, so each part is judged before they are compared.
+    deepest = (max(own, key=attrgetter("violation", "depth_ft")) for own in by_part.values())
+    judged = (_worst(case, [conflict], whole_site) for conflict in deepest)
+    return min(judged, key=lambda own: (RANK[own[1].status], -(own[1].shortfall or 0)))
 
 
 def _claimed(case: Case, conflict: Conflict) -> Finding:
@@ -123,11 +123,11 @@ def _conflict(
     limit = strip.width.ft if violation or past_mouth else strip.doubt_ft + slack
     if strip.inset_ft:
         line = _shortened(line, distance)
-    rank = Rank(violation, limit - distance)
+    depth = limit - distance
     if strip.known_edge is not None:
         line = shapely.shortest_line(surface, strip.known_edge)
         distance = line.length
-    return Conflict(pair, row, strip, round(distance, 2), rank, limit + strip.inset_ft, past_mouth, line)
+    return Conflict(pair, row, strip, round(distance, 2), violation, depth, limit + strip.inset_ft, past_mouth, line)
 
 
 def _shortened(line: Geometry, length_ft: float) -> Geometry:
@@ -142,7 +142,7 @@ def _finding(case: Case, conflict: Conflict) -> Finding:
     place = "lies on" if distance == 0 else f"is {feet(distance)} from"
     opening = f"{sentence(case.surface(row))} {place} {titled(strip.kind, site.waters.names[strip.row])}"
     status, clause, required = Status.REVIEW, width.clause, width.ft
-    if conflict.rank.violation:
+    if conflict.violation:
         status = Status.VIOLATION
         message = f"{opening}; {clause.cite} requires {feet(required)}. {width.origin}"
         remedy = _remedy(distance, required, case.rules.protective_area.explanation_cite)
