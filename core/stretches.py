@@ -5,8 +5,6 @@ import shapely
 
 from .model import Flags, Floats, Geometries, Indices
 
-PARTS = 80
-
 
 def passes(shapes: Geometries, which: Indices, boxes: Floats) -> Flags:
     """For each box, whether the shape `which` may enter it. Only a line is ever found not to."""
@@ -23,7 +21,7 @@ def stretches(shapes: Geometries, which: Indices, boxes: Floats) -> tuple[Geomet
     """
     result, through = np.full(len(which), None, dtype=object), np.zeros(len(which), bool)
     rows = np.flatnonzero(((shapely.get_dimensions(shapes) == 1) & (shapely.get_num_geometries(shapes) == 1))[which])
-    points, first, last = _spans(shapes, which[rows], boxes[rows], parts=PARTS)
+    points, first, last = _spans(shapes, which[rows], boxes[rows], parts=80)
     counts = np.maximum(last - first + 1, 0)
     shorter = np.bincount(which[rows], counts, len(shapes)) < shapely.get_num_coordinates(shapes)
     cut = shorter[which[rows]] & (counts > 1)

@@ -37,6 +37,7 @@ class Made:
 def make(layer: Layer, rows: Rows, crs: str | None, frame: Frame, projections: Projections, mapping: Mapping) -> Made:
     role, title = layer.role or Role.SITE, layer.source.title
     made = Made(layer, Features(), [Note("Warning", text) for text in dict.fromkeys(rows.notes)])
+    as_read = rows.geometry
     if crs and (placed := projections.to_feet(rows.geometry, crs, frame)) is not rows.geometry:
         rows.geometry = placed
         if np.isinf(shapely.bounds(rows.geometry)).any():
@@ -48,7 +49,7 @@ def make(layer: Layer, rows: Rows, crs: str | None, frame: Frame, projections: P
     if rows.entities is not None:
         rows = assembled(rows, role, layer.implied.get("type") or layer.implied.get("surface"))
     interpreter = Interpreter(layer, role, mapping)
-    rows.geometry, mended = repaired(rows.geometry)
+    rows.geometry, mended = repaired(rows.geometry, rows.valid if rows.geometry is as_read else None)
     if mended:
         names = interpreter.names(rows.take(mended))[0]
         made.notes.append(Note("Repair", f"{title}: invalid geometry was repaired in {listed(names)}."))

@@ -1,19 +1,35 @@
 """Whatever was drawn, as valid geometry."""
 
+import warnings
+from collections.abc import Iterable
+
 import numpy as np
 import shapely
 
-from ..core.model import Geometries, Geometry, geometries
-from ..core.parallel import in_chunks
+from ..core.model import Flags, Geometries, Geometry, geometries
+from ..core.parallel import in_parallel
 from ..core.shapes import polygon_part
 from .source import Rows
 
 COLLECTION = 7
+AT_ONCE = 5000
 
 
-def repaired(shapes: Geometries) -> tuple[Geometries, list[int]]:
-    """The shapes made valid, and the rows of those that were not."""
-    broken = np.flatnonzero(~in_chunks(shapely.is_valid, shapes, size=5000) & ~shapely.is_missing(shapes))
+def with_validity(batches: Iterable[Geometries]) -> tuple[Geometries, Flags]:
+    """The batches joined, and which shapes are valid. Each batch is tested while the next is made."""
+    # Shapely swaps the process's warning filters for each test, and two threads can swap back the wrong ones.
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        tested = list(in_parallel(lambda shapes: (shapes, shapely.is_valid(shapes)), batches))
+    shapes, valid = zip((geometries(()), np.zeros(0, bool)), *tested, strict=True)
+    return np.concatenate(shapes), np.concatenate(valid)
+
+
+def repaired(shapes: Geometries, valid: Flags | None) -> tuple[Geometries, list[int]]:
+    """The shapes made valid, and the rows of those that were not. `valid` says which are, if that is known."""
+    if valid is None:
+        valid = with_validity(np.split(shapes, range(AT_ONCE, len(shapes), AT_ONCE)))[1]
+    broken = np.flatnonzero(~valid)
+    broken = broken[~shapely.is_missing(shapes[broken])]
     shapes = shapes.copy()
     shapes[broken] = geometries(map(made_valid, shapes[broken]))
     return shapes, broken.tolist()

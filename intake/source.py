@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from ..core.model import Floats, Geometries, geometries
+from ..core.model import Flags, Floats, Geometries, geometries
 from ..core.terms import Role
 
 Box = tuple[float, float, float, float]
@@ -46,6 +46,8 @@ class Rows:
     # Arcs were drawn finely as lines, and can be thinned once their size in feet is known.
     curved: bool = False
     notes: list[str] = field(default_factory=list)
+    # Set by a reader that has decoded the shapes itself: which of them were valid as they came.
+    valid: Flags | None = None
 
     def take(self, rows: Sequence[int]) -> "Rows":
         return Rows(

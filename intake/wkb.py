@@ -13,7 +13,7 @@ from .formats.drivers import has_gdal
 from .limits import MOST_VERTICES
 from .source import Rows
 
-BATCH = 1000
+BATCH = 2500
 # How points, lines, polygons and their multi-part forms begin: flat, and with Z, M or both. GEOS reads these itself.
 FLAT = {struct.pack("<BI", 1, kind) for kind in range(1, 7)}
 RAISED = {struct.pack("<BI", 1, kind + more) for kind in range(1, 7) for more in (1000, 2000, 3000, 1 << 31)}
@@ -57,18 +57,26 @@ class Decoder:
         return plain
 
 
+def flat_and_finite(shapes: Geometries) -> Geometries:
+    """The shapes without heights, in place; None for one that is empty or is not all numbers."""
+    with np.errstate(invalid="ignore"):
+        raised = shapely.has_z(shapes)
+        shapes[raised] = shapely.force_2d(shapes[raised])
+        west, south, east, north = shapely.bounds(shapes).T
+        shapes[~np.isfinite(west + south + east + north + shapely.length(shapes))] = None
+    return shapes
+
+
 def decoded(rows: Rows, title: str) -> Rows:
-    """The rows with shapely geometry; None where it is empty or is not all numbers."""
+    """The rows with flat and finite shapely geometry."""
+    if rows.valid is not None:
+        return rows
     shapes, decoder = rows.geometry.copy(), Decoder(title, rows.curved)
     # A batch at a time, since a pass over a whole county finds nothing left in the processor's cache.
     for start in range(0, len(shapes), BATCH):
         batch = shapes[start : start + BATCH]
         encoded = ~shapely.is_valid_input(batch)
         batch[encoded] = decoder.decode(batch[encoded].tolist())
-        with np.errstate(invalid="ignore"):
-            raised = shapely.has_z(batch)
-            batch[raised] = shapely.force_2d(batch[raised])
-            west, south, east, north = shapely.bounds(batch).T
-            batch[~np.isfinite(west + south + east + north + shapely.length(batch))] = None
+        flat_and_finite(batch)
     rows.geometry, rows.curved = shapes, decoder.curved
     return rows

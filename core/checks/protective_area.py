@@ -54,7 +54,7 @@ def _chunks(water_and_surface: Indices) -> list[Indices]:
     So a zone serves all its surfaces, and a county's zones are never in memory at once.
     """
     order = np.argsort(water_and_surface, kind="stable")
-    cuts, size = np.flatnonzero(np.diff(water_and_surface[order])) + 1, min(max(len(order) // 16, 50), 500)
+    cuts, size = np.flatnonzero(np.diff(water_and_surface[order])) + 1, min(max(len(order) // 16, 50), 1200)
     return np.split(order, cuts[size::size])
 
 

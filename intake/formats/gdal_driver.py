@@ -1,25 +1,30 @@
 """Read through GDAL's own bindings, leaving no process-wide setting changed."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, nullcontext
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from osgeo import gdal, ogr
 
 from ...core.errors import SitingError
-from ...core.model import geometries
+from ...core.model import Geometries, geometries
 from ...core.progress import checkpoint
 from ..limits import MOST_FEATURES
+from ..repair import with_validity
 from ..source import Box, Rows, Source, coded
-from ..wkb import BATCH, Decoder
+from ..wkb import Decoder, flat_and_finite
 from .drivers import Request
 from .gdal_settings import local_settings
 
 # Under this many features, setting up an Arrow stream costs more than it saves.
 ARROW_FROM = 2000
 ARROW_TYPES = (ogr.OFTString, ogr.OFTInteger, ogr.OFTInteger64, ogr.OFTReal)
+# A batch of about this much WKB repays the handing over, and its memory serves again for the next.
+BATCH_BYTES = 750_000
 
 
 @contextmanager
@@ -77,7 +82,6 @@ def _read(
     request: Request, layer: Any, count: int, labels: dict[str, dict[str, str]], wanted: Sequence[str], box: Box | None
 ) -> Rows:
     faults: list[str] = []
-    decoder = Decoder(f"Layer “{layer.GetName()}” in {request.label}")
     with _reading(request):
         kinds = {field.GetName(): field.GetType() for field in layer.schema}
         own = [name for name in wanted if name in kinds]
@@ -90,7 +94,8 @@ def _read(
         layer.ResetReading()
         batched = count >= ARROW_FROM and all(kinds[name] in ARROW_TYPES for name in own) and _has_arrow()
         with _faults_noted(faults) if request.driver == "DXF" else nullcontext():
-            ids, shapes, columns = _batches(layer, own, decoder) if batched else _features(request, layer, own)
+            rows = _batches(request, layer, own) if batched else _features(request, layer, own)
+    ids, columns = rows.numbers, rows.columns
     if not box and len(ids) < count and request.driver != "ESRI Shapefile":
         raise request.unreadable(f"layer “{layer.GetName()}” has {count:,} features and only {len(ids):,} can be read")
     for name in columns.keys() & labels.keys():
@@ -98,7 +103,7 @@ def _read(
     columns |= {name: list(ids) for name in wanted if name not in kinds}
     first = request.driver == "ESRI Shapefile"
     numbers = [fid + first for fid in ids] if box else range(1, len(ids) + 1)
-    return Rows(geometries(shapes), columns, numbers, curved=decoder.curved, notes=faults)
+    return replace(rows, numbers=numbers, notes=faults)
 
 
 def _holds_most(box: Box, layer: Any) -> bool:
@@ -111,7 +116,8 @@ def _holds_most(box: Box, layer: Any) -> bool:
     return bool(shared > 0.7 * (east - west) * (north - south))
 
 
-def _features(request: Request, layer: Any, wanted: list[str]) -> tuple[list[int], list[Any], dict[str, list[Any]]]:
+def _features(request: Request, layer: Any, wanted: list[str]) -> Rows:
+    """The rows, numbered by their ids."""
     ids: list[int] = []
     shapes: list[Any] = []
     columns: dict[str, list[Any]] = {name: [] for name in wanted}
@@ -128,7 +134,7 @@ def _features(request: Request, layer: Any, wanted: list[str]) -> tuple[list[int
         shapes.append(bytes(shape.ExportToIsoWkb()) if shape else None)
         for place, values in places:
             values.append(feature.GetField(place))
-    return ids, shapes, columns
+    return Rows(geometries(shapes), columns, ids)
 
 
 def _has_arrow() -> bool:
@@ -139,17 +145,32 @@ def _has_arrow() -> bool:
     return True
 
 
-def _batches(layer: Any, wanted: list[str], decoder: Decoder) -> tuple[list[int], list[Any], dict[str, list[Any]]]:
+def _batches(request: Request, layer: Any, wanted: list[str]) -> Rows:
+    """The same through Arrow, with the shapes decoded and tested on the way."""
     ids: list[int] = []
-    shapes: list[Any] = []
     columns: dict[str, list[Any]] = {name: [] for name in wanted}
-    for batch in layer.GetArrowStreamAsNumPy([f"MAX_FEATURES_IN_BATCH={BATCH}"]):
-        ids += batch[layer.GetFIDColumn() or "OGC_FID"].tolist()
-        wkb = batch.get(layer.GetGeometryColumn() or "wkb_geometry", np.full(len(ids) - len(shapes), None))
-        shapes += decoder.decode([None if shape is None else bytes(shape) for shape in wkb.tolist()]).tolist()
-        for name, values in columns.items():
-            values += _cells(batch[name].tolist())
-    return ids, shapes, columns
+    decoder = Decoder(f"Layer “{layer.GetName()}” in {request.label}")
+
+    def read() -> Generator[Geometries, None, None]:
+        for batch in layer.GetArrowStreamAsNumPy([f"MAX_FEATURES_IN_BATCH={_batch_size(layer)}"]):
+            fids = batch[layer.GetFIDColumn() or "OGC_FID"].tolist()
+            ids.extend(fids)
+            for name, values in columns.items():
+                values += _cells(batch[name].tolist())
+            wkb = batch.get(layer.GetGeometryColumn() or "wkb_geometry", np.full(len(fids), None))
+            yield flat_and_finite(decoder.decode([None if shape is None else bytes(shape) for shape in wkb.tolist()]))
+
+    # After a cancel too, the stream must be released before its file is closed.
+    with closing(read()) as batches:
+        shapes, valid = with_validity(batches)
+    return Rows(shapes, columns, ids, curved=decoder.curved, valid=valid)
+
+
+def _batch_size(layer: Any) -> int:
+    """Judged by the first few shapes."""
+    sizes = [shape.WkbSize() for feature in islice(layer, 20) if (shape := feature.GetGeometryRef())]
+    layer.ResetReading()
+    return min(max(BATCH_BYTES * len(sizes) // (sum(sizes) or 1), 250), 8000)
 
 
 def _cells(cells: list[Any]) -> list[Any]:
