@@ -1,4 +1,4 @@
-"""Shapes that show a finding: zones that are never short, and the offending part of a subject."""
+"""Shapes that show a finding: zones that are never short, and what is left of an overlay."""
 
 import math
 from functools import partial
@@ -6,11 +6,10 @@ from functools import partial
 import numpy as np
 import shapely
 
-from .measure import ROUNDING_FT, Pairs, grown
+from .measure import ROUNDING_FT, grown
 from .model import Floats, Geometries, Geometry, Indices, geometries
 from .parallel import in_chunks
 from .pieces import Pieces
-from .stretches import stretches
 
 POLYGON, MULTIPOLYGON = 3, 6
 # A zone is drawn this much too wide, and its chords cut less than this back.
@@ -34,7 +33,9 @@ def _zones(shapes: Geometries, distance_ft: Floats, ends: str) -> Geometries:
         segments = math.ceil(1.5 * math.pi / 4 / math.acos(max(size, 1) / (max(size, 1) + 0.03)))
         zones[rows] = shapely.buffer(shapes[rows], distance_ft[rows] + MARGIN_FT, quad_segs=segments, cap_style=ends)
     for row in np.flatnonzero(shapely.get_num_interior_rings(zones) > 0):
-        zones[row] = _without_false_holes(zones[row], shapes[row], distance_ft[row])
+        shape, distance = shapes[row], distance_ft[row]
+        # Ground past a flat end can open into a true hole, which would then look false.
+        zones[row] = _without_false_holes(zones[row], shape, distance) if ends == "round" else zone_of(shape, distance)
     return zones
 
 
@@ -77,39 +78,6 @@ def zones_by_owner(pieces: Pieces, distance_ft: Floats, window: Geometry | None 
     if window is not None:
         zones = polygons(in_chunks(lambda part: shapely.intersection(part, window), zones))
     return union_by(zones, pieces.owner[rows], len(distance_ft))
-
-
-def offending_parts(subjects: Geometries, pairs: Pairs, chosen: Indices, distance_ft: Floats) -> Geometries:
-    """For the chosen pairs, the part of the subject within that distance of the source."""
-    at, piece = pairs.pieces_of(chosen)
-    shapes, sources = subjects[pairs.subject[chosen]], pairs.pieces.geometry
-    bounds = shapely.bounds(shapes)
-
-    # A subject that a circle inside the zone would hold needs no buffer and no overlay.
-    centres = shapely.points((bounds[:, :2] + bounds[:, 2:]) / 2)
-    spare_ft = (distance_ft - shapely.hausdorff_distance(centres, shapes))[at]
-    whole, small = np.zeros(len(chosen), bool), spare_ft >= pairs.distance_ft[chosen][at]
-    whole[at[small][shapely.distance(centres[at[small]], sources[piece[small]]) <= spare_ft[small]]] = True
-    at, piece = at[~whole[at]], piece[~whole[at]]
-
-    zones = _zones_at(bounds[at], sources, piece, distance_ft[at])
-    parts = union_by(polygons(in_chunks(shapely.intersection, shapes[at], zones)), at, len(chosen))
-    return np.where(whole | shapely.is_empty(parts) | shapely.is_missing(parts), shapes, parts)
-
-
-def _zones_at(bounds: Floats, sources: Geometries, source: Indices, distance_ft: Floats) -> Geometries:
-    """For each box, its source's zone, true at least within the box."""
-    # A complex number lets one sort find each distinct source and distance.
-    wanted, which = np.unique(source + 1j * distance_ft, return_inverse=True)
-    shapes = sources[wanted.real.astype(np.intp)]
-    near, through = stretches(shapes, which, grown(bounds, distance_ft + 2 * MARGIN_FT))
-    cut = ~shapely.is_missing(near)
-    # Round ends are most of a short stretch's vertices. Where they cannot reach the box, they are left off.
-    for rows, ends in ((through, "flat"), (cut & ~through, "round")):
-        near[rows] = zone(near[rows], distance_ft[rows], ends)
-    shared, which = np.unique(which[~cut], return_inverse=True)
-    near[~cut] = zone(shapes[shared], wanted.imag[shared])[which]
-    return near
 
 
 def polygons(shapes: Geometries) -> Geometries:

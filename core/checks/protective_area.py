@@ -1,9 +1,10 @@
 """Impervious surface is kept out of the protective area."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, groupby
-from operator import attrgetter
+from operator import itemgetter
 
 import numpy as np
 import shapely
@@ -12,9 +13,10 @@ from ..case import Case
 from ..findings import Finding, Relief, found, relieved
 from ..measure import Pairs, near_pairs
 from ..model import Floats, Geometry, Indices, geometries
+from ..offending import parts_within, zones_across
 from ..parallel import in_parallel
 from ..rules import Readings
-from ..shapes import offending_parts, polygon_part
+from ..shapes import polygon_part
 from ..strips import Strip
 from ..terms import RANK, Status
 from ..text import feet, sentence, titled
@@ -54,7 +56,7 @@ def _chunks(water_and_surface: Indices) -> list[Indices]:
     So a zone serves all its surfaces, and a county's zones are never in memory at once.
     """
     order = np.argsort(water_and_surface, kind="stable")
-    cuts, size = np.flatnonzero(np.diff(water_and_surface[order])) + 1, min(max(len(order) // 16, 50), 1200)
+    cuts, size = np.flatnonzero(np.diff(water_and_surface[order])) + 1, min(max(len(order) // 16, 50), 400)
     return np.split(order, cuts[size::size])
 
 
@@ -68,26 +70,30 @@ def _judged(case: Case, pairs: Pairs, chosen: Indices, slack_ft: Floats, whole_s
         for pair, row, surface, at, distance, line, slack in zip(*(own.tolist() for own in columns), strict=True)
         if (conflict := _conflict(pair, row, surface, strips[at], distance, line, slack, readings))
     ]
-    worst = [_worst(case, list(own), whole_site) for _, own in groupby(conflicts, attrgetter("row", "strip.row"))]
-    drawn = np.array([conflict.pair for conflict, _ in worst], dtype=np.intp)
-    parts = offending_parts(shapes, pairs, drawn, np.array([conflict.radius_ft for conflict, _ in worst]))
-    for (conflict, finding), part in zip(worst, parts.tolist(), strict=True):
+    drawn = np.array([conflict.pair for conflict in conflicts], dtype=np.intp)
+    surfaces = shapes[pairs.subject[drawn]]
+    zones = zones_across(surfaces, pairs, drawn, np.array([conflict.radius_ft for conflict in conflicts]))
+    # The text holds the GIL. Written just before the one long call that does not, it keeps the threads out of step.
+    findings = [relieved(_claimed(case, conflict), whole_site) for conflict in conflicts]
+    for conflict, finding, part in zip(conflicts, findings, parts_within(surfaces, *zones).tolist(), strict=True):
         cap = conflict.strip.cap if conflict.violation else None
         finding.geometry = part if cap is None else polygon_part(part.difference(cap)) or part
-    return [finding for _, finding in worst]
+    keys = [(conflict.row, conflict.strip.row) for conflict in conflicts]
+    if len(set(keys)) == len(keys):
+        return findings
+    alike = groupby(zip(keys, conflicts, findings, strict=True), itemgetter(0))
+    return [_worst((conflict, finding) for _, conflict, finding in own) for _, own in alike]
 
 
-def _worst(case: Case, conflicts: list[Conflict], whole_site: Relief | None) -> tuple[Conflict, Finding]:
-    """Which of one surface's conflicts with one water speaks for them all, and its finding."""
-    if len(conflicts) == 1:
-        return conflicts[0], relieved(_claimed(case, conflicts[0]), whole_site)
-    by_part: dict[int, list[Conflict]] = {}
-    for conflict in conflicts:
-        by_part.setdefault(conflict.strip.part, []).append(conflict)
-    # An exemption holds against one part of a water, so each part is judged before they are compared.
-    deepest = (max(own, key=attrgetter("violation", "depth_ft")) for own in by_part.values())
-    judged = (_worst(case, [conflict], whole_site) for conflict in deepest)
-    return min(judged, key=lambda own: (RANK[own[1].status], -(own[1].shortfall or 0)))
+def _worst(judged: Iterable[tuple[Conflict, Finding]]) -> Finding:
+    """Of one surface's conflicts with one water, the finding that speaks for them all."""
+    by_part: dict[int, tuple[Conflict, Finding]] = {}
+    for conflict, finding in judged:
+        held, _ = by_part.setdefault(conflict.strip.part, (conflict, finding))
+        if (conflict.violation, conflict.depth_ft) > (held.violation, held.depth_ft):
+            by_part[conflict.strip.part] = conflict, finding
+    # An exemption holds against one part of a water, so only now can the worst part speak for the feature.
+    return min((own for _, own in by_part.values()), key=lambda own: (RANK[own.status], -(own.shortfall or 0)))
 
 
 def _claimed(case: Case, conflict: Conflict) -> Finding:

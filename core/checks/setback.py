@@ -10,9 +10,9 @@ from ..case import Case
 from ..findings import Finding, found
 from ..measure import Pairs, near_pairs
 from ..model import Features, Geometry
+from ..offending import offending_parts
 from ..progress import checkpoint
 from ..rules import Clause
-from ..shapes import offending_parts
 from ..terms import Status
 from ..text import feet, sentence, titled
 
