@@ -36,7 +36,19 @@ def _zones(shapes: Geometries, distance_ft: Floats, ends: str) -> Geometries:
         shape, distance = shapes[row], distance_ft[row]
         # Ground past a flat end can open into a true hole, which would then look false.
         zones[row] = _without_false_holes(zones[row], shape, distance) if ends == "round" else zone_of(shape, distance)
+    lines = np.flatnonzero(shapely.get_dimensions(shapes) == 1)
+    for row in lines[~shapely.is_simple(shapes[lines])]:
+        zones[row] = shapely.union_all(zone(_untangled(shapes[row]), distance_ft[row]))
     return zones
+
+
+def _untangled(lines: Geometry) -> Geometries:
+    """The parts, with any that crosses itself in single segments: GEOS can lose most of such a line's buffer."""
+    pieces = []
+    for part in shapely.get_parts(lines):
+        points = shapely.get_coordinates(shapely.remove_repeated_points(part))
+        pieces += [part] if part.is_simple else list(shapely.linestrings(np.stack([points[:-1], points[1:]], axis=1)))
+    return geometries(pieces)
 
 
 def zone_of(shape: Geometry, distance_ft: float) -> Geometry:

@@ -12,6 +12,7 @@ from stormwater_siting.core.contact import union_area_sqft
 from stormwater_siting.core.errors import Cancelled
 from stormwater_siting.core.measure import near_pairs
 from stormwater_siting.core.model import geometries
+from stormwater_siting.core.offending import offending_parts
 from stormwater_siting.core.parallel import in_chunks
 from stormwater_siting.core.progress import watched
 from stormwater_siting.core.shapes import zone_of
@@ -63,6 +64,39 @@ def test_a_zone_is_never_short_and_barely_over(distance):
         over = shapely.distance(rim, shape) - distance
         assert over.min() >= 0
         assert over.max() <= (0.05 if distance <= 100 else 0.1)
+
+
+@pytest.mark.parametrize("distance", [30, 75, 400])
+def test_a_line_that_crosses_itself_keeps_its_whole_zone(distance):
+    rng = np.random.default_rng(3)
+    for size in (5, 40, 200) * 10:
+        points = rng.uniform(0, size, (7, 2)) + 2e5
+        loop = LineString([*points, points[0]])
+        for shape in (loop, shapely.MultiLineString([loop, [(0, 0), (9, 9)]])):
+            drawn = zone_of(shape, distance)
+            assert drawn.covers(shape)
+            assert distance <= drawn.boundary.distance(shape) <= distance + 0.05
+
+
+@pytest.mark.parametrize("drift", [0, 0.05, 0.3])
+def test_an_offending_part_is_the_ground_within_the_distance(drift):
+    """Along lines that wander, double back and coil, at their ends and between them."""
+    rng, tried = np.random.default_rng(4), 0
+    for _ in range(60):
+        heading, distance = rng.normal(drift, rng.uniform(0.05, 0.8), 120).cumsum(), rng.choice([10.0, 50.0, 75.0])
+        points = (np.column_stack([np.cos(heading), np.sin(heading)]) * rng.uniform(5, 40)).cumsum(axis=0) + 2e5
+        line, centres = LineString(points), points[[0, 40, 80]] + rng.normal(0, distance / 2, (3, 2))
+        subjects = shapely.buffer(shapely.points(centres), 45, quad_segs=2)
+        pairs = near_pairs(subjects, geometries([line]), distance)
+        parts = offending_parts(subjects, pairs, np.arange(len(pairs)), np.full(len(pairs), distance))
+        for subject, part in zip(subjects[pairs.subject], parts, strict=True):
+            probes = shapely.points(rng.uniform(subject.bounds[:2], subject.bounds[2:], (200, 2)))
+            probes = probes[shapely.contains(subject, probes)]
+            away, drawn = shapely.distance(probes, line), shapely.contains(part, probes)
+            assert drawn[away < distance].all()
+            assert not drawn[away > distance + 0.05].any()
+            tried += 1
+    assert tried > 150
 
 
 def test_near_pairs_is_the_whole_table_of_distances():
