@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from .measure import ROUNDING_FT, grown
-from .model import Floats, Geometries, Geometry, Indices, geometries
+from .model import Flags, Floats, Geometries, Geometry, Indices, geometries
 from .parallel import in_chunks
 from .pieces import Pieces
 
@@ -27,8 +27,9 @@ def zone(shapes: Geometries, distance_ft: Floats | float, ends: str = "round") -
 
 def _zones(shapes: Geometries, distance_ft: Floats, ends: str) -> Geometries:
     zones, sizes = np.empty(len(shapes), dtype=object), np.ceil(distance_ft / 5) * 5
+    tangled = _is_tangled(shapes, distance_ft)
     for size in np.unique(sizes):
-        rows = np.flatnonzero(sizes == size)
+        rows = np.flatnonzero((sizes == size) & ~tangled)
         # GEOS lets one chord span half as much again as it is asked for.
         segments = math.ceil(1.5 * math.pi / 4 / math.acos(max(size, 1) / (max(size, 1) + 0.03)))
         zones[rows] = shapely.buffer(shapes[rows], distance_ft[rows] + MARGIN_FT, quad_segs=segments, cap_style=ends)
@@ -36,19 +37,25 @@ def _zones(shapes: Geometries, distance_ft: Floats, ends: str) -> Geometries:
         shape, distance = shapes[row], distance_ft[row]
         # Ground past a flat end can open into a true hole, which would then look false.
         zones[row] = _without_false_holes(zones[row], shape, distance) if ends == "round" else zone_of(shape, distance)
-    lines = np.flatnonzero(shapely.get_dimensions(shapes) == 1)
-    for row in lines[~shapely.is_simple(shapes[lines])]:
-        zones[row] = shapely.union_all(zone(_untangled(shapes[row]), distance_ft[row]))
+    for row in np.flatnonzero(tangled):
+        zones[row] = shapely.union_all(zone(_taken_apart(shapes[row]), distance_ft[row]))
     return zones
 
 
-def _untangled(lines: Geometry) -> Geometries:
-    """The parts, with any that crosses itself in single segments: GEOS can lose most of such a line's buffer."""
-    pieces = []
-    for part in shapely.get_parts(lines):
-        points = shapely.get_coordinates(shapely.remove_repeated_points(part))
-        pieces += [part] if part.is_simple else list(shapely.linestrings(np.stack([points[:-1], points[1:]], axis=1)))
-    return geometries(pieces)
+def _is_tangled(shapes: Geometries, distance_ft: Floats) -> Flags:
+    """GEOS can lose most of the buffer of a line that crosses itself, and some of that of a small hook."""
+    tangled = (shapely.get_dimensions(shapes) == 1) & (shapely.get_num_coordinates(shapes) > 2)
+    lines = shapes[tangled]
+    tangled[tangled] = ~shapely.is_simple(lines) | (shapely.length(lines) < distance_ft[tangled] / 4)
+    return np.asarray(tangled)
+
+
+def _taken_apart(line: Geometry) -> Geometries:
+    """Its parts or, if it has only one, its segments."""
+    if shapely.get_num_geometries(line) > 1:
+        return np.asarray(shapely.get_parts(line))
+    points = shapely.get_coordinates(line)
+    return np.asarray(shapely.linestrings(np.stack([points[:-1], points[1:]], axis=1)))
 
 
 def zone_of(shape: Geometry, distance_ft: float) -> Geometry:

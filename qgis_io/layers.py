@@ -134,7 +134,9 @@ class LayerInputs:
     def opened(self, hashed: bool = False) -> Iterator[Opened]:
         """On the worker thread."""
         with ExitStack() as stack:
-            opened = Opened([_through_gdal(layer, stack) or layer.source for layer in self.layers])
+            requests = {layer.direct[0].path: layer.direct[0] for layer in self.layers if layer.direct}
+            in_file = {path: open_layers(request, stack) for path, request in requests.items()}
+            opened = Opened([_through_gdal(layer, in_file) or layer.source for layer in self.layers])
             for layer in self.layers if hashed else ():
                 files = input_files(layer.path, reference=True) if layer.path else []
                 files = files or [InputFile(layer.source.name, "", remark="not a file")]
@@ -154,11 +156,11 @@ def _whole(place: dict[str, Any]) -> bool:
     return not any(place.get(key) for key in ("vsiPrefix", "geometryType", "openOptions", "layerId"))
 
 
-def _through_gdal(layer: LayerInput, stack: ExitStack) -> Source | None:
+def _through_gdal(layer: LayerInput, in_file: dict[Path, list[Source]]) -> Source | None:
     if layer.direct is None:
         return None
     request, name = layer.direct
-    sources = open_layers(request, stack)
+    sources = in_file[request.path]
     for found in sources:
         if found.name == name or len(sources) == 1:
             # The key column is a field to QGIS and not to GDAL, which gives it by any name.

@@ -1,6 +1,7 @@
 """Findings as the numbered comments of a letter."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -39,11 +40,14 @@ class Comment:
         return RULE_TITLES.get(self.first.rule, self.first.rule)
 
     @property
+    def numbers(self) -> list[str]:
+        """The number that the map gives each finding."""
+        number, count = str(self.number), len(self.findings)
+        return [number] if count == 1 else [f"{number}.{place}" for place in range(1, count + 1)]
+
+    @property
     def items(self) -> list[tuple[str, Finding]]:
-        """Each finding with the number that the map gives it."""
-        if len(self.findings) == 1:
-            return [(str(self.number), self.first)]
-        return [(f"{self.number}.{place}", finding) for place, finding in enumerate(self.findings, 1)]
+        return list(zip(self.numbers, self.findings, strict=True))
 
     @property
     def text(self) -> str:
@@ -70,13 +74,11 @@ def _general(remedy: str) -> str:
 
 def comments_of(findings: list[Finding]) -> list[Comment]:
     """The findings must be in order, worst status first."""
-    alike: dict[tuple[Status, str, str, str], list[Finding]] = {}
+    alike: dict[tuple[Status, str, str, str], list[Finding]] = defaultdict(list)
     for finding in cancellable(findings):
         # An acceptance has its own reason, which a table would hide.
         own = finding.finding_id if finding.status is Status.ACCEPTED else ""
-        alike.setdefault((finding.status, finding.rule, finding.citation, own or _general(finding.remedy)), []).append(
-            finding
-        )
+        alike[finding.status, finding.rule, finding.citation, own or _general(finding.remedy)].append(finding)
     groups: list[list[Finding]] = []
     for group in alike.values():
         if len(group) > MOST_APART:
@@ -87,7 +89,11 @@ def comments_of(findings: list[Finding]) -> list[Comment]:
 
 
 def comment_numbers(findings: list[Finding]) -> dict[str, str]:
-    return {finding.finding_id: number for comment in comments_of(findings) for number, finding in comment.items}
+    return {
+        finding.finding_id: number
+        for comment in comments_of(findings)
+        for finding, number in zip(comment.findings, comment.numbers, strict=True)
+    }
 
 
 def cure_of(finding: Finding) -> str:

@@ -2,8 +2,11 @@ import json
 import math
 import shutil
 import sqlite3
+import warnings
 import zipfile
+from collections import Counter
 from contextlib import closing
+from itertools import count
 
 import pytest
 import shapely
@@ -12,9 +15,13 @@ from osgeo import gdal, ogr
 from plans import EXAMPLE, ORIGIN, basin, checked, f, lake, layers_of, notes, pad, placed, point, review, write
 from shapely import LineString, Point, box
 
-from stormwater_siting.core.errors import SitingError
+from stormwater_siting.core.errors import Cancelled, SitingError
+from stormwater_siting.core.progress import watched
 from stormwater_siting.intake.files import input_files, open_path
 from stormwater_siting.intake.formats.gdal_settings import local_settings
+from stormwater_siting.intake.wkb import decoded
+from stormwater_siting.workflow.loading import open_desk
+from stormwater_siting.workflow.options import Options
 
 pytestmark = pytest.mark.usefixtures("driver")
 SHORE = {"waters": [lake()], "impervious": [pad(30)]}
@@ -159,13 +166,37 @@ def test_odd_shapes_in_a_layer_large_enough_to_be_read_in_batches(tmp_path, suff
     disc = f"CURVEPOLYGON(CIRCULARSTRING({X - 100} {Y},{X} {Y},{X - 100} {Y}))"
     odd = {"flat": square(0), "disc": disc, "lost": None}
     odd |= {"z": square(50, "Z", " 9"), "m": square(100, "M", " 9"), "zm": square(150, "ZM", " 9 4")}
+    odd["bow"] = placed(shapely.Polygon([(10, 200), (30, 220), (30, 200), (10, 220)])).wkt
     if suffix == ".gdb":  # one feature class holds one kind of shape
         odd = {"flat": odd["flat"], "lost": None}
     layers = {"impervious": [*far, *((shape, {"name": name}) for name, shape in odd.items())], "waters": [lake()]}
     result = checked(write(tmp_path / f"a{suffix}", layers))
-    areas = {"flat": 400, "z": 400, "m": 400, "zm": 400, "disc": pytest.approx(7854, abs=1), "lost": None}
+    areas = {"flat": 400, "z": 400, "m": 400, "zm": 400, "bow": 200, "disc": pytest.approx(7854, abs=1), "lost": None}
     assert {x.subject: x.area_sqft for x in result.of("protective_area")} == {name: areas[name] for name in odd}
     assert {x.geometry.wkt.split(" (")[0] for x in result.findings if x.geometry} <= {"POLYGON", "MULTIPOLYGON"}
+
+
+@pytest.mark.parametrize("crs", ["EPSG:7614", "EPSG:3071"])
+def test_many_invalid_shapes_are_repaired_quietly(tmp_path, crs):
+    """Tested on several threads, as they are read and again once they are reprojected."""
+    bows = [f(shapely.Polygon([(10, y), (30, y + 20), (30, y), (10, y + 20)]), f"B{y}") for y in range(-290, 15_000)]
+    path = write(tmp_path / "a.gpkg", {"impervious": bows[::1000], "waters": [lake()]}, crs)
+    write(path, {"roofs": [bow if at % 100 == 50 else pad(900, f"P{at}") for at, bow in enumerate(bows)]}, crs)
+    with warnings.catch_warnings(record=True) as heard:
+        filters = list(warnings.filters)
+        with open_desk(Options(rules="kohler")) as desk, open_path(path) as files, desk.load(files) as loaded:
+            surfaces = loaded.case.site.impervious
+        assert (warnings.filters, [own for own in heard if own.category is RuntimeWarning]) == (filters, [])
+    # Each lobe is a triangle 20 ft wide and 10 ft deep.
+    assert Counter(shapely.area(surfaces.geometry).round().tolist()) == {200: 16 + 153, 400: 15_290 - 153}
+
+
+def test_a_cancel_part_of_the_way_through_a_large_layer(tmp_path):
+    discs = [f(Point(900 + at, 0).buffer(10, 40), f"D{at}") for at in range(2100)]
+    path, looks = write(tmp_path / "a.gpkg", {"impervious": [*discs, pad(30)], "waters": [lake()]}), count()
+    with watched(None, lambda: next(looks) > 3), pytest.raises(Cancelled), open_path(path) as files:
+        decoded(files.sources[0].read(["name"], None), "")
+    assert said(path) == FOUND
 
 
 @pytest.mark.parametrize(

@@ -78,6 +78,13 @@ def test_a_line_that_crosses_itself_keeps_its_whole_zone(distance):
             assert distance <= drawn.boundary.distance(shape) <= distance + 0.05
 
 
+def test_a_small_hook_keeps_its_whole_zone():
+    rng = np.random.default_rng(6)
+    for _ in range(400):
+        hook = LineString(rng.uniform(0, 12, (4, 2)) + 2e5)
+        assert zone_of(hook, 400).boundary.distance(hook) >= 400
+
+
 @pytest.mark.parametrize("drift", [0, 0.05, 0.3])
 def test_an_offending_part_is_the_ground_within_the_distance(drift):
     """Along lines that wander, double back and coil, at their ends and between them."""

@@ -420,3 +420,12 @@ def test_like_features_have_findings_of_their_own():
     assert ids(pad(30), pad(30, y=99)) == ids(pad(30, y=99), pad(30))
     assert ids(pad(30), pad(30, "B", 99), pad(30, "B", 199))[0] == ids(pad(35))[0]
     assert not any("-" in own for own in ids(pad(30), pad(30, y=99)))
+
+
+def test_one_finding_for_each_of_many_surfaces_between_the_parts_of_one_lake():
+    """Enough of them to be judged in several chunks. Each is 30 ft from one part, and 40 or 20 ft from the other."""
+    parts = MultiPolygon([box(-400, -1800, 0, 1800), box(90, -1800, 400, 0), box(70, 1, 400, 1800)])
+    south, north = ([pad(30, f"S{y}", y) for y in ys] for ys in (range(-1700, -100, 11), range(100, 1700, 11)))
+    result = check(waters=[f(parts, "W", type="lake", class_="ordinary", surveyed="yes")], impervious=south + north)
+    expected = [f"violation {facts['name']} W 50 {ft}" for own, ft in ((south, 30), (north, 20)) for _, facts in own]
+    assert result.said("protective_area") == sorted(expected)
