@@ -25,6 +25,7 @@ from .checks.applicability import Scope
 from .checks.exemptions import site_relief
 from .findings import Check, Finding, Relief, finding_id, relieved, worst
 from .model import geometries
+from .parallel import in_chunks
 from .progress import cancellable, step
 from .terms import OPEN, PROTECTIVE_RULES, RANK, RULE_TITLES, Role, Status
 from .text import counted, listed
@@ -193,8 +194,8 @@ def _unplaced(case: Case, name: str, roles: tuple[Role, ...]) -> list[Finding]:
 
 
 def _finished(findings: list[Finding], rule_set: str) -> list[Finding]:
-    areas = shapely.area(geometries(finding.geometry for finding in findings)).round(2).tolist()
-    lengths = shapely.length(geometries(finding.dimension for finding in findings)).tolist()
+    areas = in_chunks(shapely.area, geometries(map(attrgetter("geometry"), findings)), size=5000).round(2).tolist()
+    lengths = in_chunks(shapely.length, geometries(map(attrgetter("dimension"), findings)), size=5000).tolist()
     for finding, area, length in zip(cancellable(findings), areas, lengths, strict=True):
         finding.dimension = finding.dimension if length >= 0.005 else None
         finding.rule_set = rule_set

@@ -22,6 +22,8 @@ def zone(shapes: Geometries, distance_ft: Floats | float, ends: str = "round") -
 
     GEOS smooths a ragged outline before a long buffer, which can add as much again in its dents.
     """
+    if not len(shapes):
+        return shapes
     return in_chunks(partial(_zones, ends=ends), shapes, np.broadcast_to(distance_ft, len(shapes)), size=200)
 
 
@@ -102,7 +104,8 @@ def zones_by_owner(pieces: Pieces, distance_ft: Floats, window: Geometry | None 
 def polygons(shapes: Geometries) -> Geometries:
     """The polygon part of each shape: an overlay also returns the lines where two shapes touch."""
     shapes = shapes.copy()
-    for row in np.flatnonzero(~np.isin(shapely.get_type_id(shapes), (POLYGON, MULTIPOLYGON, -1))):
+    kinds = shapely.get_type_id(shapes)
+    for row in np.flatnonzero((kinds != POLYGON) & (kinds != MULTIPOLYGON) & (kinds >= 0)):
         parts = shapely.get_parts(shapely.get_parts(shapes[row]))
         shapes[row] = shapely.MultiPolygon(list(parts[shapely.get_type_id(parts) == POLYGON]))
     return shapes

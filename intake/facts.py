@@ -2,7 +2,9 @@
 
 import math
 import re
+from collections.abc import Hashable
 from dataclasses import dataclass, field, fields
+from functools import cache
 from typing import Any
 
 from ..core.model import FACTS, UNRECOGNISED, Level
@@ -56,18 +58,12 @@ class Interpreter:
         )
         columns = [(name, column) for name, names in self.layer.fields.items() if name in own for column in names]
         values = [rows.columns[column] for _, column in columns]
-        known: dict[tuple[Any, ...], Any] = {}
-        result = []
-        for row in zip(dimensions, *values, strict=True):
-            try:
-                facts = known.get(row, UNREAD)
-            except TypeError:  # a cell that holds a list
-                row = (row[0], *(cell if isinstance(cell, Coded) else cells.text_of(cell) for cell in row[1:]))
-                facts = known.get(row, UNREAD)
-            if facts is UNREAD:
-                facts = known[row] = self._record(columns, row[1:], row[0] == 2)
-            result.append(facts)
-        return result
+        record = cache(lambda dimension, *row: self._record(columns, row, dimension == 2))
+        try:
+            return list(map(record, dimensions, *values))
+        except TypeError:  # a cell that holds a list
+            values = [[cell if isinstance(cell, Hashable) else cells.text_of(cell) for cell in own] for own in values]
+            return list(map(record, dimensions, *values))
 
     def _record(self, columns: list[tuple[str, str]], row: tuple[Any, ...], is_area: bool) -> Any:
         given: dict[str, Any] = {}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import compress
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
@@ -158,8 +158,8 @@ def joined(parts: list[Features[Any]], missing: str) -> Features[Any]:
     parts = parts or [Features()]
     return Features(
         np.concatenate([part.geometry for part in parts]),
-        [name for part in parts for name in part.names],
-        [record for part in parts for record in part.facts],
+        list(chain.from_iterable(part.names for part in parts)),
+        list(chain.from_iterable(part.facts for part in parts)),
         np.concatenate([part.named for part in parts]),
         np.concatenate([part.slack_ft for part in parts]),
         tuple(name for part in parts for name in part.unplaced),

@@ -15,7 +15,7 @@ from .source import Rows
 
 BATCH = 2500
 # How points, lines, polygons and their multi-part forms begin: flat, and with Z, M or both. GEOS reads these itself.
-FLAT = {struct.pack("<BI", 1, kind) for kind in range(1, 7)}
+FLAT = [struct.pack("<BI", 1, kind) for kind in range(1, 7)]
 RAISED = {struct.pack("<BI", 1, kind + more) for kind in range(1, 7) for more in (1000, 2000, 3000, 1 << 31)}
 
 
@@ -36,7 +36,7 @@ class Decoder:
                 f"{self.title} is past the limit of {MOST_VERTICES:,} vertices. Send only the plan's data."
             )
         wkb = geometries(batch)
-        unusual = [at for at, shape in enumerate(batch) if not shape or shape[:5] not in FLAT]
+        unusual = np.flatnonzero(~np.isin(wkb.astype("S5"), FLAT)).tolist()
         for at in unusual:
             if not wkb[at] or wkb[at][:5] not in RAISED:
                 wkb[at] = self._plain(wkb[at])

@@ -1,7 +1,7 @@
 """Read through GDAL's own bindings, leaving no process-wide setting changed."""
 
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -176,6 +176,7 @@ def _batch_size(layer: Any) -> int:
 def _cells(cells: list[Any]) -> list[Any]:
     """Text comes as bytes. Where a few words are repeated, each is decoded, and held in memory, once."""
     if len(set(cells[:100])) > 50:
-        return [cell.decode("utf-8", "replace") if type(cell) is bytes else cell for cell in cells]
+        with suppress(TypeError, UnicodeError):
+            return list(map(bytes.decode, cells))
     words = {cell: cell.decode("utf-8", "replace") if type(cell) is bytes else cell for cell in set(cells)}
     return list(map(words.__getitem__, cells))
