@@ -1,3 +1,4 @@
+import itertools
 import math
 
 import numpy as np
@@ -85,6 +86,19 @@ def test_a_small_hook_keeps_its_whole_zone():
         assert zone_of(hook, 400).boundary.distance(hook) >= 400
 
 
+def probed(subjects, source, distance, rng):
+    """Holds each offending part against the distances of random points. Returns how many parts there were."""
+    pairs = near_pairs(subjects, geometries([source]), distance - 0.1)
+    parts = offending_parts(subjects, pairs, np.arange(len(pairs)), np.full(len(pairs), distance))
+    for subject, part in zip(subjects[pairs.subject], parts, strict=True):
+        probes = shapely.points(rng.uniform(subject.bounds[:2], subject.bounds[2:], (200, 2)))
+        probes = probes[shapely.contains(subject, probes)]
+        away, drawn = shapely.distance(probes, source), shapely.contains(part, probes)
+        assert drawn[away < distance].all()
+        assert not drawn[away > distance + 0.05].any()
+    return len(parts)
+
+
 @pytest.mark.parametrize("drift", [0, 0.05, 0.3])
 def test_an_offending_part_is_the_ground_within_the_distance(drift):
     """Along lines that wander, double back and coil, at their ends and between them."""
@@ -92,18 +106,27 @@ def test_an_offending_part_is_the_ground_within_the_distance(drift):
     for _ in range(60):
         heading, distance = rng.normal(drift, rng.uniform(0.05, 0.8), 120).cumsum(), rng.choice([10.0, 50.0, 75.0])
         points = (np.column_stack([np.cos(heading), np.sin(heading)]) * rng.uniform(5, 40)).cumsum(axis=0) + 2e5
-        line, centres = LineString(points), points[[0, 40, 80]] + rng.normal(0, distance / 2, (3, 2))
-        subjects = shapely.buffer(shapely.points(centres), 45, quad_segs=2)
-        pairs = near_pairs(subjects, geometries([line]), distance)
-        parts = offending_parts(subjects, pairs, np.arange(len(pairs)), np.full(len(pairs), distance))
-        for subject, part in zip(subjects[pairs.subject], parts, strict=True):
-            probes = shapely.points(rng.uniform(subject.bounds[:2], subject.bounds[2:], (200, 2)))
-            probes = probes[shapely.contains(subject, probes)]
-            away, drawn = shapely.distance(probes, line), shapely.contains(part, probes)
-            assert drawn[away < distance].all()
-            assert not drawn[away > distance + 0.05].any()
-            tried += 1
+        centres = points[[0, 40, 80]] + rng.normal(0, distance / 2, (3, 2))
+        tried += probed(shapely.buffer(shapely.points(centres), 45, quad_segs=2), LineString(points), distance, rng)
     assert tried > 150
+
+
+def test_an_offending_part_beside_a_line_that_all_but_closes_round_dry_ground():
+    """It passes the subject, coils, and passes again, with one end inside the coil's mouth."""
+    turn, rng = np.linspace(0, 2 * math.pi, 30), np.random.default_rng(8)
+    coil = np.column_stack([np.cos(turn), np.sin(turn)]) * (100 + turn[:, None] * 2)
+    line = LineString([*((60, y) for y in np.linspace(-20, -10, 60)), *coil, *((113, y) for y in range(30, 900, 9))])
+    for y in range(-40, 41, 10):
+        assert probed(geometries([box(20, y, 130, y + 15)]), line, 30.0, rng)
+
+
+def test_an_offending_part_beside_an_area_that_is_drawn_on_a_grid():
+    """Its edges run at 45 degrees through the corners of boxes that are on the same grid."""
+    teeth = [(10 * at, 10 * abs(at % 12 - 6)) for at in range(121)]
+    shore, rng = Polygon([*teeth, (1200, -500), (0, -500)]), np.random.default_rng(7)
+    for area in (shore, shore - box(100, -40, 150, -10), shapely.MultiPolygon([shore, box(0, 130, 900, 200)])):
+        for x, y in itertools.product(range(60, 200, 10), range(-20, 70, 10)):
+            assert probed(geometries([box(x, y, x + 40, y + 50)]), area, 10.0, rng) or y > 20
 
 
 def test_near_pairs_is_the_whole_table_of_distances():
