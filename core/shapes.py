@@ -1,4 +1,4 @@
-"""Shapes that show a finding: zones that are never short, and what is left of an overlay."""
+"""Shapes that show a finding: zones, and what is left of an overlay."""
 
 import math
 from functools import partial
@@ -18,9 +18,9 @@ POINT_DISC_FT = 2.0
 
 
 def zone(shapes: Geometries, distance_ft: Floats | float, ends: str = "round") -> Geometries:
-    """The ground within a distance of each shape: never short, and at most 0.05 ft over.
+    """The ground within a distance of each shape, drawn up to 0.05 ft over so that its chords are not short.
 
-    GEOS smooths a ragged outline before a long buffer, which can add as much again in its dents.
+    GEOS first smooths away wrinkles under 1% of the distance, which can move the edge beside them by as much.
     """
     if not len(shapes):
         return shapes
@@ -35,7 +35,7 @@ def _zones(shapes: Geometries, distance_ft: Floats, ends: str) -> Geometries:
         # GEOS lets one chord span half as much again as it is asked for.
         segments = math.ceil(1.5 * math.pi / 4 / math.acos(max(size, 1) / (max(size, 1) + 0.03)))
         zones[rows] = shapely.buffer(shapes[rows], distance_ft[rows] + MARGIN_FT, quad_segs=segments, cap_style=ends)
-    for row in np.flatnonzero(shapely.get_num_interior_rings(zones) > 0):
+    for row in np.flatnonzero((shapely.get_num_interior_rings(zones) > 0) | (shapely.get_num_geometries(zones) > 1)):
         shape, distance = shapes[row], distance_ft[row]
         # Ground past a flat end can open into a true hole, which would then look false.
         zones[row] = _without_false_holes(zones[row], shape, distance) if ends == "round" else zone_of(shape, distance)
@@ -45,10 +45,12 @@ def _zones(shapes: Geometries, distance_ft: Floats, ends: str) -> Geometries:
 
 
 def _is_tangled(shapes: Geometries, distance_ft: Floats) -> Flags:
-    """GEOS can lose most of the buffer of a line that crosses itself, and some of that of a small hook."""
+    """GEOS can lose most of the buffer of a line that crosses itself, and some of that of a small hook or part."""
     tangled = (shapely.get_dimensions(shapes) == 1) & (shapely.get_num_coordinates(shapes) > 2)
     lines = shapes[tangled]
-    tangled[tangled] = ~shapely.is_simple(lines) | (shapely.length(lines) < distance_ft[tangled] / 4)
+    west, south, east, north = shapely.bounds(lines).T
+    small = np.maximum(east - west, north - south) < distance_ft[tangled] / 4
+    tangled[tangled] = small | (shapely.get_num_geometries(lines) > 1) | ~shapely.is_simple(lines)
     return np.asarray(tangled)
 
 
@@ -66,10 +68,9 @@ def zone_of(shape: Geometry, distance_ft: float) -> Geometry:
 
 def _without_false_holes(buffer: Geometry, shape: Geometry, distance_ft: float) -> Geometry:
     """GEOS can leave a hole deep inside the buffer of a shape much smaller than the distance."""
-    holes = [
-        ring for ring in buffer.interiors if shapely.Polygon(ring).point_on_surface().distance(shape) >= distance_ft
-    ]
-    return shapely.Polygon(buffer.exterior, holes)
+    holes = [shapely.Polygon(ring) for part in shapely.get_parts(buffer) for ring in part.interiors]
+    false = [hole for hole in holes if hole.point_on_surface().distance(shape) < distance_ft]
+    return shapely.union_all([buffer, *false]) if false else buffer
 
 
 def union_by(shapes: Geometries, label: Indices, count: int) -> Geometries:

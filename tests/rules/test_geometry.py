@@ -86,6 +86,21 @@ def test_a_small_hook_keeps_its_whole_zone():
         assert zone_of(hook, 400).boundary.distance(hook) >= 400
 
 
+def test_small_parts_far_apart_keep_their_whole_zones():
+    rng = np.random.default_rng(9)
+    for size in (2, 10, 25) * 40:
+        turn = np.sort(rng.uniform(0, 2 * math.pi, 12))
+        points = np.column_stack([np.cos(turn), np.sin(turn)]) * rng.uniform(size / 2, size, (12, 1)) + 2e5
+        for shape in (
+            shapely.MultiLineString([points, points + 900]),
+            shapely.MultiLineString([[*points, points[0]], points + 900]),
+            shapely.MultiPolygon([Polygon(points).convex_hull, box(0, 0, 9, 9)]),
+        ):
+            drawn = zone_of(shape, 75)
+            assert drawn.covers(shape)
+            assert drawn.boundary.distance(shape) >= 75
+
+
 def probed(subjects, source, distance, rng):
     """Holds each offending part against the distances of random points. Returns how many parts there were."""
     pairs = near_pairs(subjects, geometries([source]), distance - 0.1)
@@ -111,13 +126,13 @@ def test_an_offending_part_is_the_ground_within_the_distance(drift):
     assert tried > 150
 
 
-def test_an_offending_part_beside_a_line_that_all_but_closes_round_dry_ground():
-    """It passes the subject, coils, and passes again, with one end inside the coil's mouth."""
-    turn, rng = np.linspace(0, 2 * math.pi, 30), np.random.default_rng(8)
-    coil = np.column_stack([np.cos(turn), np.sin(turn)]) * (100 + turn[:, None] * 2)
-    line = LineString([*((60, y) for y in np.linspace(-20, -10, 60)), *coil, *((113, y) for y in range(30, 900, 9))])
-    for y in range(-40, 41, 10):
-        assert probed(geometries([box(20, y, 130, y + 15)]), line, 30.0, rng)
+def test_dry_ground_inside_a_coil_does_not_offend():
+    line = LineString([(100, 120), (0, 0), (130, 0), (130, 180), (0, 180), (0, 30), (-670, 70)]).segmentize(10)
+    subjects = geometries([box(10, 50, 50, 110)])
+    pairs = near_pairs(subjects, geometries([line]), 30)
+    (part,) = offending_parts(subjects, pairs, np.arange(1), np.array([30.0]))
+    # The dry ground is east of x = 30 and above y = 1.2 x + 46.86: a trapezoid 20 ft wide, with sides 27.14 and 3.14.
+    assert 0 <= part.area - (40 * 60 - 20 * (27.14 + 3.14) / 2) < 3
 
 
 def test_an_offending_part_beside_an_area_that_is_drawn_on_a_grid():
