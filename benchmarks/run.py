@@ -22,7 +22,7 @@ HERE = Path(__file__).parent
 data = SimpleNamespace(**runpy.run_path(str(HERE / "data.py")))
 REPEATS = 3
 # Things that are compared run in turns, so that a busy spell of the machine slows them alike.
-TURNS = range(5)
+TURNS = range(9)
 Pair = tuple[str, str]
 
 
@@ -37,6 +37,12 @@ def timed(way: str, source: Path, out: Path, repeats: int = REPEATS) -> tuple[fl
             json.loads(subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()[-1])
         )
     return statistics.median(run["seconds"] for run in runs), max(run["gigabytes"] for run in runs)
+
+
+def ratio(slower: list[float], quicker: list[float]) -> str:
+    """Of the medians, and then its least and greatest in any one turn."""
+    turns = [slow / quick for slow, quick in zip(slower, quicker, strict=True)]
+    return f"{statistics.median(slower) / statistics.median(quicker):.2f}× ({min(turns):.1f} to {max(turns):.1f})"
 
 
 def encroachments(source: Path) -> set[Pair]:
@@ -82,10 +88,7 @@ def against_the_others(folder: Path) -> None:
                 missed[way] = len(truth - reported(folder / "out"))
         seconds = {way: statistics.median(own) for way, own in runs.items()}
         cells = [f"{seconds[way]:.1f} s, {missed[way]} missed" for way in runs]
-        print(
-            f"| {title} | {len(truth):,} | {' | '.join(cells)} | {seconds['stock'] / seconds['ours']:.1f}× |",
-            flush=True,
-        )
+        print(f"| {title} | {len(truth):,} | {' | '.join(cells)} | {ratio(runs['stock'], runs['ours'])} |", flush=True)
 
 
 def at_scale(folder: Path) -> None:
@@ -111,23 +114,23 @@ def one_site(folder: Path) -> None:
     )
 
 
+def batch_seconds(inbox: Path, out: Path, jobs: int) -> float:
+    shutil.rmtree(out, ignore_errors=True)
+    command = ["batch", str(inbox), "--rules", "kohler", "--out", str(out), "--jobs", str(jobs)]
+    start = time.perf_counter()
+    done = subprocess.run([sys.executable, "-m", "stormwater_siting", *command], capture_output=True, check=False)
+    if done.returncode != 1:
+        raise SystemExit("The batch did not give the example's verdict.")
+    return time.perf_counter() - start
+
+
 def batch(folder: Path) -> None:
-    seconds = []
-    for jobs in ("1", "2"):
-        shutil.rmtree(folder / "out", ignore_errors=True)
-        inbox, start = data.inbox(folder / "inbox", 100), time.perf_counter()
-        command = ["batch", str(inbox), "--rules", "kohler", "--out", str(folder / "out"), "--jobs", jobs]
-        if (
-            subprocess.run(
-                [sys.executable, "-m", "stormwater_siting", *command], capture_output=True, check=False
-            ).returncode
-            != 1
-        ):
-            raise SystemExit("The batch did not give the example's verdict.")
-        seconds.append(time.perf_counter() - start)
+    inbox = data.inbox(folder / "inbox", 100)
+    rounds = [[batch_seconds(inbox, folder / "out", jobs) for jobs in (1, 2)] for _ in TURNS]
+    one, two = map(list, zip(*rounds, strict=True))
     print(
-        f"| A batch of 100, one job and two | {seconds[0]:.1f} s, {seconds[1]:.1f} s: "
-        f"{seconds[0] / seconds[1]:.2f} times |"
+        f"| A batch of 100, one job and two | {statistics.median(one):.1f} s, {statistics.median(two):.1f} s: "
+        f"{ratio(one, two)} |"
     )
 
 
