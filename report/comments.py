@@ -40,14 +40,11 @@ class Comment:
         return RULE_TITLES.get(self.first.rule, self.first.rule)
 
     @property
-    def numbers(self) -> list[str]:
-        """The number that the map gives each finding."""
-        number, count = str(self.number), len(self.findings)
-        return [number] if count == 1 else [f"{number}.{place}" for place in range(1, count + 1)]
-
-    @property
     def items(self) -> list[tuple[str, Finding]]:
-        return list(zip(self.numbers, self.findings, strict=True))
+        """Each finding with the number that the map gives it."""
+        if len(self.findings) == 1:
+            return [(str(self.number), self.first)]
+        return [(f"{self.number}.{place}", finding) for place, finding in enumerate(self.findings, 1)]
 
     @property
     def text(self) -> str:
@@ -89,11 +86,7 @@ def comments_of(findings: list[Finding]) -> list[Comment]:
 
 
 def comment_numbers(findings: list[Finding]) -> dict[str, str]:
-    return {
-        finding.finding_id: number
-        for comment in comments_of(findings)
-        for finding, number in zip(comment.findings, comment.numbers, strict=True)
-    }
+    return {finding.finding_id: number for comment in comments_of(findings) for number, finding in comment.items}
 
 
 def cure_of(finding: Finding) -> str:
