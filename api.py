@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from .core.decisions import standing
+from .core.checks.findings import Check, Finding
 from .core.errors import SitingError
-from .core.findings import Check, Finding
+from .core.review.decisions import standing
 from .core.terms import Verdict
 from .report.review_file import read_review as _read
 from .report.stamp import REVIEW_FILE

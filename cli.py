@@ -14,7 +14,7 @@ from pathlib import Path
 from .core.errors import SitingError
 from .core.terms import Verdict
 from .core.text import counted
-from .intake.inspection import as_mapping_file, as_text
+from .intake.site.inspection import as_mapping_file, as_text
 from .report.atomic import replacing
 from .report.stamp import REPORT_FILE, REVIEW_FILE
 from .report.summary import Outcome, write_summary

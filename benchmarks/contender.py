@@ -48,7 +48,7 @@ def ours(data: Path, out: Path) -> Work:
         "workflow.partial",
         "qgis_io.sinks",
         "qgis_io.layers",
-        "intake.formats.gdal_driver",
+        "intake.readers.gdal_driver",
     ):
         import_module(f"stormwater_siting.{module}")
     inputs = {
@@ -107,9 +107,9 @@ def plain_geopandas(data: Path, out: Path) -> Work:
 
 def one_site(data: Path, out: Path) -> Work:
     """The example against `data` as reference, or with its rasters where `data` is the example itself."""
-    from stormwater_siting.workflow.loading import open_desk
     from stormwater_siting.workflow.options import Options
     from stormwater_siting.workflow.reviewing import review_path
+    from stormwater_siting.workflow.session import open_session
 
     site = EXAMPLES / "Fox Hollow.gpkg"
     options = Options(rules="kohler", reference=(data,))
@@ -117,8 +117,8 @@ def one_site(data: Path, out: Path) -> Work:
         options = Options(rules="kohler", dem=EXAMPLES / "dem.tif", water_table=EXAMPLES / "water_table.tif")
 
     def work() -> None:
-        with open_desk(options) as desk:
-            review_path(desk, site, "site", out)
+        with open_session(options) as session:
+            review_path(session, site, "site", out)
 
     return work
 

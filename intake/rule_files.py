@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from ..core.errors import SitingError
-from ..core.rules import RuleSet
+from ..core.ordinance.rule_set import RuleSet
 from .text_files import RESOURCES, nearest, read_toml
 
 FORMAT_VERSION = 1

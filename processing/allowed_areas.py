@@ -5,8 +5,8 @@ from .layered import LayerAlgorithm
 from .parameters import READING, RULE_CHOICE, WATER_LAYERS
 
 if TYPE_CHECKING:
-    from ..workflow.loading import Loaded
-    from ..workflow.partial import Answer
+    from ..workflow.partial import LayerResults
+    from ..workflow.session import LoadedSite
 
 
 class AllowedAreas(LayerAlgorithm):
@@ -28,7 +28,7 @@ class AllowedAreas(LayerAlgorithm):
         "INFILTRATION_AREA": (schema.INFILTRATION_AREA, "The site, in three classes, for an infiltration practice."),
     }
 
-    def answer(self, loaded: "Loaded") -> "Answer":
+    def answer(self, loaded: "LoadedSite") -> "LayerResults":
         from ..workflow import partial
 
         return partial.allowed(loaded)

@@ -5,8 +5,8 @@ from .layered import FINDING_SINKS, LayerAlgorithm
 from .parameters import READING, RULE_CHOICE
 
 if TYPE_CHECKING:
-    from ..workflow.loading import Loaded
-    from ..workflow.partial import Answer
+    from ..workflow.partial import LayerResults
+    from ..workflow.session import LoadedSite
 
 
 class CheckInfiltration(LayerAlgorithm):
@@ -26,7 +26,7 @@ class CheckInfiltration(LayerAlgorithm):
     )
     SINKS = FINDING_SINKS
 
-    def answer(self, loaded: "Loaded") -> "Answer":
+    def answer(self, loaded: "LoadedSite") -> "LayerResults":
         from ..workflow import partial
 
         return partial.check(loaded, INFILTRATION_RULES)

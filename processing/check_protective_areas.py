@@ -5,8 +5,8 @@ from .layered import FINDING_SINKS, LayerAlgorithm
 from .parameters import READING, RULE_CHOICE, WATER_LAYERS
 
 if TYPE_CHECKING:
-    from ..workflow.loading import Loaded
-    from ..workflow.partial import Answer
+    from ..workflow.partial import LayerResults
+    from ..workflow.session import LoadedSite
 
 
 class CheckProtectiveAreas(LayerAlgorithm):
@@ -24,7 +24,7 @@ class CheckProtectiveAreas(LayerAlgorithm):
     NEEDS_WATERS = True
     SINKS = FINDING_SINKS
 
-    def answer(self, loaded: "Loaded") -> "Answer":
+    def answer(self, loaded: "LoadedSite") -> "LayerResults":
         from ..workflow import partial
 
         return partial.check(loaded, PROTECTIVE_RULES)

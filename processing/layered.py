@@ -12,8 +12,8 @@ from .parameters import WATER_LAYERS, sink
 from .request import Request
 
 if TYPE_CHECKING:
-    from ..workflow.loading import Loaded
-    from ..workflow.partial import Answer
+    from ..workflow.partial import LayerResults
+    from ..workflow.session import LoadedSite
 
 FINDING_SINKS = {
     "VIOLATIONS": (
@@ -35,7 +35,7 @@ class LayerAlgorithm(Algorithm):
     SINKS: ClassVar[dict[str, tuple[schema.Table, str]]]
     NEEDS_WATERS = False
 
-    def answer(self, loaded: "Loaded") -> "Answer":
+    def answer(self, loaded: "LoadedSite") -> "LayerResults":
         raise NotImplementedError
 
     def add_outputs(self) -> None:
@@ -61,12 +61,12 @@ class LayerAlgorithm(Algorithm):
 
     def execute(self, request: Request) -> Results:
         from ..qgis_io.sinks import write_sink
-        from ..workflow.loading import open_desk
+        from ..workflow.session import open_session
 
         inputs, feedback = request.layers, request.feedback
 
-        def work() -> "Answer":
-            with open_desk(self.options) as desk, inputs.opened() as opened, desk.load(opened) as loaded:
+        def work() -> "LayerResults":
+            with open_session(self.options) as session, inputs.opened() as opened, session.load(opened) as loaded:
                 return self.answer(loaded)
 
         answer = self.in_worker(work, inputs.bridge)

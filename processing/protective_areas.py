@@ -5,8 +5,8 @@ from .layered import LayerAlgorithm
 from .parameters import READING, RULE_CHOICE, WATER_LAYERS
 
 if TYPE_CHECKING:
-    from ..workflow.loading import Loaded
-    from ..workflow.partial import Answer
+    from ..workflow.partial import LayerResults
+    from ..workflow.session import LoadedSite
 
 
 class ProtectiveAreas(LayerAlgorithm):
@@ -26,7 +26,7 @@ class ProtectiveAreas(LayerAlgorithm):
         "UNCERTAIN": (schema.UNCERTAIN_AREAS, "How far each area could reach, and what would settle it."),
     }
 
-    def answer(self, loaded: "Loaded") -> "Answer":
+    def answer(self, loaded: "LoadedSite") -> "LayerResults":
         from ..workflow import partial
 
         return partial.protective(loaded)

@@ -31,14 +31,14 @@ class ReviewSite(Algorithm):
             )
 
     def execute(self, request: Request) -> Results:
-        from ..workflow.loading import open_desk
         from ..workflow.reviewing import guard_inputs, review_into
+        from ..workflow.session import open_session
 
         inputs, folder = request.layers, request.destination("OUTPUT_FOLDER")
 
         def work() -> Outcome:
             guard_inputs(folder, inputs.paths, self.options)
-            with open_desk(self.options) as desk, inputs.opened(hashed=True) as opened:
-                return review_into(desk, opened, "", folder)
+            with open_session(self.options) as session, inputs.opened(hashed=True) as opened:
+                return review_into(session, opened, "", folder)
 
         return review_results(request, self.in_worker(work, inputs.bridge), folder, folder)

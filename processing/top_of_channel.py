@@ -5,8 +5,8 @@ from .layered import LayerAlgorithm
 from .parameters import READING, RULE_CHOICE
 
 if TYPE_CHECKING:
-    from ..workflow.loading import Loaded
-    from ..workflow.partial import Answer
+    from ..workflow.partial import LayerResults
+    from ..workflow.session import LoadedSite
 
 
 class TopOfChannel(LayerAlgorithm):
@@ -25,7 +25,7 @@ class TopOfChannel(LayerAlgorithm):
         "OUTPUT": (schema.TOP_OF_CHANNEL, "Each water with its banks; the outline is the top of the channel.")
     }
 
-    def answer(self, loaded: "Loaded") -> "Answer":
+    def answer(self, loaded: "LoadedSite") -> "LayerResults":
         from ..workflow import partial
 
         return partial.top_of_channel(loaded)

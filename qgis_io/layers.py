@@ -17,16 +17,17 @@ from qgis.core import (
 )
 
 from ..core.errors import Cancelled
-from ..core.model import geometries
+from ..core.geometry.arrays import geometries
 from ..core.progress import IsCancelled
-from ..core.review import InputFile
+from ..core.site.notes import InputFile
 from ..core.terms import Role
-from ..intake.archives import companions
-from ..intake.files import Opened, input_files
-from ..intake.formats.drivers import Request, open_layers
-from ..intake.formats.shapefile import encoding_of
-from ..intake.roles import role_of
-from ..intake.source import Box, Rows, Source, coded
+from ..intake.raw_layer import Box, RawLayer, Rows, coded
+from ..intake.readers.archives import companions
+from ..intake.readers.dispatch import OpenedInput, input_files
+from ..intake.readers.drivers import open_layers
+from ..intake.readers.request import OpenRequest
+from ..intake.readers.shapefile import encoding_of
+from ..intake.schema.layer_names import role_of
 from .worker import Bridge
 
 # From this many features on, a plain file is quicker to read through GDAL than through QGIS.
@@ -36,11 +37,11 @@ DIRECT_DRIVERS = ("GPKG", "ESRI Shapefile")
 
 @dataclass(frozen=True)
 class LayerInput:
-    source: Source
+    source: RawLayer
     path: Path | None
     remark: str
     # The file and its layer, where nothing in QGIS stands between us and them.
-    direct: tuple[Request, str] | None = None
+    direct: tuple[OpenRequest, str] | None = None
 
 
 @dataclass
@@ -75,7 +76,7 @@ class LayerInputs:
         count = (layer if subset is None else subset).featureCount()
         read = partial(self._read, features, fields.names(), labels)
         rule, selection = layer.subsetString(), "" if subset is None else "a selection"
-        source = Source(
+        source = RawLayer(
             name,
             path.name if path else "",
             layer.crs().toWkt(Qgis.CrsWktVariant.Preferred) if layer.crs().isValid() else None,
@@ -95,7 +96,7 @@ class LayerInputs:
         direct = None
         if plain and path and layer.providerType() == "ogr" and layer.storageType() in DIRECT_DRIVERS and _whole(place):
             encoding = {} if layer.storageType() == "GPKG" else {"ENCODING": encoding_of(companions(path))}
-            direct = Request(path, path.name, layer.storageType(), encoding), stored_name
+            direct = OpenRequest(path, path.name, layer.storageType(), encoding), stored_name
         self.layers.append(LayerInput(source, path, remark, direct))
 
     def _read(
@@ -131,12 +132,12 @@ class LayerInputs:
         return [layer.path for layer in self.layers if layer.path]
 
     @contextmanager
-    def opened(self, hashed: bool = False) -> Iterator[Opened]:
+    def opened(self, hashed: bool = False) -> Iterator[OpenedInput]:
         """On the worker thread."""
         with ExitStack() as stack:
             requests = {layer.direct[0].path: layer.direct[0] for layer in self.layers if layer.direct}
             in_file = {path: open_layers(request, stack) for path, request in requests.items()}
-            opened = Opened([_through_gdal(layer, in_file) or layer.source for layer in self.layers])
+            opened = OpenedInput([_through_gdal(layer, in_file) or layer.source for layer in self.layers])
             for layer in self.layers if hashed else ():
                 files = input_files(layer.path, reference=True) if layer.path else []
                 files = files or [InputFile(layer.source.name, "", remark="not a file")]
@@ -156,7 +157,7 @@ def _whole(place: dict[str, Any]) -> bool:
     return not any(place.get(key) for key in ("vsiPrefix", "geometryType", "openOptions", "layerId"))
 
 
-def _through_gdal(layer: LayerInput, in_file: dict[Path, list[Source]]) -> Source | None:
+def _through_gdal(layer: LayerInput, in_file: dict[Path, list[RawLayer]]) -> RawLayer | None:
     if layer.direct is None:
         return None
     request, name = layer.direct

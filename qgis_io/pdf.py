@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from ..core.decisions import standing
 from ..core.errors import SitingError
 from ..core.progress import step
+from ..core.review.decisions import standing
 from ..report.atomic import replacing
 from ..report.review_file import read_review
 from ..report.stamp import REVIEW_FILE

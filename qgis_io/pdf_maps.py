@@ -24,8 +24,8 @@ from qgis.core import (
 )
 
 from ..core.progress import checkpoint
-from ..core.review import Review
-from ..report.letter import logo_of
+from ..core.review.model import Review
+from ..report.html_report import logo_of
 from ..report.sheets import CROWDED, Sheet, sheets_of
 from .layout import COMPONENT, sheet_layout
 from .pdf_pages import DPI, Pages

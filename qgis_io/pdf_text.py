@@ -13,8 +13,8 @@ from qgis.PyQt.QtGui import (
 )
 
 from ..core.progress import checkpoint
-from ..core.review import Review
-from ..report.letter import logo_of, report_html
+from ..core.review.model import Review
+from ..report.html_report import logo_of, report_html
 from .pdf_pages import DPI, Pages
 
 # The text is laid out as for a screen of this many dots to the inch, and scaled to the page.

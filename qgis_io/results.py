@@ -12,7 +12,7 @@ from qgis.core import (
 from qgis.PyQt import sip
 from qgis.PyQt.QtXml import QDomDocument
 
-from ..core.review import Frame
+from ..core.site.frame import Frame
 from ..report import schema
 from ..report.stamp import reading
 from ..report.styles import style_of

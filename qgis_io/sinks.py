@@ -20,7 +20,7 @@ from qgis.core import (
 from qgis.PyQt.QtCore import QMetaType
 
 from ..core.errors import SitingError
-from ..core.review import Frame
+from ..core.site.frame import Frame
 from ..report.atomic import replacing
 from ..report.geopackage import Content, store_style, write_geopackage
 from ..report.schema import ADVISORIES, AREA, CHECKS, INTEGER, REAL, TEXT, VIOLATIONS, Table

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ..core.findings import Finding
+from ..core.checks.findings import Finding
 from ..core.progress import cancellable
 from ..core.terms import RULE_TITLES, Status
 

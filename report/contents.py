@@ -5,12 +5,12 @@ from operator import attrgetter
 
 import shapely
 
-from ..core.allowed import Part
-from ..core.compare import Comparison
-from ..core.findings import Check, Finding, Zone
-from ..core.model import geometries
+from ..core.checks.findings import Check, Finding, Zone
+from ..core.geometry.arrays import geometries
 from ..core.progress import cancellable
-from ..core.review import PlanFeature, Review
+from ..core.review.comparison import Comparison
+from ..core.review.model import PlanFeature, Review
+from ..core.siting.allowed_areas import Part
 from ..core.terms import Role, Status
 from ..core.text import feet, figure
 from . import schema

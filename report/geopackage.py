@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 import shapely
 
-from ..core.model import Floats, geometries
+from ..core.geometry.arrays import Floats, geometries
+from ..core.geometry.buffers import POLYGON, as_areas
 from ..core.progress import checkpoint
-from ..core.review import Frame
-from ..core.shapes import POLYGON, as_areas
+from ..core.site.frame import Frame
 from .schema import AREA, LINE, Table
 from .styles import style_of
 

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 import shapely
+from shapely.geometry import Point
 
-from ..core.model import Geometry, geometries
-from ..core.review import Review
+from ..core.geometry.arrays import Geometry, geometries
+from ..core.review.model import Review
 from ..core.terms import CONSTRAINTS
 from . import schema
 from .contents import map_contents
@@ -108,7 +109,7 @@ def _path(shape: Geometry) -> str:
     )
 
 
-def _badges(anchors: list[tuple[str, str, Geometry]]) -> list[Badge]:
+def _badges(anchors: list[tuple[str, str, Point]]) -> list[Badge]:
     """Each number goes on the nearest free spot round its finding. On a crowded map a group shows its number once."""
     if len(anchors) > MOST_NUMBERS:
         anchors = [

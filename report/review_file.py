@@ -7,13 +7,15 @@ from typing import Any
 
 import shapely
 
-from ..core.cure import Move
-from ..core.decisions import standing
-from ..core.engine import in_order
+from ..core.checks.engine import in_order
+from ..core.checks.findings import Check, Finding, Zone
 from ..core.errors import SitingError
-from ..core.findings import Check, Finding, Zone
-from ..core.review import Decision, Frame, InputFile, Note, PlanFeature, PracticeFact, Review
-from ..core.standards import Standard
+from ..core.review.decisions import standing
+from ..core.review.model import Decision, PlanFeature, PracticeFact, Review
+from ..core.site.frame import Frame
+from ..core.site.notes import InputFile, Note, Topic
+from ..core.siting.moves import Move
+from ..core.standards.model import Standard
 from ..core.terms import Status
 from . import schema
 from .contents import checks_content, finding_row, map_contents
@@ -109,7 +111,7 @@ def _read(path: Path) -> Review:
         ],
         [PracticeFact(*row) for row in contents[schema.PRACTICES].rows],
         [Standard(*row) for row in contents[schema.STANDARDS].rows],
-        [Note(*row) for row in contents[schema.BASIS].rows],
+        [Note(Topic(topic), text) for topic, text in contents[schema.BASIS].rows],
         [InputFile(*row) for row in contents[schema.INPUTS].rows],
         [
             Decision(_finding(row, shape, shapely.from_wkt(row[-1])), *row[-4:-1])

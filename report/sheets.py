@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from ..core.model import Geometries, geometries
-from ..core.review import Review
+from ..core.geometry.arrays import Geometries, geometries
+from ..core.review.model import Review
 from .html_map import focus_of
 
 # Feet to the inch. Kohler asks for site maps at no less than 1 inch = 100 ft (§ 20.45.090(A)(3)(a)).

@@ -4,7 +4,7 @@ from typing import Any
 
 from qgis.PyQt.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QPlainTextEdit
 
-from ..core.findings import Finding
+from ..core.checks.findings import Finding
 from .widgets import plain_label
 
 

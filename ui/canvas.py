@@ -5,8 +5,8 @@ from typing import Any
 import shapely
 from qgis.core import QgsCoordinateTransform, QgsCsException, QgsGeometry, QgsProject, QgsRectangle
 
-from ..core.findings import Finding
-from ..core.review import Frame
+from ..core.checks.findings import Finding
+from ..core.site.frame import Frame
 from ..qgis_io.results import crs_of
 
 MARGIN_FT = 70.0

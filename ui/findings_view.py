@@ -9,7 +9,7 @@ from qgis.PyQt.QtCore import QAbstractTableModel, QModelIndex, QSortFilterProxyM
 from qgis.PyQt.QtGui import QColor
 from qgis.PyQt.QtWidgets import QAbstractItemView, QPlainTextEdit, QTableView, QVBoxLayout, QWidget
 
-from ..core.findings import Finding
+from ..core.checks.findings import Finding
 from ..core.terms import RANK, RULE_TITLES, Status
 from ..core.text import figure
 from ..report.comments import HEADINGS

@@ -11,9 +11,9 @@ from qgis.PyQt.QtWidgets import QHeaderView, QPlainTextEdit, QTreeWidget, QTreeW
 
 from ..core.terms import Role
 from ..core.text import counted
-from ..intake.inspection import Inspection, LayerReport
-from ..intake.mapping import IGNORE, Mapping
-from ..intake.vocabulary import choices, field_names
+from ..intake.schema.mapping import IGNORE, Mapping
+from ..intake.schema.vocabulary import choices, field_names
+from ..intake.site.inspection import Inspection, LayerReport
 from .widgets import Choice, button, plain_label, row
 
 MOST_VALUES = 30

@@ -18,19 +18,19 @@ from qgis.PyQt.QtWidgets import QApplication, QProgressBar, QScrollArea, QTabWid
 
 from ..core.errors import SitingError
 from ..core.terms import OPEN, Status
-from ..intake.mapping import Mapping, load_mapping
+from ..intake.schema.mapping import Mapping, load_mapping
 from ..qgis_io.layers import LayerInputs
 from ..qgis_io.pdf import export_pdf
 from ..qgis_io.results import add_group, remove_layers, tables_to_show
 from ..qgis_io.settings import load_office, save_office
 from ..report.atomic import replacing
 from ..report.html_map import focus_of
-from ..report.letter import headline, report_html
+from ..report.html_report import headline, report_html
 from ..report.stamp import REPORT_FILE, REVIEW_FILE
 from ..workflow.deciding import decide
 from ..workflow.naming import folder_name, output_names, submittal_name
 from ..workflow.options import Options, as_path
-from . import canvas, session
+from . import actions, canvas
 from .accept_dialog import AcceptDialog
 from .findings_view import FindingsView
 from .form import Form
@@ -61,7 +61,7 @@ class Panel(QgsDockWidget):
         self.setObjectName("StormwaterSitingPanel")
         self.setAcceptDrops(True)
         self.iface = iface
-        self.shown: session.Shown | None = None
+        self.shown: actions.Shown | None = None
         self._scratch = Path(tempfile.mkdtemp(dir=QgsProcessingUtils.tempFolder()))
         self._is_example = False
         # The input that the corrections on the Input tab were made for.
@@ -168,7 +168,7 @@ class Panel(QgsDockWidget):
             raise SitingError("Choose a submittal first, or use the open project's layers.")
         project = QgsProject.instance()
         return (
-            session.project_layers(project, self.jobs.cancelled),
+            actions.project_layers(project, self.jobs.cancelled),
             folder_name(project.baseName() or "Project"),
             options,
         )
@@ -177,7 +177,7 @@ class Panel(QgsDockWidget):
     def inspect(self) -> None:
         what, name, options = self._job()
         options = Options(rules="nr151", mapping=options.mapping, crs=options.crs)
-        work = lambda: session.inspect(what, name, options)  # noqa: E731
+        work = lambda: actions.inspect(what, name, options)  # noqa: E731
         self.jobs.start(f"Reading {name}", work, self.input.show_inspection, getattr(what, "bridge", None))
 
     @guarded
@@ -187,11 +187,11 @@ class Panel(QgsDockWidget):
             raise SitingError("Choose a results folder, under Site Facts.")
         out = self._scratch if self._is_example else Path(self.form.results.filePath())
         name = output_names([what], out)[0] if isinstance(what, Path) else name
-        work = lambda: session.review(what, name, out, options, self._scratch)  # noqa: E731
+        work = lambda: actions.review(what, name, out, options, self._scratch)  # noqa: E731
         self._rewrite(f"Reviewing {name}", out / name / REVIEW_FILE, work, getattr(what, "bridge", None), name)
 
     def _rewrite(
-        self, title: str, path: Path, work: Callable[[], session.Shown], bridge: Any = None, reviewed: str = ""
+        self, title: str, path: Path, work: Callable[[], actions.Shown], bridge: Any = None, reviewed: str = ""
     ) -> None:
         """Run work that replaces a review file. Its layers let go of it meanwhile. `reviewed` names a new review."""
         before = self.shown if self.shown and self.shown.path == path else None
@@ -217,7 +217,7 @@ class Panel(QgsDockWidget):
         self._enable()
 
     @guarded
-    def _show(self, shown: session.Shown, zoom: bool = True) -> None:
+    def _show(self, shown: actions.Shown, zoom: bool = True) -> None:
         project, review = QgsProject.instance(), shown.review
         if self.shown and self.shown.path != shown.path:
             remove_layers(project, self.shown.path)
@@ -252,12 +252,12 @@ class Panel(QgsDockWidget):
             self.input.show_inspection(inspection)
             self.run()
 
-        self.jobs.start(f"Reading {name}", lambda: session.inspect(what, name, options), inspected)
+        self.jobs.start(f"Reading {name}", lambda: actions.inspect(what, name, options), inspected)
 
     @guarded
     def open_review(self) -> None:
         if path := ask_path(self, "Open a review", REVIEWS):
-            self.jobs.start("Opening a review", lambda: session.load(Path(path)), self._show)
+            self.jobs.start("Opening a review", lambda: actions.load(Path(path)), self._show)
 
     @guarded
     def _zoom(self, finding: Any) -> None:
@@ -281,9 +281,9 @@ class Panel(QgsDockWidget):
     def _decide(self, finding_ids: list[str], reason: str | None, reviewer: str) -> None:
         if shown := self.shown:
 
-            def work() -> session.Shown:
+            def work() -> actions.Shown:
                 decide(shown.path, finding_ids, reason, reviewer)
-                return session.load(shown.path, shown.earlier)
+                return actions.load(shown.path, shown.earlier)
 
             self._rewrite("Recording the decision", shown.path, work)
 
@@ -291,7 +291,7 @@ class Panel(QgsDockWidget):
     def compare(self) -> None:
         if (shown := self.shown) and (earlier := ask_path(self, "Choose the earlier review", REVIEWS)):
             self.jobs.start(
-                "Comparing", lambda: session.load(shown.path, Path(earlier)), lambda new: self._show(new, False)
+                "Comparing", lambda: actions.load(shown.path, Path(earlier)), lambda new: self._show(new, False)
             )
 
     @guarded

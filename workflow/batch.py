@@ -9,7 +9,7 @@ from pathlib import Path
 from ..core.errors import SitingError
 from ..core.progress import checkpoint, is_cancelled, step
 from ..core.terms import Verdict
-from ..intake.inspection import Inspection, LayerReport
+from ..intake.site.inspection import Inspection, LayerReport
 from ..report.stamp import REVIEW_FILE
 from ..report.summary import Outcome
 from .naming import output_names

@@ -4,14 +4,15 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from ..core.compare import Comparison, compare, unverifiable
-from ..core.decisions import standing, without
+from ..core.checks.findings import Finding
 from ..core.errors import SitingError
-from ..core.findings import Finding
-from ..core.model import geometries
-from ..core.review import Decision, Frame, Review
+from ..core.geometry.arrays import geometries
+from ..core.review.comparison import Comparison, compare, unverifiable
+from ..core.review.decisions import standing, without
+from ..core.review.model import Decision, Review
+from ..core.site.frame import Frame
 from ..core.terms import OPEN
-from ..intake.crs import Projections, offline
+from ..intake.spatial.crs import Projections, offline
 from ..report.review_file import read_review
 from ..report.stamp import REPORT_FILE, REVIEW_FILE
 from ..report.summary import SUMMARY_FILE, write_summary

@@ -5,27 +5,27 @@ from pathlib import Path
 import shapely
 
 from ..core.errors import SitingError
-from ..core.review import URGENT_TOPICS
-from ..intake.crs import Projections
-from ..intake.facts import Interpreter
-from ..intake.files import Opened, open_path
-from ..intake.inspection import Inspection, LayerReport
-from ..intake.mapping import IGNORE, Mapping, mapped_axis
-from ..intake.understanding import Layer, understand
-from ..intake.wkb import decoded
-from .loading import Desk
+from ..core.site.notes import URGENT_TOPICS, Topic
+from ..intake.readers.dispatch import OpenedInput, open_path
+from ..intake.readers.wkb import decoded
+from ..intake.schema.layers import Layer, understand
+from ..intake.schema.mapping import IGNORE, Mapping, mapped_axis
+from ..intake.schema.values import Interpreter
+from ..intake.site.inspection import Inspection, LayerReport
+from ..intake.spatial.crs import Projections
 from .naming import submittal_name
+from .session import ReviewSession
 
 
-def inspect_opened(desk: Desk, submittal: Opened, name: str) -> Inspection:
-    mapping = desk.given.mapping
-    layers = [_report(layer, mapping, desk.projections) for layer in understand(submittal.sources, mapping)]
+def inspect_opened(session: ReviewSession, submittal: OpenedInput, name: str) -> Inspection:
+    mapping = session.given.mapping
+    layers = [_report(layer, mapping, session.projections) for layer in understand(submittal.sources, mapping)]
     inspection = Inspection(name, layers, list(submittal.notes), list(submittal.gaps))
     try:
-        with desk.load(submittal) as loaded:
-            site = loaded.case.site
+        with session.load(submittal) as loaded:
+            site = loaded.context.site
             inspection.notes += [
-                note.text for note in loaded.notes if note.topic in (*URGENT_TOPICS, "Coordinate system")
+                note.text for note in loaded.notes if note.topic in (*URGENT_TOPICS, Topic.COORDINATE_SYSTEM)
             ]
             inspection.problems = list(site.gaps)
             for report, source in zip(layers, submittal.sources, strict=True):
@@ -41,9 +41,9 @@ def inspect_opened(desk: Desk, submittal: Opened, name: str) -> Inspection:
     return inspection
 
 
-def inspect_path(desk: Desk, path: Path) -> Inspection:
-    with open_path(path, mapping=desk.given.mapping) as submittal:
-        return inspect_opened(desk, submittal, submittal_name(path))
+def inspect_path(session: ReviewSession, path: Path) -> Inspection:
+    with open_path(path, mapping=session.given.mapping) as submittal:
+        return inspect_opened(session, submittal, submittal_name(path))
 
 
 def _report(layer: Layer, mapping: Mapping, projections: Projections) -> LayerReport:

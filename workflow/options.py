@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ..core.errors import SitingError
 from ..core.terms import Role
-from ..intake.mapping import load_mapping
 from ..intake.rule_files import load_rules
+from ..intake.schema.mapping import load_mapping
 from ..intake.text_files import nearest
 
 

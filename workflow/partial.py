@@ -4,27 +4,28 @@ from dataclasses import dataclass, field
 
 import shapely
 
-from ..core.allowed import impervious_parts, infiltration_parts
-from ..core.engine import run_checks
+from ..core.checks.engine import run_checks
+from ..core.checks.findings import Zone, verdict_of
+from ..core.checks.protective_area.zones import protective_areas, uncertain_areas
 from ..core.errors import SitingError
-from ..core.findings import Zone, verdict_of
-from ..core.model import Geometry
+from ..core.geometry.arrays import Geometry
+from ..core.geometry.buffers import polygon_part
 from ..core.progress import step
-from ..core.protective_zones import protective_areas, uncertain_areas
-from ..core.review import URGENT_TOPICS, Frame
-from ..core.shapes import polygon_part
-from ..core.strips import takes_bank
+from ..core.site.frame import Frame
+from ..core.site.notes import URGENT_TOPICS
+from ..core.siting.allowed_areas import impervious_parts, infiltration_parts
 from ..core.terms import Status
 from ..core.text import sentence, titled
-from ..core.top_of_channel import find_bank, why_blind
+from ..core.waters.edges import takes_bank
+from ..core.waters.top_of_channel import find_bank, why_blind
 from ..report import schema
 from ..report.contents import checks_content, findings_contents, parts_content, zones_content
 from ..report.geopackage import Content
-from .loading import Loaded
+from .session import LoadedSite
 
 
 @dataclass(frozen=True)
-class Answer:
+class LayerResults:
     frame: Frame
     contents: list[Content]
     warnings: list[str]
@@ -33,44 +34,44 @@ class Answer:
     lines: list[str] = field(default_factory=list)
 
 
-def _warnings(loaded: Loaded) -> list[str]:
-    return [note.text for note in loaded.notes if note.topic in URGENT_TOPICS] + list(loaded.case.site.gaps)
+def _warnings(loaded: LoadedSite) -> list[str]:
+    return [note.text for note in loaded.notes if note.topic in URGENT_TOPICS] + list(loaded.context.site.gaps)
 
 
-def check(loaded: Loaded, rules: tuple[str, ...]) -> Answer:
-    findings, checks = run_checks(loaded.case, rules)
+def check(loaded: LoadedSite, rules: tuple[str, ...]) -> LayerResults:
+    findings, checks = run_checks(loaded.context, rules)
     contents = [*findings_contents(findings), checks_content(checks)]
     lines = [f"{row.rule}: {row.status.replace('_', ' ')}. {row.reason}" for row in checks]
-    return Answer(loaded.frame, contents, _warnings(loaded), verdict_of(checks), len(contents[0].rows), lines)
+    return LayerResults(loaded.frame, contents, _warnings(loaded), verdict_of(checks), len(contents[0].rows), lines)
 
 
-def _unplaced_waters(loaded: Loaded) -> list[str]:
-    return [f"{name} has no usable geometry, and was left out." for name in loaded.case.site.waters.unplaced]
+def _unplaced_waters(loaded: LoadedSite) -> list[str]:
+    return [f"{name} has no usable geometry, and was left out." for name in loaded.context.site.waters.unplaced]
 
 
-def protective(loaded: Loaded) -> Answer:
+def protective(loaded: LoadedSite) -> LayerResults:
     step(0.4, "Drawing the protective areas")
-    areas: list[Zone] = protective_areas(loaded.case, None)
+    areas: list[Zone] = protective_areas(loaded.context, None)
     step(0.65, "Drawing how far they may reach")
     contents = [
         zones_content(schema.PROTECTIVE_AREAS, areas),
-        zones_content(schema.UNCERTAIN_AREAS, uncertain_areas(loaded.case, None)),
+        zones_content(schema.UNCERTAIN_AREAS, uncertain_areas(loaded.context, None)),
     ]
-    return Answer(loaded.frame, contents, _warnings(loaded) + _unplaced_waters(loaded))
+    return LayerResults(loaded.frame, contents, _warnings(loaded) + _unplaced_waters(loaded))
 
 
-def allowed(loaded: Loaded) -> Answer:
-    if loaded.case.site.boundary is None:
+def allowed(loaded: LoadedSite) -> LayerResults:
+    if (ground := loaded.context.site.boundary) is None:
         raise SitingError("The site layer has no polygon. Draw the site's boundary.")
     step(0.4, "Finding where impervious surface may go")
-    contents = [parts_content(schema.IMPERVIOUS_AREA, impervious_parts(loaded.case))]
+    contents = [parts_content(schema.IMPERVIOUS_AREA, impervious_parts(loaded.context, ground))]
     step(0.65, "Finding where a practice may go")
-    contents.append(parts_content(schema.INFILTRATION_AREA, infiltration_parts(loaded.case)))
-    return Answer(loaded.frame, contents, _warnings(loaded))
+    contents.append(parts_content(schema.INFILTRATION_AREA, infiltration_parts(loaded.context, ground)))
+    return LayerResults(loaded.frame, contents, _warnings(loaded))
 
 
-def top_of_channel(loaded: Loaded) -> Answer:
-    site, rule = loaded.case.site, loaded.case.rules.protective_area.top_of_channel
+def top_of_channel(loaded: LoadedSite) -> LayerResults:
+    site, rule = loaded.context.site, loaded.context.rules.protective_area.top_of_channel
     if site.dem is None:
         raise SitingError("The top of the channel needs a DEM. Give one.")
     rows: list[tuple[object, ...]] = []
@@ -102,6 +103,6 @@ def top_of_channel(loaded: Loaded) -> Answer:
                 shapes.append(
                     polygon_part(shapely.union(bank.doubtful, bank.channel) if not bank.told else bank.doubtful)
                 )
-    return Answer(
+    return LayerResults(
         loaded.frame, [Content(schema.TOP_OF_CHANNEL, rows, shapes)], _warnings(loaded) + _unplaced_waters(loaded)
     )

@@ -128,13 +128,13 @@ class Worker:
 
     def _in_this_process(self) -> Callable[[dict[str, Any], Progress], dict[str, Any]]:
         """Where no interpreter can be found the work is still done, without the protection."""
-        from .worker import Clerk
+        from .worker import JobRunner
 
-        clerk = Clerk(self._stack)
+        runner = JobRunner(self._stack)
 
         def ask(job: dict[str, Any], progress: Progress) -> dict[str, Any]:
             with watched(progress, None if self._cancelled is is_cancelled else self._cancelled):
-                return clerk.answer(job)
+                return runner.answer(job)
 
         return ask
 

@@ -4,13 +4,14 @@ from pathlib import Path
 
 import shapely
 
-from ..core.decisions import standing
-from ..core.review import Review
+from ..core.review.decisions import standing
+from ..core.review.model import Review
+from ..core.site.notes import Topic
 from ..core.terms import OPEN, Status
 from ..report.atomic import replacing
 from ..report.comments import comments_of
 from ..report.geopackage import WGS84, Content, write_geopackage
-from ..report.letter import headline, report_html, write_comments
+from ..report.html_report import headline, report_html, write_comments
 from ..report.review_file import write_review
 from ..report.schema import OVERVIEW
 from ..report.stamp import COMMENTS_FILE, REPORT_FILE, REVIEW_FILE, ensure_replaceable
@@ -41,7 +42,9 @@ def outcome_of(review: Review) -> Outcome:
     lines = [f"{comment.number}. {comment.first.status}: {comment.text}" for comment in comments[:MOST_LINES]]
     if len(comments) > MOST_LINES:
         lines.append(f"... and {len(comments) - MOST_LINES} more comments.")
-    lines += [f"{note.topic}: {note.text}" for note in review.notes if note.topic in ("Warning", "Repair")][:MOST_LINES]
+    lines += [f"{note.topic}: {note.text}" for note in review.notes if note.topic in (Topic.WARNING, Topic.REPAIR)][
+        :MOST_LINES
+    ]
     violations = shown.count(Status.VIOLATION)
     advisories = len(shown.findings) - violations
     return Outcome(

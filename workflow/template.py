@@ -5,9 +5,9 @@ from contextlib import closing
 from pathlib import Path
 
 from ..core.errors import SitingError
-from ..core.review import Frame
+from ..core.site.frame import Frame
 from ..core.terms import Role
-from ..intake.vocabulary import choices
+from ..intake.schema.vocabulary import choices
 from ..report.atomic import replacing
 from ..report.geopackage import Content, write_geopackage
 from ..report.schema import AREA, LINE, POINT, REAL, TEXT, Column, Table

@@ -18,19 +18,19 @@ from typing import Any
 from ..core.errors import Cancelled, SitingError
 from ..core.progress import watched
 from .inspecting import inspect_path
-from .loading import Desk, open_desk
 from .options import Options
 from .reviewing import review_path
+from .session import ReviewSession, open_session
 
 Message = dict[str, Any]
 
 
-class Clerk:
+class JobRunner:
     """Does jobs that share their options. The reference data is opened once, for the first of them."""
 
     def __init__(self, stack: ExitStack) -> None:
         self._stack = stack
-        self._desk: Desk | None = None
+        self._desk: ReviewSession | None = None
 
     def answer(self, job: Message) -> Message:
         try:
@@ -38,7 +38,7 @@ class Clerk:
                 options: Message = {
                     name: tuple(value) if isinstance(value, list) else value for name, value in job["options"].items()
                 }
-                self._desk = self._stack.enter_context(open_desk(Options(**options)))
+                self._desk = self._stack.enter_context(open_session(Options(**options)))
             path = Path(job["path"])
             if "folder" not in job:
                 return {"result": asdict(inspect_path(self._desk, path))}
@@ -68,10 +68,10 @@ def serve() -> None:
         print(json.dumps(message), file=answers, flush=True)
 
     with ExitStack() as stack, watched(lambda fraction, text: send({"progress": [fraction, text]}), None):
-        clerk = Clerk(stack)
+        runner = JobRunner(stack)
         threading.Thread(target=_listen, args=(jobs.put,), daemon=True).start()
         while True:
-            send(clerk.answer(json.loads(jobs.get())))
+            send(runner.answer(json.loads(jobs.get())))
 
 
 def _listen(put: Callable[[str], None]) -> None:

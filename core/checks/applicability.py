@@ -3,40 +3,27 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-import shapely
 
-from ..case import Case
-from ..contact import covers_at_least, union_area_sqft
-from ..findings import Finding, Relief, found
-from ..model import UNRECOGNISED, Geometries, Site
+from ..geometry.adjacency import covers_at_least, union_area_sqft
+from ..ordinance.exemptions import Exemption
+from ..site.facts import UNRECOGNISED
+from ..standards.areas import connected_sqft, disturbed_ground
 from ..terms import SQFT_PER_ACRE, Role, Status
 from ..text import acres, figure
+from .context import CheckContext
+from .findings import Finding, found
 
 
 @dataclass(frozen=True)
 class Scope:
     """The exemption that lifts the chapter, if any."""
 
-    relief: Relief | None = None
+    relief: Exemption | None = None
     keeps_protective_areas: bool = False
 
 
-def disturbed_ground(site: Site) -> Geometries:
-    """The disturbance, or failing that the whole site, with the new surfaces and the practices."""
-    return site.works if len(site.disturbance) else np.concatenate([site.site.geometry, site.works])
-
-
-def connected_sqft(site: Site, disturbed_only: bool = False) -> float:
-    surfaces = site.impervious
-    shapes = surfaces.geometry.copy()
-    if disturbed_only and len(site.disturbance):
-        old = np.array([bool(surface.existing) for surface in surfaces.facts], bool)
-        shapes[old] = shapely.intersection(shapes[old], shapely.union_all(site.disturbance.geometry))
-    return union_area_sqft(shapes[np.array([surface.connected is not False for surface in surfaces.facts], bool)])
-
-
-def scope_of(case: Case) -> Scope:
-    site, rule = case.site, case.rules.applicability
+def scope_of(context: CheckContext) -> Scope:
+    site, rule = context.site, context.rules.applicability
     drawn = (site.site, site.disturbance, site.impervious, site.infiltration)
     # No exemption is earned by missing data: what could not be placed may be of any size.
     if site.area_sqft is None or any(features.unplaced for features in drawn) or not rule.enabled:
@@ -48,7 +35,7 @@ def scope_of(case: Case) -> Scope:
             f"The chapter does not apply, as {figure(union_area_sqft(ground), 0)} sq ft is disturbed, which is "
             f"under {acres(rule.disturbed_acres * SQFT_PER_ACRE)}. {anyway}"
         )
-        return Scope(Relief(Status.EXEMPT, rule.cite, why))
+        return Scope(Exemption(Status.EXEMPT, rule.cite, why))
 
     low = rule.low_imperviousness
     of_site = low.percent_of == "site"
@@ -66,12 +53,12 @@ def scope_of(case: Case) -> Scope:
         f"is under {figure(low.under_percent)}%, and the surfaces that count total under "
         f"{acres(low.under_acres * SQFT_PER_ACRE)}. {anyway}"
     )
-    return Scope(Relief(Status.EXEMPT, low.cite, why), low.keeps_protective_areas)
+    return Scope(Exemption(Status.EXEMPT, low.cite, why), low.keeps_protective_areas)
 
 
-def claims(case: Case) -> list[Finding]:
+def claims(context: CheckContext) -> list[Finding]:
     """An exemption that the applicant claims cannot be seen on a map, so the reviewer decides it."""
-    site, rule = case.site, case.rules.applicability
+    site, rule = context.site, context.rules.applicability
     cites = {str(claim): cite for claim, cite in rule.claims.items()} | {UNRECOGNISED: rule.cite}
     claimed = [claim for claim in site.facts.exemption if cites.get(claim)]
     if not claimed or not len(site.site):

@@ -1,7 +1,6 @@
 import pytest
 
-from stormwater_siting.intake import wkb
-from stormwater_siting.intake.formats import drivers
+from stormwater_siting.intake.readers import drivers, wkb
 
 
 @pytest.fixture(params=["osgeo", "fiona"])

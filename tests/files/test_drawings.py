@@ -7,7 +7,7 @@ from drawings import block, circle, drawing, entity, hatch, insert, line, polyli
 from plans import DATA, checked, needs_data, notes, review
 
 from stormwater_siting.core.errors import SitingError
-from stormwater_siting.intake.files import open_path
+from stormwater_siting.intake.readers.dispatch import open_path
 
 pytestmark = pytest.mark.usefixtures("driver")
 HOME = (0, 0)

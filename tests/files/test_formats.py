@@ -17,11 +17,11 @@ from shapely import LineString, Point, box
 
 from stormwater_siting.core.errors import Cancelled, SitingError
 from stormwater_siting.core.progress import watched
-from stormwater_siting.intake.files import input_files, open_path
-from stormwater_siting.intake.formats.gdal_settings import local_settings
-from stormwater_siting.intake.wkb import decoded
-from stormwater_siting.workflow.loading import open_desk
+from stormwater_siting.gdal_settings import local_settings
+from stormwater_siting.intake.readers.dispatch import input_files, open_path
+from stormwater_siting.intake.readers.wkb import decoded
 from stormwater_siting.workflow.options import Options
+from stormwater_siting.workflow.session import open_session
 
 pytestmark = pytest.mark.usefixtures("driver")
 SHORE = {"waters": [lake()], "impervious": [pad(30)]}
@@ -184,8 +184,8 @@ def test_many_invalid_shapes_are_repaired_quietly(tmp_path, crs):
     write(path, {"roofs": [bow if at % 100 == 50 else pad(900, f"P{at}") for at, bow in enumerate(bows)]}, crs)
     with warnings.catch_warnings(record=True) as heard:
         filters = list(warnings.filters)
-        with open_desk(Options(rules="kohler")) as desk, open_path(path) as files, desk.load(files) as loaded:
-            surfaces = loaded.case.site.impervious
+        with open_session(Options(rules="kohler")) as session, open_path(path) as files, session.load(files) as loaded:
+            surfaces = loaded.context.site.impervious
         assert (warnings.filters, [own for own in heard if own.category is RuntimeWarning]) == (filters, [])
     # Each lobe is a triangle 20 ft wide and 10 ft deep.
     assert Counter(shapely.area(surfaces.geometry).round().tolist()) == {200: 16 + 153, 400: 15_290 - 153}

@@ -4,7 +4,7 @@ import pytest
 from plans import check, lake, pad, town
 
 from stormwater_siting.core.errors import SitingError
-from stormwater_siting.core.readings import unconfirmed_used
+from stormwater_siting.core.review.readings import unconfirmed_used
 from stormwater_siting.core.terms import ALL_RULES
 from stormwater_siting.intake.rule_files import load_rules
 

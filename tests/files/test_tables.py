@@ -4,9 +4,9 @@ import pytest
 from plans import ORIGIN, basin, checked, cli, notes, pad, placed, review, write
 from shapely import Point
 
-from stormwater_siting.core.model import Level
-from stormwater_siting.intake import cells
-from stormwater_siting.intake.mapping import Mapping
+from stormwater_siting.core.site.facts import Level
+from stormwater_siting.intake.schema import cells
+from stormwater_siting.intake.schema.mapping import Mapping
 
 X, Y = ORIGIN
 

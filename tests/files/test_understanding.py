@@ -3,8 +3,8 @@ from plans import basin, check, checked, f, lake, loaded, notes, pad, point, rev
 from shapely import LineString, box
 
 from stormwater_siting.core.errors import SitingError
-from stormwater_siting.intake.mapping import Mapping, load_mapping
-from stormwater_siting.intake.roles import role_of
+from stormwater_siting.intake.schema.layer_names import role_of
+from stormwater_siting.intake.schema.mapping import Mapping, load_mapping
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ LINE, AREA = LineString([(0, 0), (0, 9)]), box(0, 0, 9, 9)
 )
 def test_agency_codes_need_no_preparation(shape, codes, expected):
     with loaded({"download": [f(shape, **codes)], "impervious": [pad(30)]}) as result:
-        kinds = ["enclosed" if water.enclosed else water.type for water in result.case.site.waters.facts]
+        kinds = ["enclosed" if water.enclosed else water.type for water in result.context.site.waters.facts]
     assert kinds == ([] if expected == "nothing" else [expected])
 
 
@@ -174,7 +174,7 @@ def test_a_bad_mapping_names_its_file_and_key(tmp_path, text, message):
 )
 def test_one_known_word_among_others_never_lifts_a_rule(role, name, cell, value):
     with loaded({role: [f(AREA, **{name: cell})]}) as result:
-        assert getattr(result.case.site.of(role).facts[0], name) == value
+        assert getattr(result.context.site.of(role).facts[0], name) == value
 
 
 def test_a_code_never_lowers_what_is_stated():

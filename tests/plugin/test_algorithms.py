@@ -46,7 +46,7 @@ from qgis.core import (
 from qgis.PyQt.QtCore import QSettings
 from shapely import LineString, box
 
-from stormwater_siting.intake.formats.gdal_settings import local_settings
+from stormwater_siting.gdal_settings import local_settings
 from stormwater_siting.qgis_io.settings import Office, load_office, save_office
 
 SINKS = dict.fromkeys(("VIOLATIONS", "ADVISORIES", "CHECKS"), "memory:")

@@ -10,7 +10,7 @@ from qgis.PyQt.QtGui import QDesktopServices, QDropEvent
 from qgis.PyQt.QtTest import QTest
 from qgis.PyQt.QtWidgets import QApplication, QFileDialog
 
-from stormwater_siting.intake.mapping import load_mapping
+from stormwater_siting.intake.schema.mapping import load_mapping
 from stormwater_siting.qgis_io.settings import Office, load_office, save_office
 from stormwater_siting.ui.options_page import OptionsPage
 from stormwater_siting.ui.panel import Panel

@@ -2,7 +2,7 @@ import pytest
 from plans import basin, check, f, lake, pad, point, site
 from shapely import box
 
-from stormwater_siting.core.findings import verdict_of
+from stormwater_siting.core.checks.findings import verdict_of
 
 ACRE = 43_560
 

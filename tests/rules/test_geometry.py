@@ -8,15 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from shapely import LineString, Point, Polygon, affinity, box
 
-from stormwater_siting.core.average_width import average_width_ft
-from stormwater_siting.core.contact import union_area_sqft
 from stormwater_siting.core.errors import Cancelled
-from stormwater_siting.core.measure import near_pairs
-from stormwater_siting.core.model import geometries
-from stormwater_siting.core.offending import offending_parts
+from stormwater_siting.core.geometry.adjacency import union_area_sqft
+from stormwater_siting.core.geometry.arrays import geometries
+from stormwater_siting.core.geometry.buffers import zone_of
+from stormwater_siting.core.geometry.centre_line import average_width_ft
+from stormwater_siting.core.geometry.distance import near_pairs
+from stormwater_siting.core.geometry.encroachment import offending_parts
 from stormwater_siting.core.parallel import in_chunks
 from stormwater_siting.core.progress import watched
-from stormwater_siting.core.shapes import zone_of
 
 
 @given(st.floats(20, 400), st.floats(1, 40), st.floats(0, 180))

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from plans import ORIGIN, check, f, lake, loaded, raster, site
 from shapely import LineString, Point, affinity, box
 
-from stormwater_siting.core.allowed import impervious_parts, infiltration_parts
-from stormwater_siting.core.findings import verdict_of
+from stormwater_siting.core.checks.findings import verdict_of
+from stormwater_siting.core.siting.allowed_areas import impervious_parts, infiltration_parts
 from stormwater_siting.core.terms import LOCATION_BANS
 
 seeds, rule_sets = st.integers(0, 10**6), st.sampled_from(["kohler", "wilson"])
@@ -167,7 +167,10 @@ def test_allowed_areas_agree_with_the_checks(tmp_path, seed, rules, gradient):
     with loaded(
         {role: plan[role] for role in plan if role not in ("impervious", "infiltration")}, rules, **options
     ) as result:
-        maps = {"impervious": impervious_parts(result.case), "infiltration": infiltration_parts(result.case)}
+        maps = {
+            "impervious": impervious_parts(result.context, result.context.site.boundary),
+            "infiltration": infiltration_parts(result.context, result.context.site.boundary),
+        }
     for role, parts in maps.items():
         assert sum(part.geometry.area for part in parts) == pytest.approx(1800**2, abs=5)
         probes = []
@@ -196,8 +199,10 @@ def test_allowed_areas_agree_with_the_checks(tmp_path, seed, rules, gradient):
 
 def test_nothing_is_allowed_on_missing_data():
     with loaded({"site": site(), "wells": [f(Point(0, 0), "muni", type="community")]}) as result:
-        parts = infiltration_parts(result.case)
-        assert {part.standing for part in impervious_parts(result.case)} == {"needs a fact"}
+        parts = infiltration_parts(result.context, result.context.site.boundary)
+        assert {part.standing for part in impervious_parts(result.context, result.context.site.boundary)} == {
+            "needs a fact"
+        }
     assert {part.standing for part in parts} == {"barred", "needs a fact"}
     barred = shapely.union_all([part.geometry for part in parts if part.standing == "barred"])
     assert barred.area == pytest.approx(3.14159 * 400**2, rel=3e-4)
@@ -233,10 +238,14 @@ def test_a_township_gives_what_one_pair_at_a_time_gives():
 @pytest.mark.parametrize(("length", "barred"), [(217.79, False), (217.8, True)])
 def test_a_site_of_an_acre_has_barred_ground(length, barred):
     with loaded({"site": site(box(0, 0, 200, length)), "waters": [lake()]}) as result:
-        assert ("barred" in {part.standing for part in impervious_parts(result.case)}) == barred
+        assert (
+            "barred" in {part.standing for part in impervious_parts(result.context, result.context.site.boundary)}
+        ) == barred
 
 
 def test_ground_down_flow_of_a_conduit_is_allowed():
     plan = {"site": site(box(200, -50, 900, 50), none_of="wells; contamination"), "conduits": [f(Point(0, 0), "sink")]}
     with loaded(plan, flow_azimuth=90) as result:
-        assert [part.standing for part in infiltration_parts(result.case)] == ["allowed"]
+        assert [part.standing for part in infiltration_parts(result.context, result.context.site.boundary)] == [
+            "allowed"
+        ]

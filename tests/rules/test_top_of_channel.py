@@ -7,11 +7,11 @@ from plans import DATA, ORIGIN, check, f, lake, loaded, needs_data, pad, placed,
 from shapely import LineString, Point
 
 from stormwater_siting.core.errors import SitingError
-from stormwater_siting.core.top_of_channel import find_bank
-from stormwater_siting.intake.files import open_path
+from stormwater_siting.core.waters.top_of_channel import find_bank
+from stormwater_siting.intake.readers.dispatch import open_path
 from stormwater_siting.workflow import partial
-from stormwater_siting.workflow.loading import open_desk
 from stormwater_siting.workflow.options import Options
+from stormwater_siting.workflow.session import open_session
 
 SHORE = [lake(surveyed=None)]
 
@@ -23,7 +23,7 @@ def profile(*stations):
 
 def top(dem, waters=SHORE, **options):
     with loaded({"waters": waters}, dem=dem, **options) as result:
-        case = result.case
+        case = result.context
         bank = find_bank(case.site.waters.geometry[0], 0, case.site.dem, case.rules.protective_area.top_of_channel)
     across = bank.channel.intersection(placed(LineString([(-650, 0), (650, 0)])))
     return across.bounds[0] - ORIGIN[0], across.bounds[2] - ORIGIN[0]
@@ -140,15 +140,15 @@ def test_the_height_unit(tmp_path):
 def test_real_lidar_puts_the_top_beyond_the_mapped_banks(tmp_path):
     folder = DATA / "ne-cole-creek-lidar"
     options = Options(rules="kohler", dem=folder / "dem_2016_1m_feet.tif", z_unit="ft")
-    with open_desk(options) as desk, open_path(folder / "y2016_R1.gdb") as opened:
+    with open_session(options) as session, open_path(folder / "y2016_R1.gdb") as opened:
         sources = {source.name: source for source in opened.sources}
         opened.sources = [sources["flowline"]]
-        with desk.load(opened) as result:
+        with session.load(opened) as result:
             channel = partial.top_of_channel(result).contents[0].shapes[0]
         sources["banklines"].name = "stream banks"
         opened.sources.append(sources["banklines"])
-        with desk.load(opened) as result:
-            banks = result.case.site.waters.geometry[1:]
+        with session.load(opened) as result:
+            banks = result.context.site.waters.geometry[1:]
     assert sum(channel.intersection(bank).length for bank in banks) > 0.9 * sum(bank.length for bank in banks)
 
 

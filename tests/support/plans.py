@@ -14,14 +14,14 @@ from osgeo import gdal, ogr, osr
 from pyproj import Transformer
 from shapely import LineString, Point, box
 
-from stormwater_siting.core.engine import run_checks
+from stormwater_siting.core.checks.engine import run_checks
 from stormwater_siting.core.terms import ALL_RULES
-from stormwater_siting.intake.files import Opened, open_path
-from stormwater_siting.intake.formats.gdal_settings import local_settings
-from stormwater_siting.intake.source import rows_of, source_of
-from stormwater_siting.workflow.loading import open_desk
+from stormwater_siting.gdal_settings import local_settings
+from stormwater_siting.intake.raw_layer import raw_layer_of, rows_of
+from stormwater_siting.intake.readers.dispatch import OpenedInput, open_path
 from stormwater_siting.workflow.options import Options
 from stormwater_siting.workflow.reviewing import review_opened
+from stormwater_siting.workflow.session import open_session
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE, DEM, WATER_TABLE = (ROOT / "examples" / name for name in ("Fox Hollow.gpkg", "dem.tif", "water_table.tif"))
@@ -82,12 +82,12 @@ def placed(shape, crs=CRS):
 
 def opened(layers, crs=CRS, reference=False):
     sources = [
-        source_of(name, "plan", crs, rows_of([(placed(shape, crs), facts) for shape, facts in features]))
+        raw_layer_of(name, "plan", crs, rows_of([(placed(shape, crs), facts) for shape, facts in features]))
         for name, features in layers.items()
     ]
     for source in sources:
         source.reference = source.windowed = reference
-    return Opened(sources)
+    return OpenedInput(sources)
 
 
 def whole(layers):
@@ -100,9 +100,9 @@ def whole(layers):
 
 @contextmanager
 def loaded(layers, rules="kohler", reference=None, crs=CRS, **options):
-    with open_desk(Options(rules=rules, **options)) as desk:
-        desk.reference.extend([opened(reference, crs, reference=True)] if reference else [])
-        with desk.load(opened(layers, crs)) as result:
+    with open_session(Options(rules=rules, **options)) as session:
+        session.reference.extend([opened(reference, crs, reference=True)] if reference else [])
+        with session.load(opened(layers, crs)) as result:
             yield result
 
 
@@ -132,16 +132,16 @@ class Checked:
 
 def check(rules="kohler", reference=None, options=None, bare=False, crs=CRS, **layers):
     with loaded(layers if bare else whole(layers), rules, reference, crs, **options or {}) as result:
-        return Checked(*run_checks(result.case, ALL_RULES))
+        return Checked(*run_checks(result.context, ALL_RULES))
 
 
 def review(layers, rules="kohler", **options):
     """A full review of layers, or of a file or folder."""
-    with open_desk(Options(rules=rules, **options)) as desk:
+    with open_session(Options(rules=rules, **options)) as session:
         if not isinstance(layers, Path):
-            return review_opened(desk, opened(whole(layers)), "Plan")
-        with open_path(layers, mapping=desk.given.mapping) as submittal:
-            return review_opened(desk, submittal, "Plan")
+            return review_opened(session, opened(whole(layers)), "Plan")
+        with open_path(layers, mapping=session.given.mapping) as submittal:
+            return review_opened(session, submittal, "Plan")
 
 
 def checked(path, rules="kohler", **options):

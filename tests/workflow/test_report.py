@@ -7,7 +7,7 @@ from plans import DEM, EXAMPLE, WATER_TABLE, f, lake, pad, review, site
 from shapely import box
 
 from stormwater_siting.core.errors import SitingError
-from stormwater_siting.report.letter import headline, report_html, write_comments
+from stormwater_siting.report.html_report import headline, report_html, write_comments
 from stormwater_siting.report.sheets import sheets_of
 
 PIXEL = bytes.fromhex(

@@ -1,0 +1,1 @@
+"""The rules on where a practice may infiltrate."""

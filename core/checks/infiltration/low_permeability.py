@@ -1,0 +1,35 @@
+"""On tight soil, infiltrating is optional. This is never a violation."""
+
+from ...terms import Status
+from ...text import figure, sentence
+from ..context import CheckContext
+from ..findings import Finding, found
+
+
+def check(context: CheckContext) -> list[Finding]:
+    rule, findings = context.rules.low_permeability, []
+    for row, logs in enumerate(context.logs):
+        rates = [(log.facts.rate_inhr, log.name) for log in logs if log.facts.rate_inhr is not None]
+        slow = min((rate for rate in rates if rate[0] < rule.under_inhr), default=None)
+        clayey = next((log for log in logs if log.facts.texture in rule.textures), None)
+        if slow:
+            soil, boring = f"soil that takes {figure(slow[0])} in/h, which is under {figure(rule.under_inhr)}", slow[1]
+        elif clayey:
+            soil, boring = str(clayey.facts.texture).replace("_", " "), clayey.name
+        else:
+            continue
+        findings.append(
+            found(
+                "low_permeability",
+                Status.EXEMPT,
+                rule,
+                (context.site.infiltration, row),
+                None,
+                f"{sentence(context.practice(row))} lies on {soil}; under {rule.cite} infiltrating there is optional.",
+                required=rule.under_inhr if slow else None,
+                measured=slow[0] if slow else None,
+                unit="in/h",
+                source_name=boring,
+            )
+        )
+    return findings

@@ -1,0 +1,50 @@
+"""Runoff from parking and new roads is pretreated before it is infiltrated."""
+
+from functools import cache
+
+from ...infiltration.drainage import kinds_of, uses_of
+from ...ordinance.rule_set import Pretreatment
+from ...site.facts import Surface
+from ...terms import Status
+from ...text import listed, sentence
+from ..context import CheckContext
+from ..findings import Finding, found
+
+
+def check(context: CheckContext) -> list[Finding]:
+    site, rule = context.site, context.rules.pretreatment
+    outcomes = cache(lambda surface, uses: _outcomes(surface, uses, rule))
+    findings = []
+    for row, (practice, catchment) in enumerate(zip(site.infiltration.facts, context.catchments, strict=True)):
+        if practice.pretreated:
+            continue
+        uses, surfaces = uses_of(site, practice), site.impervious.facts
+        sure = [at for at in catchment.sure if all(outcomes(surfaces[at], uses))]
+        sources = sure or [at for at in catchment.sure + catchment.maybe if any(outcomes(surfaces[at], uses))]
+        if not sources:
+            continue
+        status, remedy = Status.REVIEW, "State whether that runoff is pretreated."
+        if practice.pretreated is False and sure:
+            status, remedy = (
+                Status.VIOLATION,
+                "Add pretreatment, such as a forebay, a filter strip or an oil and grease separator.",
+            )
+        elif practice.pretreated is False:
+            remedy = "Add pretreatment, or state the kind of each surface and where it drains."
+        message = (
+            f"{sentence(context.practice(row))} {'receives' if sure else 'may receive'} runoff from "
+            f"{listed(sorted(context.surface(at) for at in sources), 4)} with no "
+            f"{'' if practice.pretreated is False else 'stated '}pretreatment; {rule.cite} requires it for "
+            "parking lots and new roads."
+        )
+        findings.append(found("pretreatment", status, rule, (site.infiltration, row), None, message, remedy))
+    return findings
+
+
+def _outcomes(surface: Surface, uses: tuple[str, ...], rule: Pretreatment) -> list[bool]:
+    """Whether it needs pretreatment, for each thing that the surface and the land use may be."""
+    return [
+        kind in rule.surfaces or (kind in rule.new_roads and use in rule.road_land_uses and not surface.existing)
+        for kind in kinds_of(surface)
+        for use in uses
+    ]

@@ -1,0 +1,120 @@
+"""A practice's bottom stays above groundwater and bedrock."""
+
+import math
+
+import numpy as np
+
+from ...infiltration.drainage import kinds_of, uses_of
+from ...infiltration.gradient import samples_of
+from ...infiltration.soils import clearances
+from ...ordinance.rule_set import Distance, Separation
+from ...site.facts import ROOFS
+from ...terms import Status
+from ...text import feet, listed, sentence
+from ..context import CheckContext
+from ..findings import Finding, found
+
+
+def check(context: CheckContext) -> list[Finding]:
+    return [finding for row in range(len(context.site.infiltration)) if (finding := _judge(context, row))]
+
+
+def _ft(need: Distance | None) -> float:
+    return need.ft if need else -math.inf
+
+
+def _need(kind: str, use: str, subsurface: bool, rule: Separation) -> Distance | None:
+    heavy = rule.heavy_traffic
+    need = rule.other_surfaces
+    if kind in ROOFS:
+        need = rule.subsurface_roof
+    elif heavy.enabled and (kind in heavy.in_any_use or (kind in heavy.surfaces and use in heavy.land_uses)):
+        need = heavy
+    return need if need.enabled and (subsurface or kind not in ROOFS) else None
+
+
+def needs(context: CheckContext, row: int) -> tuple[Distance | None, Distance | None]:
+    """The separation that the practice surely needs, and the most that it may."""
+    site, rule, catchment = context.site, context.rules.separation, context.catchments[row]
+    practice = site.infiltration.facts[row]
+    buried = (True, False) if practice.subsurface is None else (practice.subsurface,)
+
+    def options(rows: list[int]) -> list[list[Distance | None]]:
+        return [
+            [_need(kind, use, below, rule) for kind in kinds for use in uses_of(site, practice) for below in buried]
+            for kinds in {kinds_of(site.impervious.facts[at]) for at in rows}
+        ]
+
+    sure = max((min(own, key=_ft) for own in options(catchment.sure)), key=_ft, default=None)
+    possible = [need for own in options(catchment.sure + catchment.maybe) for need in own]
+    if not catchment.sure or site.impervious.unplaced:
+        possible += [need for need in (rule.heavy_traffic, rule.other_surfaces) if need.enabled]
+    return sure, max(possible, key=_ft, default=None)
+
+
+def _judge(context: CheckContext, row: int) -> Finding | None:
+    site, short = context.site, context.rules.readings.short
+    sure, possible = needs(context, row)
+    if possible is None:
+        return None
+    name, subject = sentence(context.practice(row)), (site.infiltration, row)
+    gaps = clearances(site.infiltration.facts[row].bottom_el, context.logs[row])
+    tightest = min(gaps, key=lambda gap: gap.most_ft)
+    doubts = [gap for gap in gaps if gap.doubt and short(gap.least_ft, possible.ft)]
+    mapped = _water_table_ft(context, row)
+    hint = f" The water-table raster puts groundwater {feet(mapped)} below it." if short(mapped, possible.ft) else ""
+
+    status, need, boring = Status.REVIEW, possible, tightest.boring
+    if short(tightest.most_ft, possible.ft):
+        measured: float | None = tightest.most_ft
+        where = f" in boring {boring}" if boring else ""
+        height = f"{feet(abs(tightest.most_ft))} {'below' if tightest.most_ft < 0 else 'above'}"
+        message = f"The bottom of {context.practice(row)} is {height} {tightest.limit}{where}; "
+        if sure and short(tightest.most_ft, sure.ft):
+            status, need = Status.VIOLATION, sure
+            message += f"{need.cite} requires {feet(need.ft)} for the runoff that it receives."
+            remedy = f"Raise the bottom at least {feet(need.ft - tightest.most_ft)}, or move the practice."
+        else:
+            message += f"{need.cite} requires up to {feet(need.ft)}, depending on what drains to it."
+            remedy = (
+                "State the kind of each surface and where it drains, the land use, and whether the practice is "
+                "subsurface."
+            )
+    elif doubts:
+        boring, measured = doubts[0].boring, None
+        lacking = listed(dict.fromkeys(gap.doubt for gap in doubts))
+        message = (
+            f"{name} needs {'' if need is sure else 'up to '}{feet(need.ft)} of separation under {need.cite}, but "
+            f"{lacking}.{hint}"
+        )
+        remedy = f"Submit the bottom elevation and a boring that goes at least {feet(need.ft)} below it."
+    elif hint:
+        boring, measured = "", mapped
+        message = (
+            f"{name} has no boring, and {need.cite} requires {feet(need.ft)} of separation under its bottom.{hint}"
+        )
+        remedy = "Submit a boring at the practice."
+    else:
+        return None
+    return found(
+        "separation",
+        status,
+        need,
+        subject,
+        None,
+        message,
+        remedy,
+        required=need.ft,
+        measured=measured,
+        source_name=boring,
+    )
+
+
+def _water_table_ft(context: CheckContext, row: int) -> float:
+    """From the bottom down to the mapped water table, where no boring says better; else infinity."""
+    practices, table = context.site.infiltration, context.site.water_table
+    bottom = practices.facts[row].bottom_el
+    if table is None or bottom is None or any(log.name and log.facts.gw_el for log in context.logs[row]):
+        return math.inf
+    heads = table.sample(*samples_of(practices.geometry[row]).T)
+    return round(bottom - float(heads[~np.isnan(heads)].max(initial=-math.inf)), 2)

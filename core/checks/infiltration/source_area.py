@@ -1,0 +1,94 @@
+"""Runoff from the dirtiest surfaces is not infiltrated."""
+
+from functools import cache
+
+from ...infiltration.drainage import kinds_of, uses_of
+from ...ordinance.rule_set import BarredArea, SourceArea
+from ...site.facts import ROOFS, UNRECOGNISED, Surface
+from ...terms import Status
+from ...text import sentence
+from ..context import CheckContext
+from ..findings import Finding, found
+
+# Past this many, the surfaces that only may drain to a practice are one finding.
+MOST_UNROUTED = 200
+Bar = tuple[Status, BarredArea, str]
+
+
+def check(context: CheckContext) -> list[Finding]:
+    site, rule = context.site, context.rules.source_area
+    outcomes = cache(lambda surface, industrial: _outcomes(surface, industrial, rule))
+    findings = []
+    for practice, catchment in enumerate(context.catchments):
+        industrial = "industrial" in uses_of(site, site.infiltration.facts[practice])
+        sure, maybe = (
+            [row for row in rows if any(outcomes(site.impervious.facts[row], industrial))]
+            for rows in (catchment.sure, catchment.maybe)
+        )
+        if len(maybe) > MOST_UNROUTED:
+            message = (
+                f"{sentence(context.practice(practice))} may receive runoff from {len(maybe):,} surfaces whose "
+                f"destination is not given, and that {rule.cite} may bar from infiltration."
+            )
+            subject = (site.infiltration, practice)
+            findings.append(
+                found("source_area", Status.REVIEW, rule, subject, None, message, "State where each drains.")
+            )
+            maybe = []
+        for rows, drains in ((sure, True), (maybe, False)):
+            findings += [
+                _finding(context, practice, row, drains, outcomes(site.impervious.facts[row], industrial))
+                for row in rows
+            ]
+    return findings
+
+
+def _outcomes(surface: Surface, industrial: bool, rule: SourceArea) -> list[Bar | None]:
+    """The result for each thing that the surface may be."""
+    unknown = surface.tier == UNRECOGNISED or (surface.tier is None and industrial)
+    tiers = ("none", "1", "2") if unknown else (surface.tier or "none",)
+    return [_bar(kind, tier, rule) for tier in tiers for kind in kinds_of(surface)]
+
+
+def _bar(kind: str, tier: str, rule: SourceArea) -> Bar | None:
+    status = Status(rule.roofs) if kind in ROOFS else Status.VIOLATION
+    for area, applies, what in (
+        (rule.fueling, True, "a fueling or vehicle maintenance area"),
+        (rule.tier_1, tier == "1", "a tier 1 industrial facility"),
+        (rule.tier_2, tier == "2", "a storage or loading area of a tier 2 industrial facility"),
+    ):
+        if area.enabled and applies and kind in area.surfaces:
+            return status, area, f"the roof of {what}" if kind in ROOFS else what
+    return None
+
+
+def _finding(context: CheckContext, practice: int, row: int, drains: bool, outcomes: list[Bar | None]) -> Finding:
+    site, rule, surface = context.site, context.rules.source_area, context.site.impervious.facts[row]
+    bars = [bar for bar in outcomes if bar]
+    status, clause, what = min(bars, key=lambda bar: bar[0] is not Status.VIOLATION)
+    certain = len(bars) == len(outcomes) and len({bar[0] for bar in bars}) == 1
+    message = (
+        f"{sentence(context.practice(practice))} {'receives' if drains else 'may receive'} runoff from "
+        f"{context.surface(row)}{'' if certain else ', whose kind or tier is not given'}; {clause.cite} "
+    )
+    if status is Status.VIOLATION:
+        message += f"bars infiltrating runoff from {what}."
+        remedy = "Route that runoff elsewhere"
+        remedy += (
+            f", or show that it meets the groundwater standards of {rule.demonstration_cite}."
+            if rule.demonstration_cite
+            else "."
+        )
+    else:
+        message += f"allows infiltrating runoff from {what} only with the regulatory authority's concurrence."
+        remedy = "Obtain that concurrence, or route that runoff elsewhere."
+    if not certain:
+        status = Status.REVIEW
+        remedy = (
+            "State what kind of surface it is."
+            if surface.surface is None
+            else "State its industrial tier: 1, 2 or none."
+        )
+    if not drains:
+        status, remedy = Status.REVIEW, "State where that surface drains."
+    return found("source_area", status, clause, (site.infiltration, practice), (site.impervious, row), message, remedy)

@@ -1,0 +1,207 @@
+"""Impervious surface is kept out of the protective area."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, groupby
+from operator import itemgetter
+
+import numpy as np
+import shapely
+
+from ...geometry.arrays import Floats, Geometry, Indices, geometries
+from ...geometry.buffers import polygon_part
+from ...geometry.distance import Pairs, near_pairs
+from ...geometry.encroachment import parts_within, zones_across
+from ...ordinance.exemptions import Exemption, site_exemption, surface_exemption
+from ...ordinance.rule_set import Readings
+from ...parallel import in_parallel
+from ...terms import RANK, Status
+from ...text import feet, sentence, titled
+from ...waters.strip import Strip
+from ..context import CheckContext
+from ..findings import Finding, exempted, found
+
+
+@dataclass(slots=True)
+class Conflict:
+    pair: int
+    row: int
+    strip: Strip
+    distance_ft: float
+    violation: bool
+    depth_ft: float
+    # The zone, from the strip's geometry, whose overlap with the surface is drawn.
+    radius_ft: float
+    past_mouth: bool
+    line: Geometry
+
+
+def check(context: CheckContext) -> list[Finding]:
+    site, strips = context.site, context.strips
+    waters = np.array([strip.row for strip in strips], dtype=np.intp)
+    slack = site.waters.slack_ft[waters]
+    reach = np.array([strip.doubt_ft + strip.inset_ft for strip in strips]) + slack
+    pairs = near_pairs(site.impervious.geometry, context.shores, reach)
+    exemptions = context.rules.protective_area.exemptions
+    whole_site = site_exemption(site, exemptions.redevelopment, exemptions.infill)
+    chunks = _chunks(waters[pairs.source] * len(site.impervious) + pairs.subject)
+    judged = in_parallel(lambda chosen: _judged(context, pairs, chosen, slack, whole_site), chunks, ahead=len(chunks))
+    return list(chain.from_iterable(judged))
+
+
+def _chunks(water_and_surface: Indices) -> list[Indices]:
+    """The pairs, a few waters at a time, and never cut between two strips of one water that meet one surface.
+
+    So a zone serves all its surfaces, and a county's zones are never in memory at once.
+    """
+    order = np.argsort(water_and_surface, kind="stable")
+    cuts, size = np.flatnonzero(np.diff(water_and_surface[order])) + 1, min(max(len(order) // 16, 50), 400)
+    return np.split(order, cuts[size::size])
+
+
+def _judged(
+    context: CheckContext, pairs: Pairs, chosen: Indices, slack_ft: Floats, whole_site: Exemption | None
+) -> list[Finding]:
+    """A finding for each surface and water, among the chosen pairs, that are in conflict."""
+    shapes, strips, readings = context.site.impervious.geometry, context.strips, context.rules.readings
+    rows, sources = pairs.subject[chosen], pairs.source[chosen]
+    columns = (chosen, rows, shapes[rows], sources, pairs.distance_ft[chosen], pairs.line[chosen], slack_ft[sources])
+    conflicts = [
+        conflict
+        for pair, row, surface, at, distance, line, slack in zip(*(own.tolist() for own in columns), strict=True)
+        if (conflict := _conflict(pair, row, surface, strips[at], distance, line, slack, readings))
+    ]
+    drawn = np.array([conflict.pair for conflict in conflicts], dtype=np.intp)
+    surfaces = shapes[pairs.subject[drawn]]
+    zones = zones_across(surfaces, pairs, drawn, np.array([conflict.radius_ft for conflict in conflicts]))
+    # The text holds the GIL. Written just before the one long call that does not, it keeps the threads out of step.
+    findings = [exempted(_claimed(context, conflict), whole_site) for conflict in conflicts]
+    for conflict, finding, part in zip(conflicts, findings, parts_within(surfaces, *zones).tolist(), strict=True):
+        cap = conflict.strip.cap if conflict.violation else None
+        finding.geometry = part if cap is None else polygon_part(part.difference(cap)) or part
+    keys = [(conflict.row, conflict.strip.row) for conflict in conflicts]
+    if len(set(keys)) == len(keys):
+        return findings
+    alike = groupby(zip(keys, conflicts, findings, strict=True), itemgetter(0))
+    return [_worst((conflict, finding) for _, conflict, finding in own) for _, own in alike]
+
+
+def _worst(judged: Iterable[tuple[Conflict, Finding]]) -> Finding:
+    """Of one surface's conflicts with one water, the finding that speaks for them all."""
+    by_part: dict[int, tuple[Conflict, Finding]] = {}
+    for conflict, finding in judged:
+        held, _ = by_part.setdefault(conflict.strip.part, (conflict, finding))
+        if (conflict.violation, conflict.depth_ft) > (held.violation, held.depth_ft):
+            by_part[conflict.strip.part] = conflict, finding
+    # An exemption holds against one part of a water, so only now can the worst part speak for the feature.
+    return min((own for _, own in by_part.values()), key=lambda own: (RANK[own.status], -(own.shortfall or 0)))
+
+
+def _claimed(context: CheckContext, conflict: Conflict) -> Finding:
+    """The finding, as the surface's own exemptions leave it."""
+    finding, surface = _finding(context, conflict), context.site.impervious.facts[conflict.row]
+    if not (surface.exemption or surface.existing):
+        return finding
+    touches, wetland = conflict.distance_ft <= context.rules.readings.touch_ft, conflict.strip.kind == "wetland"
+    return exempted(finding, surface_exemption(surface, context.rules.protective_area.exemptions, touches, wetland))
+
+
+def _conflict(
+    pair: int,
+    row: int,
+    surface: Geometry,
+    strip: Strip,
+    distance: float,
+    line: Geometry,
+    slack: float,
+    readings: Readings,
+) -> Conflict | None:
+    distance = max(distance - strip.inset_ft, 0.0)
+    if not readings.short(distance - slack, strip.doubt_ft):
+        return None
+    violation, past_mouth = readings.short(distance + slack, strip.sure_ft), False
+    if violation and strip.cap is not None and strip.cap.intersects(surface):
+        beside = surface.difference(strip.cap)
+        further = np.inf if beside.is_empty else max(beside.distance(strip.geometry) - strip.inset_ft, 0.0)
+        past_mouth = not readings.short(further + slack, strip.sure_ft)
+        if not past_mouth:
+            distance, line = further, shapely.shortest_line(beside, strip.geometry)
+    violation = violation and not past_mouth
+    limit = strip.width.ft if violation or past_mouth else strip.doubt_ft + slack
+    if strip.inset_ft:
+        line = _shortened(line, distance)
+    depth = limit - distance
+    if strip.known_edge is not None:
+        line = shapely.shortest_line(surface, strip.known_edge)
+        distance = line.length
+    return Conflict(pair, row, strip, round(distance, 2), violation, depth, limit + strip.inset_ft, past_mouth, line)
+
+
+def _shortened(line: Geometry, length_ft: float) -> Geometry:
+    """A dimension stops at the bank, not at the centre line."""
+    ends = shapely.get_coordinates(geometries([line, line.interpolate(length_ft)]))
+    return shapely.linestrings(ends[[0, 2]])
+
+
+def _finding(context: CheckContext, conflict: Conflict) -> Finding:
+    site, row, strip, distance = context.site, conflict.row, conflict.strip, conflict.distance_ft
+    width = strip.width
+    place = "lies on" if distance == 0 else f"is {feet(distance)} from"
+    opening = f"{sentence(context.surface(row))} {place} {titled(strip.kind, site.waters.names[strip.row])}"
+    status, clause, required = Status.REVIEW, width.clause, width.ft
+    if conflict.violation:
+        status = Status.VIOLATION
+        message = f"{opening}; {clause.cite} requires {feet(required)}. {width.origin}"
+        remedy = _remedy(distance, required, context.rules.protective_area.explanation_cite)
+    elif conflict.past_mouth:
+        message = (
+            f"{opening}, past the mouth of its culvert. {clause.cite} requires {feet(required)} beside the open "
+            "stream and nothing beside the pipe."
+        )
+        remedy = "Show that its runoff cannot enter the open stream there."
+    else:
+        clause, required = width.possible_clause, width.possible_ft
+        message, remedy = _doubt(strip, distance, opening, float(site.waters.slack_ft[strip.row]))
+    return found(
+        "protective_area",
+        status,
+        clause,
+        (site.impervious, row),
+        (site.waters, strip.row),
+        f"{message.rstrip()} {strip.edge_note}".rstrip(),
+        remedy,
+        required=required,
+        measured=distance,
+        dimension=conflict.line,
+    )
+
+
+@lru_cache(maxsize=20_000)
+def _remedy(distance_ft: float, required_ft: float, cite: str) -> str:
+    """A county has few distinct ones, and the comments are grouped by them."""
+    inside = not 0 < distance_ft < required_ft
+    move = "out of the protective area" if inside else f"at least {feet(required_ft - distance_ft)}"
+    return f"Move it {move}, or give the written, site-specific explanation of {cite}."
+
+
+def _doubt(strip: Strip, distance_ft: float, opening: str, slack_ft: float) -> tuple[str, str]:
+    """The message of a surface that may be inside, and the one fact that would settle it."""
+    width = strip.width
+    requires = f"{width.possible_clause.cite} requires {feet(width.possible_ft)}"
+    if width.condition:
+        requires += f" if {width.condition}"
+    if strip.superseded:
+        return (
+            f"{opening}, as the inventory maps it; the submittal delineates the site's wetlands otherwise. {requires}.",
+            "Submit the delineation report that shows no wetland there.",
+        )
+    if width.condition and distance_ft < width.possible_ft:
+        return f"{opening}; {requires}.", width.settle
+    if strip.edge_doubt_ft or not slack_ft:
+        edge = "delineated boundary" if strip.kind == "wetland" else "top of the channel"
+        return (
+            f"{opening} as drawn; {requires}, measured from the {edge}, which may be nearer.",
+            f"Submit the surveyed {edge}.",
+        )
+    return f"{opening}, whose position is good only to {feet(slack_ft)}; {requires}.", "Submit a surveyed position."

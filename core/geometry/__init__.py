@@ -1,0 +1,1 @@
+"""Plane geometry in feet. Nothing here knows the ordinance."""

@@ -1,0 +1,71 @@
+"""What the borings at a practice say lies under it."""
+
+import math
+from dataclasses import dataclass
+
+from ..geometry.distance import near_pairs
+from ..ordinance.rule_set import Readings
+from ..site.facts import Boring, Level
+from ..site.model import Site
+
+LIMITS = {"gw_el": "seasonal high groundwater", "rock_el": "bedrock"}
+# All of Wisconsin is above 579 ft, so under a bottom this high a figure below half of it is a depth,
+# a height in metres or a placeholder, any of which would look like ample separation.
+REAL_DATUM_FT = 400
+# On a local datum, where a benchmark is called 100, the same goes for a quarter, less this.
+LOCAL_DEPTH_FT = 5
+
+
+@dataclass(frozen=True)
+class Log:
+    """A boring, or a practice's own figures (`name` is then empty)."""
+
+    name: str
+    facts: Boring
+
+
+@dataclass(frozen=True)
+class Clearance:
+    """From a practice's bottom down to one limit in one log."""
+
+    least_ft: float
+    most_ft: float
+    limit: str
+    boring: str
+    # What is lacking, where the two figures differ.
+    doubt: str = ""
+
+
+def logs_by_practice(site: Site, readings: Readings) -> list[list[Log]]:
+    logs = [[Log("", practice)] for practice in site.infiltration.facts]
+    borings = site.borings
+    pairs = near_pairs(site.infiltration.geometry, borings.geometry, readings.boring_reach_ft + borings.slack_ft)
+    for _, practice, boring, distance in pairs.rows():
+        if round(distance - borings.slack_ft[boring], 2) <= readings.boring_reach_ft:
+            logs[practice].append(Log(borings.names[boring], borings.facts[boring]))
+    return [sorted(own, key=lambda log: log.name) for own in logs]
+
+
+def clearances(bottom_el: float | None, logs: list[Log]) -> list[Clearance]:
+    """At least one for each limit, however little is known."""
+    if bottom_el is None:
+        return [Clearance(-math.inf, math.inf, "", "", "its bottom elevation is not given")]
+    result = []
+    for field, limit in LIMITS.items():
+        given = [_clearance(bottom_el, level, limit, log) for log in logs if (level := getattr(log.facts, field))]
+        result += given or [Clearance(-math.inf, math.inf, limit, "", f"the elevation of {limit} is not given")]
+    return result
+
+
+def _clearance(bottom_el: float, level: Level, limit: str, log: Log) -> Clearance:
+    where = f"boring {log.name}" if log.name else "its own record"
+    high, doubt = level.high, f"the elevation of {limit} in {where} is not a plain figure"
+    if high is None:
+        high = math.inf if log.facts.end_el is None else log.facts.end_el
+        ending = "gives no end elevation" if log.facts.end_el is None else "ends too shallow to tell"
+        doubt = f"{where} met no {limit} but {ending}"
+    if high <= 0 < bottom_el or high < bottom_el / (2 if bottom_el > REAL_DATUM_FT else 4) - LOCAL_DEPTH_FT:
+        doubt = f"the figure for {limit} in {where} is too low to be an elevation in feet"
+        return Clearance(-math.inf, math.inf, limit, log.name, doubt)
+    least, most = round(bottom_el - high, 2), round(bottom_el - level.low, 2)
+    return Clearance(least, most, limit, log.name, "" if least == most else doubt)

@@ -1,0 +1,1 @@
+"""A review, and what a reviewer does with one."""

@@ -1,0 +1,113 @@
+"""Run every check on a site, and gather the results into a review."""
+
+import numpy as np
+import shapely
+
+from ..checks.context import CheckContext
+from ..checks.engine import run_checks
+from ..checks.findings import Zone
+from ..checks.infiltration.separation import needs
+from ..checks.protective_area.zones import protective_areas, uncertain_areas
+from ..geometry.buffers import window_around
+from ..infiltration.soils import clearances
+from ..progress import step
+from ..site.facts import Practice
+from ..site.frame import Frame
+from ..site.notes import Note, Topic
+from ..siting.allowed_areas import beyond
+from ..siting.exclusion_zones import siting_zones
+from ..siting.moves import suggest_moves
+from ..standards.deadline import Dates
+from ..standards.summary import standards_of
+from ..terms import ALL_RULES, CONSTRAINTS, LOCATION_BANS, Role, Status
+from ..text import feet, figure, listed, square_feet
+from .model import SURROUNDINGS_FT, PlanFeature, PracticeFact, Review
+from .readings import readings_used, unconfirmed_used
+
+
+def full_review(name: str, context: CheckContext, frame: Frame, dates: Dates) -> Review:
+    findings, checks = run_checks(context, ALL_RULES)
+    review = Review(name, frame, context.rules.name, context.rules.title, findings, checks)
+    step(0.76, "Drawing the zones")
+    if len(context.plan):
+        window = window_around(context.plan, 500)
+        review.protective_areas = protective_areas(context, window)
+        review.uncertain_areas = uncertain_areas(context, window)
+        if context.floor:
+            floors = protective_areas(context.floor, window) + uncertain_areas(context.floor, window)
+            review.uncertain_areas += beyond(review.protective_areas + review.uncertain_areas, floors)
+        review.exclusion_zones = _exclusion_zones(context)
+        review.plan = _plan(context)
+    step(0.82, "Looking for the smallest cure")
+    review.moves = suggest_moves(context, findings)
+    step(0.86, "Working out the site's standards")
+    review.standards = standards_of(context.site, context.rules, dates)
+    review.practices = [fact for row in range(len(context.site.infiltration)) for fact in _practice(context, row)]
+    used = {check.rule for check in checks if check.status not in (Status.NOT_CHECKED, Status.NOT_APPLICABLE)}
+    review.notes = [Note(Topic.READING, text) for text in readings_used(context.rules, used)]
+    review.notes += [Note(Topic.UNCONFIRMED, text) for text in unconfirmed_used(context.rules, used)]
+    return review
+
+
+def _exclusion_zones(context: CheckContext) -> list[Zone]:
+    """For the strictest practice proposed. Every well's 1,000-ft circle would hide the map, so those are left out."""
+    site = context.site
+    if not len(site.infiltration) and site.boundary is None:
+        return []
+    near = shapely.union_all([*site.site.geometry, *site.infiltration.geometry])
+    rules = tuple(name for name in LOCATION_BANS if name != "well_as_conduit")
+    zones: dict[tuple[str, str, Status, bytes], Zone] = {}
+    for use, regional in {(facts.land_use, facts.regional) for facts in site.infiltration.facts} or {(None, None)}:
+        practice = Practice(land_use=use, regional=regional)
+        own = siting_zones(context, near, practice, rules)
+        floors = beyond(own, siting_zones(context.floor, near, practice, rules)) if context.floor else []
+        zones |= {(zone.rule, zone.source, zone.status, zone.geometry.wkb): zone for zone in own + floors}
+    return [zones[key] for key in sorted(zones)]
+
+
+def _plan(context: CheckContext) -> list[PlanFeature]:
+    window, features = window_around(context.plan, SURROUNDINGS_FT), []
+    for role in Role:
+        own = context.site.of(role)
+        shapes = own.geometry
+        if role in CONSTRAINTS and len(own):
+            shapes = shapes.copy()
+            shapes[~shapely.intersects(window, shapes)] = None
+            beyond_window = ~shapely.is_missing(shapes) & ~shapely.covers(window, shapes)
+            shapes[beyond_window] = shapely.intersection(shapes[beyond_window], window)
+        for name, facts, shape in zip(own.names, own.facts, shapes, strict=True):
+            if shape is not None:
+                kind = (
+                    "enclosed"
+                    if getattr(facts, "enclosed", None)
+                    else getattr(facts, "surface", getattr(facts, "type", ""))
+                )
+                features.append(PlanFeature(role, name, kind or "", shape))
+    return features
+
+
+def _practice(context: CheckContext, row: int) -> list[PracticeFact]:
+    site, catchment, logs = context.site, context.catchments[row], context.logs[row]
+    practice = site.infiltration.facts[row]
+    sure, possible = needs(context, row)
+    gaps = clearances(practice.bottom_el, logs)
+    least, most = min(gap.least_ft for gap in gaps), min(gap.most_ft for gap in gaps)
+    separation = feet(least) if least == most else f"at least {feet(least)}" if least > -np.inf else "not known"
+    needed = "none" if possible is None else feet(possible.ft) if possible is sure else f"up to {feet(possible.ft)}"
+    layers = [
+        f"{feet(log.facts.layer_ft)} with {figure(log.facts.fines_pct)}% fines"
+        for log in logs
+        if log.facts.layer_ft is not None and log.facts.fines_pct is not None
+    ]
+    sources = listed(sorted(site.impervious.names[at] for at in catchment.sure)) or "nothing stated"
+    facts = {
+        "Area": square_feet(site.infiltration.geometry[row].area),
+        "Land use": site.land_use_at(practice) or "not stated",
+        "Receives runoff from": sources + (f"; perhaps {len(catchment.maybe):,} more" if catchment.maybe else ""),
+        "Bottom elevation": "not stated" if practice.bottom_el is None else feet(practice.bottom_el),
+        "Borings": listed(log.name for log in logs if log.name) or "none near",
+        "Separation": f"{separation} (required: {needed})",
+        "Filtering layer": listed(dict.fromkeys(layers)) or "not stated",
+        "Pretreatment": {True: "yes", False: "no", None: "not stated"}[practice.pretreated],
+    }
+    return [PracticeFact(site.infiltration.names[row], item, value) for item, value in facts.items()]

@@ -1,0 +1,146 @@
+"""The findings of two reviews of one site, matched, though features were renamed or redrawn."""
+
+import re
+from collections import Counter
+from collections.abc import Container
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+import shapely
+
+from ..checks.engine import RULES
+from ..checks.findings import Finding
+from ..geometry.arrays import geometries
+from ..terms import CONSTRAINTS, PLAN_ROLES, RANK, Status
+from .model import SURROUNDINGS_FT, PlanFeature, Review
+
+# A renamed feature is the same one if its finding lies this near.
+REDRAWN_FT = 25.0
+# Names such as "Basin 1" recur from site to site, so even the same name must lie this near.
+SAME_NAME_FT = 500.0
+NO_CHANGE = 0.05
+
+
+class Change(StrEnum):
+    NEW = "new"
+    WORSE = "worse"
+    UNCHANGED = "unchanged"
+    BETTER = "better"
+    # Gone, but so is the data that would show it.
+    UNVERIFIED = "unverified"
+    RESOLVED = "resolved"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    change: Change
+    before: Finding | None
+    after: Finding | None
+
+    @property
+    def latest(self) -> Finding:
+        finding = self.after or self.before
+        if finding is None:
+            raise ValueError("a comparison holds at least one finding")
+        return finding
+
+
+def matched(before: list[Finding], after: list[Finding]) -> dict[int, int]:
+    """For each later finding that has one, the place of its earlier self."""
+    candidates: list[tuple[float, int, int]] = []
+    by_id = {finding.finding_id: at for at, finding in enumerate(before)}
+    for new, finding in enumerate(after):
+        if (old := by_id.get(finding.finding_id)) is not None:
+            # Two features that have swapped names are better told apart by where they lie.
+            apart = shapely.distance(before[old].geometry, finding.geometry)
+            if not apart > SAME_NAME_FT:
+                candidates.append((REDRAWN_FT if apart > REDRAWN_FT else -1.0, old, new))
+    tree = shapely.STRtree(geometries(finding.geometry for finding in before))
+    news, olds = tree.query(geometries(finding.geometry for finding in after), "dwithin", REDRAWN_FT)
+    sources_before, sources_after = ({(f.rule, f.source) for f in findings} for findings in (before, after))
+    for old, new in zip(olds.tolist(), news.tolist(), strict=True):
+        one, other = before[old], after[new]
+        if one.rule == other.rule:
+            renamed = (one.rule, one.source) not in sources_after and (other.rule, other.source) not in sources_before
+            if (cost := _cost(one, other, renamed)) is not None:
+                candidates.append((cost, old, new))
+    pairs: dict[int, int] = {}
+    taken = set()
+    for _, old, new in sorted(candidates):
+        if new not in pairs and old not in taken:
+            pairs[new] = old
+            taken.add(old)
+    return pairs
+
+
+def _cost(one: Finding, other: Finding, source_renamed: bool) -> float | None:
+    """How unlike two findings of one rule in one place are; None if their sources are different things."""
+    cost = float(shapely.distance(*shapely.centroid([one.geometry, other.geometry]))) / 10
+    if one.dimension is not None and other.dimension is not None:
+        ends = shapely.get_coordinates([one.dimension, other.dimension])
+        apart = float(np.hypot(*(ends[1] - ends[3])))
+        if one.rule == "protective_area":
+            # The nearest point slides along a shore, so the way to the water says more than the point.
+            apart = min(apart, float(np.hypot(*(ends[1] - ends[0] - ends[3] + ends[2]))))
+        if apart > REDRAWN_FT and (one.source != other.source or one.rule != "protective_area"):
+            return None
+        cost += apart / 10
+    elif one.source != other.source and not source_renamed:
+        return None
+    return cost + (one.subject != other.subject) + (one.source != other.source)
+
+
+def change_of(before: Finding, after: Finding) -> Change:
+    """Worse in any way is worse."""
+    moves = [RANK[before.status] - RANK[after.status]]
+    if not moves[0]:
+        if before.measured is not None and after.measured is not None and before.unit == after.unit:
+            gap = (after.required or 0) - after.measured - (before.required or 0) + before.measured
+            moves.append(int(np.sign(gap)) if abs(gap) > NO_CHANGE else 0)
+        elif (before.measured is None) != (after.measured is None) or before.unit != after.unit:
+            moves.append(1)
+        if before.area_sqft is not None and after.area_sqft is not None:
+            growth = after.area_sqft - before.area_sqft
+            moves.append(int(np.sign(growth)) if abs(growth) > 1 + 0.01 * before.area_sqft else 0)
+    return Change.WORSE if max(moves) > 0 else Change.BETTER if min(moves) < 0 else Change.UNCHANGED
+
+
+def unverifiable(findings: list[Finding], plan: list[PlanFeature], later: Review) -> set[str]:
+    """The ids of an earlier plan's findings that the later review could not have made, whatever was changed."""
+    unchecked = {check.rule for check in later.checks if check.status is Status.NOT_CHECKED}
+    # A name vouches for a feature that was moved, unless it is only a row number or fewer now bear it.
+    then, now = (Counter((feature.role, feature.name) for feature in own) for own in (plan, later.plan))
+    names = {key for key, count in now.items() if count >= then[key] and not re.search(r" row \d+$", key[1])}
+    trees = {
+        roles: shapely.STRtree(geometries(feature.geometry for feature in later.plan if feature.role in roles))
+        for roles in (*((role,) for role in CONSTRAINTS), PLAN_ROLES)
+    }
+
+    def source_is_gone(finding: Finding) -> bool:
+        role = RULES[finding.rule].source if finding.rule in RULES else None
+        if role not in CONSTRAINTS or not finding.source or (role, finding.source) in names:
+            return False
+        place = finding.geometry if finding.dimension is None else shapely.get_point(finding.dimension, -1)
+        # A review keeps only what lies round its plan, so a source far from the new plan may still be there.
+        in_reach = len(trees[PLAN_ROLES].query(place, "dwithin", SURROUNDINGS_FT))
+        return bool(in_reach) and not len(trees[role,].query(place, "dwithin", REDRAWN_FT))
+
+    return {finding.finding_id for finding in findings if finding.rule in unchecked or source_is_gone(finding)}
+
+
+def compare(before: list[Finding], after: list[Finding], unverified: Container[str] = ()) -> list[Comparison]:
+    pairs = matched(before, after)
+    rows = [
+        Comparison(change_of(before[pairs[at]], finding), before[pairs[at]], finding)
+        if at in pairs
+        else Comparison(Change.NEW, None, finding)
+        for at, finding in enumerate(after)
+    ]
+    kept = set(pairs.values())
+    rows += [
+        Comparison(Change.UNVERIFIED if finding.finding_id in unverified else Change.RESOLVED, finding, None)
+        for at, finding in enumerate(before)
+        if at not in kept
+    ]
+    return sorted(rows, key=lambda row: list(Change).index(row.change))

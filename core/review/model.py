@@ -1,0 +1,76 @@
+"""A finished review: all that the report, the map sheets and the review file hold."""
+
+from dataclasses import dataclass, field
+
+from ..checks.findings import Check, Finding, Zone, verdict_of
+from ..geometry.arrays import Geometry
+from ..site.frame import Frame
+from ..site.notes import InputFile, Note
+from ..siting.moves import Move
+from ..standards.model import Standard
+from ..terms import Status, Verdict
+
+# How far round the plan the review keeps what it was held against: the longest setback and a little.
+SURROUNDINGS_FT = 1100.0
+
+
+@dataclass(frozen=True)
+class PlanFeature:
+    role: str
+    name: str
+    kind: str
+    geometry: Geometry
+
+
+@dataclass(frozen=True)
+class PracticeFact:
+    practice: str
+    item: str
+    value: str
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A reviewer's acceptance, with the finding as it stood then."""
+
+    finding: Finding
+    reason: str
+    decided_by: str
+    decided_at: str
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        """The same in every review that it is carried to, and in the order of time."""
+        return self.decided_at, self.finding.finding_id, self.reason
+
+
+@dataclass
+class Review:
+    name: str
+    frame: Frame
+    rule_set: str
+    rule_title: str
+    # As the checks gave them. `decisions.standing` gives them as the reviewer has left them.
+    findings: list[Finding]
+    checks: list[Check]
+    protective_areas: list[Zone] = field(default_factory=list)
+    uncertain_areas: list[Zone] = field(default_factory=list)
+    exclusion_zones: list[Zone] = field(default_factory=list)
+    moves: list[Move] = field(default_factory=list)
+    plan: list[PlanFeature] = field(default_factory=list)
+    practices: list[PracticeFact] = field(default_factory=list)
+    standards: list[Standard] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    inputs: list[InputFile] = field(default_factory=list)
+    decisions: list[Decision] = field(default_factory=list)
+    # The keys of decisions that were taken back, which an earlier review must not bring in again.
+    withdrawn: set[tuple[str, ...]] = field(default_factory=set)
+    # The product's version, the date, the letterhead, the source and its fingerprint.
+    about: dict[str, str] = field(default_factory=dict)
+
+    def count(self, status: Status) -> int:
+        return sum(finding.status is status for finding in self.findings)
+
+    @property
+    def verdict(self) -> Verdict:
+        return verdict_of(self.checks)

@@ -1,0 +1,1 @@
+"""A site: its features, their facts, and where those came from."""

@@ -1,0 +1,137 @@
+"""A site as the checks see it: valid 2D geometry in feet, with each feature's facts."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import compress
+from typing import Any, Generic, Protocol, TypeVar
+
+import numpy as np
+import shapely
+
+from ..geometry.arrays import Flags, Floats, Geometries, Geometry, geometries
+from ..terms import Role
+from .facts import UNRECOGNISED, Boring, DrainageArea, Plain, Practice, SiteFacts, Surface, Typed, Water
+
+F = TypeVar("F")
+
+
+@dataclass(frozen=True)
+class Features(Generic[F]):
+    """Every feature of one role."""
+
+    geometry: Geometries = field(default_factory=lambda: geometries(()))
+    names: list[str] = field(default_factory=list)
+    facts: list[F] = field(default_factory=list)
+    # False where the name is only a layer and row, which reordering would change.
+    named: Flags = field(default_factory=lambda: np.zeros(0, bool))
+    # How far each feature may be from where it is drawn.
+    slack_ft: Floats = field(default_factory=lambda: np.zeros(0))
+    unplaced: tuple[str, ...] = ()
+    # Why nothing can be concluded from this role; empty if something can.
+    missing: str = "no layer was given"
+
+    def __len__(self) -> int:
+        return len(self.geometry)
+
+    @cached_property
+    def _repeated_names(self) -> set[str]:
+        if len(set(self.names)) == len(self):
+            return set()
+        return {name for name, count in Counter(self.names).items() if count > 1}
+
+    @cached_property
+    def bounds(self) -> Floats:
+        return np.asarray(shapely.bounds(self.geometry))
+
+    def key(self, index: int) -> str:
+        """What tells this feature from the others, whatever the order of the rows."""
+        name = self.names[index] if self.named[index] else ""
+        if name and name not in self._repeated_names:
+            return name
+        return "{}@{:.1f},{:.1f},{:.1f},{:.1f}".format(name, *self.bounds[index].tolist())
+
+    def only(self, kept: Flags) -> "Features[F]":
+        if kept.all():
+            return self
+        return replace(
+            self,
+            geometry=self.geometry[kept],
+            names=list(compress(self.names, kept)),
+            facts=list(compress(self.facts, kept)),
+            named=self.named[kept],
+            slack_ft=self.slack_ft[kept],
+        )
+
+    def alone(self, index: int, geometry: Geometry) -> "Features[F]":
+        """One of these features, drawn somewhere else."""
+        return replace(
+            self,
+            geometry=geometries([geometry]),
+            names=[self.names[index]],
+            facts=[self.facts[index]],
+            named=self.named[[index]],
+            slack_ft=self.slack_ft[[index]],
+            unplaced=(),
+        )
+
+
+class Raster(Protocol):
+    """Heights in feet at site coordinates; NaN where there is no data."""
+
+    cell_ft: float
+
+    def sample(self, x: Floats, y: Floats) -> Floats: ...
+
+
+@dataclass(frozen=True)
+class Site:
+    site: Features[SiteFacts] = field(default_factory=Features)
+    disturbance: Features[Plain] = field(default_factory=Features)
+    impervious: Features[Surface] = field(default_factory=Features)
+    waters: Features[Water] = field(default_factory=Features)
+    infiltration: Features[Practice] = field(default_factory=Features)
+    borings: Features[Boring] = field(default_factory=Features)
+    drainage_areas: Features[DrainageArea] = field(default_factory=Features)
+    wells: Features[Typed] = field(default_factory=Features)
+    conduits: Features[Typed] = field(default_factory=Features)
+    contamination: Features[Plain] = field(default_factory=Features)
+    facts: SiteFacts = field(default_factory=SiteFacts)
+    # The reference data lists the ORW and ERW hereabouts, so a water not among them is neither.
+    resource_waters_known: bool = False
+    # Where true north points, clockwise from the grid's north.
+    north_deg: float = 0.0
+    water_table: Raster | None = None
+    dem: Raster | None = None
+    # Input that may hold something the checks did not see.
+    gaps: tuple[str, ...] = ()
+
+    def of(self, role: Role) -> Features[Any]:
+        features: Features[Any] = getattr(self, role)
+        return features
+
+    def states_none(self, role: Role) -> bool:
+        return role in self.facts.none_of
+
+    def knows(self, role: Role) -> bool:
+        """Whether we have all there is of a role, be that nothing."""
+        features = self.of(role)
+        return (not features.missing or self.states_none(role)) and not features.unplaced
+
+    @cached_property
+    def boundary(self) -> Geometry | None:
+        return shapely.union_all(self.site.geometry) if len(self.site) else None
+
+    @cached_property
+    def area_sqft(self) -> float | None:
+        """None unless the whole site is drawn: its size earns exemptions."""
+        return None if self.boundary is None or self.site.unplaced else round(self.boundary.area)
+
+    @cached_property
+    def works(self) -> Geometries:
+        """The disturbance, the new surfaces and the practices."""
+        new = np.array([not surface.existing for surface in self.impervious.facts], bool)
+        return np.concatenate([self.disturbance.geometry, self.impervious.geometry[new], self.infiltration.geometry])
+
+    def land_use_at(self, practice: Practice) -> str | None:
+        return None if practice.land_use == UNRECOGNISED else practice.land_use or self.facts.land_use

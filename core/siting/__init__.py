@@ -1,0 +1,1 @@
+"""Where things may go: exclusion zones, allowed areas and suggested moves."""

@@ -1,0 +1,1 @@
+"""What the chapter asks of the site as a whole."""

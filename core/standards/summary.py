@@ -1,0 +1,71 @@
+"""What else the chapter asks of the site, with the working, to hold against the applicant's models."""
+
+from ..geometry.adjacency import union_area_sqft
+from ..ordinance.exemptions import site_exemption
+from ..ordinance.rule_set import PeakFlow, RuleSet, Solids
+from ..site.model import Site
+from ..terms import SQFT_PER_ACRE, Role
+from ..text import acres, figure, listed, square_feet
+from .areas import area_row, connected_sqft, disturbed_ground, drainage_area_rows
+from .deadline import Dates, deadline_row
+from .infiltration_target import infiltration_rows, optional_row
+from .model import UNKNOWN, Standard
+
+
+def standards_of(site: Site, rule_set: RuleSet, dates: Dates) -> list[Standard]:
+    rules = rule_set.standards
+    paved = site.knows(Role.IMPERVIOUS)
+    disturbed = union_area_sqft(disturbed_ground(site)) if len(site.site) or len(site.disturbance) else None
+    connected = connected_sqft(site, disturbed_only=True) if paved else None
+    percent = round(100 * connected / disturbed, 2) if connected is not None and disturbed else None
+    stand_in = "The disturbance" if len(site.disturbance) else "The whole site, as no disturbance was given,"
+    rows = [
+        area_row("Site area", site.area_sqft, ""),
+        area_row("Disturbed area", disturbed, f"{stand_in} with the new surfaces and the practices."),
+        area_row(
+            "Impervious area", union_area_sqft(site.impervious.geometry) if paved else None, "Overlaps count once."
+        ),
+        Standard("Connected imperviousness", UNKNOWN, "It needs the surfaces and the site or its disturbance.")
+        if percent is None or connected is None or disturbed is None
+        else Standard(
+            "Connected imperviousness",
+            f"{figure(percent, 1)}%",
+            f"{square_feet(connected)} connected, of {square_feet(disturbed)} disturbed.",
+            amount=percent,
+            unit="%",
+        ),
+        *infiltration_rows(site, rules.target, percent),
+        optional_row(site, rules.optional),
+        _solids(site, rules.solids, disturbed),
+        _peak_flow(site, rules.peak_flow),
+    ]
+    surfaces = zip(site.impervious.names, site.impervious.facts, strict=True)
+    if fueling := [name for name, facts in surfaces if facts.surface in ("fueling", "maintenance", "fueling_roof")]:
+        working = f"Runoff from {listed(sorted(fueling))} needs a practice that removes petroleum."
+        rows.append(Standard("Fueling and maintenance areas", "No visible sheen", working, rules.fueling.cite))
+    rows += drainage_area_rows(site, rule_set.readings.drains_over_sqft)
+    if rules.deadline.enabled:
+        rows.append(deadline_row(rules.deadline, dates))
+    return rows + [Standard("Left to the reviewer", item.text, "", item.cite) for item in rules.left_to_reviewer]
+
+
+def _solids(site: Site, rule: Solids, disturbed_sqft: float | None) -> Standard:
+    item = "Suspended solids"
+    if rule.text:
+        return Standard(item, "See the ordinance", rule.text, rule.cite)
+    kind = site.facts.dev_type or "new"
+    small = disturbed_sqft is not None and disturbed_sqft < rule.reduced_under_acres * SQFT_PER_ACRE
+    percent = rule.reduced_percent if small and kind != "new" else rule.percent
+    size = f", {acres(disturbed_sqft)} disturbed" if disturbed_sqft else ""
+    working = f"Development type: {kind}{size}. Against no controls, on average annual rainfall."
+    return Standard(item, f"Reduce by {figure(percent)}%", working, rule.cite, percent, "%")
+
+
+def _peak_flow(site: Site, rule: PeakFlow) -> Standard:
+    item = "Peak flow"
+    if not rule.storm_years:
+        return Standard(item, "See the rule", "This rule set does not hold its storms.", rule.cite)
+    storms = f"{listed(f'{years}-' for years in rule.storm_years)}year, 24-hour storms"
+    if relief := site_exemption(site, rule.redevelopment, rule.infill):
+        return Standard(item, f"{storms}, unless exempt" if relief.remedy else "Exempt", relief.why, relief.cite)
+    return Standard(item, storms, f"No higher than before development. {rule.others}".strip(), rule.cite)

@@ -1,0 +1,1 @@
+"""Each water's edge, and the width of its protective area."""

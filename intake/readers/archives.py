@@ -1,0 +1,151 @@
+"""Find the files in a submittal, unpacking zips into a scratch folder and nowhere else."""
+
+import re
+import shutil
+import stat
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ...core.errors import SitingError
+from ...core.progress import checkpoint
+from ..limits import GIGABYTE, Limits
+
+SIDECARS = (".shx", ".dbf", ".prj", ".cpg", ".qix", ".sbn", ".sbx", ".qpj", ".qmd", ".idm", ".ind", ".fix")
+LITTER = ("__macosx", "thumbs.db", "desktop.ini")
+GDB_CATALOGUE = "a00000001.gdbtable"
+# These are listed and never opened, so there is no call to unpack them.
+DOCUMENTS = (".pdf", ".doc", ".docx", ".jpg", ".jpeg", ".png", ".tif", ".tiff", ".sid", ".las", ".laz")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file, or a folder that is a geodatabase. A link is an entry that is never opened."""
+
+    path: Path
+    label: str
+    link: bool = False
+
+
+def is_litter(name: str) -> bool:
+    return name.lower() in LITTER or name.startswith((".", "~$"))
+
+
+def is_geodatabase(path: Path) -> bool:
+    return (path / GDB_CATALOGUE).is_file()
+
+
+def is_sidecar(path: Path) -> bool:
+    name = path.name.lower()
+    return name.endswith((*SIDECARS, ".shp.xml", ".aux.xml", "-wal", "-shm", "-journal", ".lock"))
+
+
+def is_orphan(path: Path) -> bool:
+    """The first remaining part of a shapefile whose .shp is missing. A raster's attribute table is none."""
+    if path.suffix.lower() not in (".shx", ".dbf") or path.name.lower().endswith(".vat.dbf"):
+        return False
+    parts = companions(path)
+    return ".shp" not in parts and path == parts.get(".shx", parts.get(".dbf"))
+
+
+def companions(path: Path) -> dict[str, Path]:
+    """The files of one name, by extension, whatever their case."""
+    stem = path.stem.lower()
+    same = [other for other in path.parent.iterdir() if other.stem.lower() == stem]
+    return {other.suffix.lower(): other for other in sorted(same, key=lambda other: other.stem == path.stem)}
+
+
+@dataclass
+class Walker:
+    scratch: Path
+    limits: Limits
+    entries: int = 0
+    unpacked_bytes: int = 0
+    zips: list[Path] = field(default_factory=list)
+
+    def walk(self, path: Path, label: str, folders: int = 0, zips: int = 0) -> Iterator[Entry]:
+        checkpoint()
+        if folders > self.limits.nested_folders:
+            raise SitingError(f"{label} is nested over {self.limits.nested_folders} folders deep. Flatten it.")
+        if path.is_dir():
+            yield from self._folder(path, label, folders, zips)
+        elif not path.is_file():
+            yield Entry(path, label, link=True)  # a pipe or a device
+        elif path.suffix.lower() == ".zip":
+            if zips >= self.limits.nested_zips:
+                raise SitingError(f"{label} is a zip nested over {self.limits.nested_zips} deep. Send one zip.")
+            yield from self._folder(self.unpack(path, label), label, folders, zips + 1)
+        else:
+            yield Entry(path, label)
+
+    def _folder(self, path: Path, label: str, folders: int, zips: int) -> Iterator[Entry]:
+        children = sorted(child for child in path.iterdir() if not is_litter(child.name))
+        if not zips:
+            self._count(label, len(children), 0)
+        if is_geodatabase(path):
+            yield Entry(path, label, link=any(child.is_symlink() for child in children))
+            children = [child for child in children if not re.match(r"a[0-9a-f]{8}\.|gdb$|timestamps$", child.name)]
+        elif path.suffix.lower() == ".gdb":
+            raise SitingError(f"{label} is not a whole geodatabase: {GDB_CATALOGUE} is missing. Send the whole folder.")
+        for child in children:
+            if child.is_symlink():
+                yield Entry(child, f"{label}/{child.name}", link=True)
+            else:
+                yield from self.walk(child, f"{label}/{child.name}", folders + 1, zips)
+
+    def _count(self, label: str, entries: int, size: int) -> None:
+        self.entries += entries
+        self.unpacked_bytes += size
+        if self.entries > self.limits.entries:
+            raise SitingError(
+                f"{label} takes it past the limit of {self.limits.entries:,} files. Send only the plan's data."
+            )
+        if self.unpacked_bytes > self.limits.unpacked_bytes:
+            limit = self.limits.unpacked_bytes // GIGABYTE
+            raise SitingError(f"{label} unpacks to more than the limit of {limit} GB. Send only the plan's data.")
+
+    def unpack(self, path: Path, label: str) -> Path:
+        self.zips.append(path)
+        target = self.scratch / f"zip{len(self.zips)}"
+        target.mkdir()
+        try:
+            with zipfile.ZipFile(path) as archive:
+                members = archive.infolist()
+                # zipfile reads no more than an entry declares, so the declared sizes bound the work.
+                self._count(label, len(members), sum(member.file_size for member in members))
+                for member in members:
+                    checkpoint()
+                    self._extract(archive, member, target, label)
+        except (zipfile.BadZipFile, zlib.error, EOFError, ValueError) as error:
+            raise SitingError(f"{label} is not a whole zip file ({error}). Ask for it again.") from None
+        except (RuntimeError, NotImplementedError) as error:
+            raise SitingError(f"{label} cannot be unpacked ({error}). Send a plain zip, with no password.") from None
+        except OSError as error:
+            raise SitingError(
+                f"{label} cannot be unpacked ({error.strerror or error}). Check the file, and the free space."
+            ) from None
+        return target
+
+    def _extract(self, archive: zipfile.ZipFile, member: zipfile.ZipInfo, target: Path, label: str) -> None:
+        name = member.filename.replace("\\", "/")
+        parts = [part for part in name.split("/") if part not in ("", ".")]
+        if name.startswith("/") or ".." in parts or re.match("[A-Za-z]:", name):
+            raise SitingError(
+                f"{label} holds “{name}”, a path that leads outside it. Zip the files again from their folder."
+            )
+        if stat.S_ISLNK(member.external_attr >> 16) and not any(map(is_litter, parts)):
+            raise SitingError(f"{label} holds “{name}”, which is a link and not a file. Zip the file itself.")
+        if len(parts) > self.limits.nested_folders:
+            raise SitingError(f"{label} is nested over {self.limits.nested_folders} folders deep. Flatten it.")
+        if name.endswith("/") or not parts or any(map(is_litter, parts)):
+            return
+        path = target.joinpath(*(re.sub(r'[<>:"|?*\x00-\x1f]', "_", part) for part in parts))
+        if path.exists():
+            raise SitingError(f"{label} holds “{name}” twice. Zip the files again.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("wb") as copy:
+            if path.suffix.lower() not in DOCUMENTS:
+                with archive.open(member) as original:
+                    shutil.copyfileobj(original, copy)

@@ -1,0 +1,187 @@
+"""Read through GDAL's own bindings, leaving no process-wide setting changed."""
+
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from osgeo import gdal, ogr
+
+from ...core.errors import SitingError
+from ...core.geometry.arrays import Geometries, geometries
+from ...core.progress import checkpoint
+from ...gdal_settings import local_settings
+from ..limits import MOST_FEATURES
+from ..raw_layer import Box, RawLayer, Rows, coded
+from ..spatial.repair import with_validity
+from .request import OpenRequest
+from .wkb import Decoder, flat_and_finite
+
+# Under this many features, setting up an Arrow stream costs more than it saves.
+ARROW_FROM = 2000
+ARROW_TYPES = (ogr.OFTString, ogr.OFTInteger, ogr.OFTInteger64, ogr.OFTReal)
+# A batch of about this much WKB repays the handing over, and its memory serves again for the next.
+BATCH_BYTES = 750_000
+
+
+@contextmanager
+def _reading(request: OpenRequest) -> Iterator[None]:
+    try:
+        with local_settings(request.settings):
+            yield
+    except (RuntimeError, UnicodeError) as error:
+        raise request.unreadable(error) from None
+
+
+@contextmanager
+def _faults_noted(faults: list[str]) -> Iterator[None]:
+    """One bad entity in a drawing need not lose the rest."""
+    gdal.PushErrorHandler(lambda level, _, text: faults.append(text) if level >= gdal.CE_Failure else None)
+    try:
+        with ogr.ExceptionMgr(useExceptions=False):
+            yield
+    finally:
+        gdal.PopErrorHandler()
+
+
+def open_layers(request: OpenRequest, stack: ExitStack) -> list[RawLayer]:
+    with _reading(request):
+        options = [f"{name}={value}" for name, value in request.options.items()]
+        dataset = gdal.OpenEx(str(request.path), gdal.OF_VECTOR, [request.driver], options)
+        stack.callback(dataset.Close)
+        layers = [dataset.GetLayer(at) for at in range(dataset.GetLayerCount())]
+        if None in layers:
+            raise request.unreadable("one of its layers does not open")
+        return [_source(request, dataset, layer) for layer in layers]
+
+
+def _source(request: OpenRequest, dataset: Any, layer: Any) -> RawLayer:
+    definitions = {field.GetName(): field for field in layer.schema}
+    labels = {}
+    for name, field in definitions.items():
+        domain = dataset.GetFieldDomain(field.GetDomainName()) if field.GetDomainName() else None
+        if domain and domain.GetDomainType() == ogr.OFDT_CODED:
+            labels[name] = domain.GetEnumeration()
+    fields = {name: field.GetAlternativeName() for name, field in definitions.items()}
+    if layer.GetFIDColumn().lower() == "id":
+        fields.setdefault(layer.GetFIDColumn(), "")
+    system = layer.GetSpatialRef()
+    crs = system.ExportToWkt(["FORMAT=WKT2_2019"]) if system else None
+    # Counting a drawing would expand all its blocks once more.
+    count = -1 if request.driver == "DXF" else layer.GetFeatureCount()
+    form = "text" if layer.GetGeomType() == ogr.wkbNone else "layer"
+    return RawLayer(
+        layer.GetName(), request.label, crs, count, fields, partial(_read, request, layer, count, labels), form
+    )
+
+
+def _read(
+    request: OpenRequest,
+    layer: Any,
+    count: int,
+    labels: dict[str, dict[str, str]],
+    wanted: Sequence[str],
+    box: Box | None,
+) -> Rows:
+    faults: list[str] = []
+    with _reading(request):
+        kinds = {field.GetName(): field.GetType() for field in layer.schema}
+        own = [name for name in wanted if name in kinds]
+        layer.SetIgnoredFields([name for name in kinds if name not in own])
+        # Testing every shape against a box that holds most of them takes longer than reading them.
+        if box and not _holds_most(box, layer):
+            layer.SetSpatialFilterRect(*box)
+        else:
+            layer.SetSpatialFilter(None)
+        layer.ResetReading()
+        batched = count >= ARROW_FROM and all(kinds[name] in ARROW_TYPES for name in own) and _has_arrow()
+        with _faults_noted(faults) if request.driver == "DXF" else nullcontext():
+            rows = _batches(request, layer, own) if batched else _features(request, layer, own)
+    ids, columns = rows.numbers, rows.columns
+    if not box and len(ids) < count and request.driver != "ESRI Shapefile":
+        raise request.unreadable(f"layer “{layer.GetName()}” has {count:,} features and only {len(ids):,} can be read")
+    for name in columns.keys() & labels.keys():
+        columns[name] = coded(columns[name], labels[name])
+    columns |= {name: list(ids) for name in wanted if name not in kinds}
+    first = request.driver == "ESRI Shapefile"
+    numbers = [fid + first for fid in ids] if box else range(1, len(ids) + 1)
+    return replace(rows, numbers=numbers, notes=faults)
+
+
+def _holds_most(box: Box, layer: Any) -> bool:
+    layer.SetSpatialFilter(None)
+    extent = layer.GetExtent(force=0, can_return_null=True)
+    if not extent:
+        return False
+    west, east, south, north = extent
+    shared = max(min(east, box[2]) - max(west, box[0]), 0) * max(min(north, box[3]) - max(south, box[1]), 0)
+    return bool(shared > 0.7 * (east - west) * (north - south))
+
+
+def _features(request: OpenRequest, layer: Any, wanted: list[str]) -> Rows:
+    """The rows, numbered by their ids."""
+    ids: list[int] = []
+    shapes: list[Any] = []
+    columns: dict[str, list[Any]] = {name: [] for name in wanted}
+    places = [(layer.GetLayerDefn().GetFieldIndex(name), columns[name]) for name in wanted]
+    for feature in layer:
+        if len(ids) % 2000 == 0:
+            checkpoint()
+            if len(ids) > MOST_FEATURES:
+                raise SitingError(
+                    f"{request.label} is past the limit of {MOST_FEATURES:,} features. Send only the plan's data."
+                )
+        shape = feature.GetGeometryRef()
+        ids.append(feature.GetFID())
+        shapes.append(bytes(shape.ExportToIsoWkb()) if shape else None)
+        for place, values in places:
+            values.append(feature.GetField(place))
+    return Rows(geometries(shapes), columns, ids)
+
+
+def _has_arrow() -> bool:
+    try:
+        from osgeo import gdal_array  # noqa: F401
+    except ImportError:  # built for another NumPy than the one installed
+        return False
+    return True
+
+
+def _batches(request: OpenRequest, layer: Any, wanted: list[str]) -> Rows:
+    """The same through Arrow, with the shapes decoded and tested on the way."""
+    ids: list[int] = []
+    columns: dict[str, list[Any]] = {name: [] for name in wanted}
+    decoder = Decoder(f"Layer “{layer.GetName()}” in {request.label}")
+
+    def read() -> Generator[Geometries, None, None]:
+        for batch in layer.GetArrowStreamAsNumPy([f"MAX_FEATURES_IN_BATCH={_batch_size(layer)}"]):
+            fids = batch[layer.GetFIDColumn() or "OGC_FID"].tolist()
+            ids.extend(fids)
+            for name, values in columns.items():
+                values += _cells(batch[name].tolist())
+            wkb = batch.get(layer.GetGeometryColumn() or "wkb_geometry", np.full(len(fids), None))
+            yield flat_and_finite(decoder.decode([None if shape is None else bytes(shape) for shape in wkb.tolist()]))
+
+    # After a cancel too, the stream must be released before its file is closed.
+    with closing(read()) as batches:
+        shapes, valid = with_validity(batches)
+    return Rows(shapes, columns, ids, curved=decoder.curved, valid=valid)
+
+
+def _batch_size(layer: Any) -> int:
+    """Judged by the first few shapes."""
+    sizes = [shape.WkbSize() for feature in islice(layer, 20) if (shape := feature.GetGeometryRef())]
+    layer.ResetReading()
+    return min(max(BATCH_BYTES * len(sizes) // (sum(sizes) or 1), 250), 8000)
+
+
+def _cells(cells: list[Any]) -> list[Any]:
+    """Text comes as bytes. Where a few words are repeated, each is decoded, and held in memory, once."""
+    if len(set(cells[:100])) > 50:
+        with suppress(TypeError, UnicodeError):
+            return list(map(bytes.decode, cells))
+    words = {cell: cell.decode("utf-8", "replace") if type(cell) is bytes else cell for cell in set(cells)}
+    return list(map(words.__getitem__, cells))

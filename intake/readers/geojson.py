@@ -1,0 +1,81 @@
+"""GeoJSON. Read here and not by GDAL, which would fetch a `crs` that is a link."""
+
+import json
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import shapely
+from shapely.geometry import shape
+
+from ...core.errors import SitingError
+from ...core.geometry.arrays import Geometry
+from ..raw_layer import RawLayer, raw_layer_of, rows_of
+from ..text_files import read_text
+from .archives import Entry
+
+TYPES = ("Point", "LineString", "Polygon", "MultiPoint", "MultiLineString", "MultiPolygon", "GeometryCollection")
+
+
+def shape_of(geometry: Any) -> Geometry | None:
+    """None for a geometry that is absent or makes no sense: the row is then named."""
+    try:
+        if geometry["type"] == "GeometryCollection":
+            parts = [shape_of(part) for part in geometry["geometries"]]
+            return None if None in parts else shapely.GeometryCollection(parts)
+        return shape({"type": geometry["type"], "coordinates": _flat(geometry["coordinates"])})
+    except (TypeError, ValueError, KeyError, IndexError, RecursionError, shapely.errors.ShapelyError):
+        return None
+
+
+def _flat(coordinates: Any) -> Any:
+    if isinstance(coordinates[0], list | tuple):
+        return [_flat(part) for part in coordinates]
+    return float(coordinates[0]), float(coordinates[1])
+
+
+def open_geojson(entry: Entry, scratch: Path, stack: ExitStack) -> list[RawLayer]:
+    """A `.json` file that holds something else has no layers."""
+    text, optional = read_text(entry.path, entry.label), entry.path.suffix.lower() == ".json"
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        if optional and '"coordinates"' not in text:
+            return []
+        raise SitingError(f"{entry.label} is not valid JSON ({error}). Export it and send it again.") from None
+    kind = document.get("type") if isinstance(document, dict) else None
+    if kind in TYPES:
+        document = document | {"features": [{"geometry": document}]}
+    elif kind == "Feature":
+        document = document | {"features": [document]}
+    elif kind != "FeatureCollection" or not isinstance(document.get("features"), list):
+        if optional and '"geometry"' not in text:
+            return []
+        raise SitingError(f"{entry.label} is not GeoJSON: it holds no feature collection. Export it as GeoJSON.")
+    records = [_record(feature) for feature in document["features"]]
+    rows = rows_of(records)
+    source = raw_layer_of(entry.path.stem, entry.label, _crs(document, rows.geometry), rows)
+    return [source]
+
+
+def _record(feature: Any) -> tuple[Geometry | None, dict[str, Any]]:
+    if not isinstance(feature, dict):
+        return None, {}
+    properties = feature.get("properties")
+    values = {"id": feature["id"]} if "id" in feature else {}
+    for name, value in properties.items() if isinstance(properties, dict) else ():
+        values[name] = (
+            "; ".join(map(str, value)) if isinstance(value, list) else str(value) if isinstance(value, dict) else value
+        )
+    return shape_of(feature.get("geometry")), values
+
+
+def _crs(document: dict[str, Any], shapes: Any) -> str | None:
+    """Longitude and latitude, as the standard has it, unless the file or its figures say otherwise."""
+    if (stated := document.get("crs")) is not None:
+        properties = stated.get("properties") if isinstance(stated, dict) else None
+        if not isinstance(properties, dict):
+            return None
+        name = f"EPSG:{properties['code']}" if "code" in properties else properties.get("name")
+        return name if isinstance(name, str) else None
+    return "OGC:CRS84" if not (abs(shapely.get_coordinates(shapes)) > 360).any() else None

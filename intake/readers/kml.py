@@ -1,0 +1,106 @@
+"""KML and KMZ. Read here because GDAL's builds differ in which attributes they keep."""
+
+import html
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree  # nosec B405
+
+from ...core.errors import SitingError
+from ...core.geometry.arrays import Geometry
+from ...core.terms import Role
+from ..limits import MOST_TEXT_BYTES
+from ..raw_layer import RawLayer, raw_layer_of, rows_of
+from ..schema.layer_names import role_of
+from ..text_files import decode, read_text
+from .archives import Entry
+from .geojson import shape_of
+
+Element = ElementTree.Element
+Record = tuple[Geometry | None, dict[str, Any]]
+
+
+def open_kml(entry: Entry, scratch: Path, stack: ExitStack) -> list[RawLayer]:
+    layers: dict[str, list[Record]] = {}
+    for text in _documents(entry):
+        # Entities are what makes XML unsafe to parse.
+        if (
+            re.search("<!(DOCTYPE|ENTITY)", re.sub(r"<!\[CDATA\[.*?\]\]>", "", text, flags=re.DOTALL))
+            or "<!ENTITY" in text
+        ):
+            raise SitingError(f"{entry.label} declares XML entities, which KML does not use. Export it again.")
+        try:
+            root = ElementTree.fromstring(re.sub(r"^\s*<\?xml.*?\?>", "", text))  # nosec B314
+            for element in root.iter():
+                element.tag = element.tag.rpartition("}")[2]
+            if root.find(".//NetworkLink") is not None:
+                raise SitingError(
+                    f"{entry.label} links to data elsewhere, which is never fetched. Save the features in the "
+                    "file itself."
+                )
+            for name, record in _placemarks(root, entry.path.stem):
+                layers.setdefault(name, []).append(record)
+        except (ElementTree.ParseError, RecursionError) as error:
+            raise SitingError(f"{entry.label} is not valid KML ({error}). Export it and send it again.") from None
+    return [raw_layer_of(name, entry.label, "OGC:CRS84", rows_of(records)) for name, records in layers.items()]
+
+
+def _documents(entry: Entry) -> list[str]:
+    if entry.path.suffix.lower() == ".kml":
+        return [read_text(entry.path, entry.label)]
+    try:
+        with zipfile.ZipFile(entry.path) as archive:
+            members = [
+                m for m in archive.infolist() if m.filename.lower().endswith(".kml") and "__MACOSX" not in m.filename
+            ]
+            if sum(member.file_size for member in members) > MOST_TEXT_BYTES:
+                raise SitingError(f"{entry.label} unpacks to over {MOST_TEXT_BYTES >> 20} MB. Send a GeoPackage.")
+            return [decode(archive.read(member)) for member in members]
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+        raise SitingError(f"{entry.label} is not a whole KMZ file ({error}). Ask for it again.") from None
+
+
+def _placemarks(container: Element, name: str) -> Iterator[tuple[str, Record]]:
+    """A folder is a layer. One whose name has no role says more of the folder that holds it."""
+    own = (container.findtext("name") or "").strip()
+    if own:
+        name = own if role_of(own).role or role_of(name).role in (None, Role.SITE) else f"{name} / {own}"
+    role = role_of(name).role
+    for child in container:
+        if child.tag in ("Folder", "Document"):
+            yield from _placemarks(child, name)
+        elif child.tag == "Placemark":
+            # Outside any folder, a placemark's own name may be all that says what it is.
+            label = (child.findtext("name") or "").strip()
+            differs = container.tag != "Folder" and role_of(label).role not in (None, role)
+            layer = (label if role in (None, Role.SITE) else f"{name} / {label}") if differs else name
+            yield layer, (_geometry(child), _attributes(child))
+
+
+def _attributes(placemark: Element) -> dict[str, Any]:
+    # ArcGIS keeps attributes in a table in the description.
+    cells = re.findall(
+        r"<t[dh][^>]*>([^<]+)</t[dh]>\s*<td[^>]*>([^<]*)</td>", placemark.findtext("description") or "", re.IGNORECASE
+    )
+    values: dict[str, Any] = {html.unescape(name).strip(): html.unescape(value) for name, value in cells}
+    values |= {data.get("name", ""): data.findtext("value") for data in placemark.iter("Data")}
+    values |= {data.get("name", ""): data.text for data in placemark.iter("SimpleData")}
+    return {"name": placemark.findtext("name")} | values
+
+
+def _geometry(placemark: Element) -> Geometry | None:
+    def points(element: Element) -> list[list[str]]:
+        return [point.split(",") for point in re.sub(r"\s*,\s*", ",", element.findtext(".//coordinates") or "").split()]
+
+    parts: list[dict[str, Any]] = [
+        {"type": "Point", "coordinates": next(iter(points(e)), [])} for e in placemark.iter("Point")
+    ]
+    parts += [{"type": "LineString", "coordinates": points(line)} for line in placemark.iter("LineString")]
+    for polygon in placemark.iter("Polygon"):
+        rings = polygon.findall("outerBoundaryIs/LinearRing") + polygon.findall("innerBoundaryIs/LinearRing")
+        parts.append({"type": "Polygon", "coordinates": [points(ring) for ring in rings]})
+    return shape_of(parts[0] if len(parts) == 1 else {"type": "GeometryCollection", "geometries": parts})

@@ -1,0 +1,133 @@
+"""Which role each layer has, and which of its fields are ours."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from ...core.terms import CONSTRAINTS, Role
+from ..raw_layer import RawLayer
+from . import agency_codes
+from .layer_names import UNKNOWN_NAME, Naming, implied_by, role_of
+from .mapping import IGNORE, Mapping, lookup
+from .vocabulary import field_names, squeezed, words
+
+# A header may carry its unit, if it is ours: "SHGW (ft)".
+OUR_UNIT = re.compile(
+    r"\s*[(\[](ft|feet|ft\.|us ?ft|%|pct|in/hr?|ac|acres|deg|dd|sq ?ft|navd ?88|y/n)[)\]]$", re.IGNORECASE
+)
+
+NOT_REFERENCE = "reference data holds only waters, wells, conduits and contamination"
+
+
+@dataclass
+class Layer:
+    """A source, and what we take it to be."""
+
+    source: RawLayer
+    role: Role | None = None
+    implied: dict[str, str] = field(default_factory=dict)
+    # For each of our fields, the source's fields that may hold it, best first.
+    fields: dict[str, list[str]] = field(default_factory=dict)
+    doubt: str = ""
+    ignored: bool = False
+
+    @property
+    def wanted(self) -> list[str]:
+        return list(dict.fromkeys(name for names in self.fields.values() for name in names))
+
+    @property
+    def gap(self) -> str:
+        """What keeps the verdict from `pass`, if this layer does."""
+        if self.role or self.ignored or not self.source.count or self.source.form == "text":
+            return ""
+        return f"{self.source.title} was not used: {self.doubt}. Give it a role, or ignore it, in a mapping file."
+
+
+def header_key(name: str) -> str:
+    return squeezed(OUR_UNIT.sub("", name))
+
+
+def understand(sources: list[RawLayer], mapping: Mapping) -> list[Layer]:
+    namings = [_naming(source, mapping) for source in sources]
+    layers = []
+    for source, naming in zip(sources, namings, strict=True):
+        if naming.doubt == UNKNOWN_NAME and source.form != "drawing":
+            siblings = [pair for pair in zip(sources, namings, strict=True) if pair[0].origin == source.origin]
+            naming = _by_file(source, siblings) or naming
+        if source.reference and naming.role not in (None, *CONSTRAINTS):
+            naming = Naming(doubt=NOT_REFERENCE, ignored=True)
+        # A table with no coordinates that is named after a basin is a model's output.
+        if source.form == "text" and naming.role not in (*CONSTRAINTS, Role.BORINGS):
+            naming = Naming(doubt=source.unreadable or "it has no coordinates", ignored=naming.ignored)
+        layer = Layer(source, naming.role, naming.implied | source.implied, {}, naming.doubt, naming.ignored)
+        if layer.role:
+            layer.fields = _fields(source, layer.role, mapping.fields_of(source.name, layer.role))
+        layers.append(layer)
+    return layers
+
+
+def _naming(source: RawLayer, mapping: Mapping) -> Naming:
+    word = mapping.role_word(source.name)
+    if word == IGNORE and source.role is None:
+        return Naming(doubt="the mapping file says to ignore it", ignored=True)
+    if source.unreadable:
+        return Naming(doubt=source.unreadable)
+    own = role_of(source.name, source.form == "drawing")
+    mapped = role_of(word or "")
+    if role := source.role or mapped.role:
+        # Where the role is given, the name may still say which kind, but it cannot earn an exemption.
+        implied = {key: value for key, value in own.implied.items() if own.role is role and key != "existing"}
+        return Naming(role, implied | (mapped.implied if mapped.role is role else {}))
+    telltales = {squeezed(cut) for name in agency_codes.TELLTALES for cut in (name, name[:10])} - {"featuretyp"}
+    coded = source.form == "layer" and telltales & set(map(squeezed, source.fields))
+    return Naming(Role.WATERS) if coded and not own.role and not own.ignored else own
+
+
+def _by_file(source: RawLayer, siblings: list[tuple[RawLayer, Naming]]) -> Naming | None:
+    """`Sheet1` of `wells.xlsx` holds wells. An unknown layer of `site.gpkg` is not the site."""
+    stem = PurePosixPath(source.origin.replace("\\", "/")).stem
+    naming = role_of(stem)
+    if naming.role is None or any(other.role for _, other in siblings):
+        return None
+    if len(siblings) > 1:
+        # A sheet of notes beside the table is not more of the table.
+        notes = source.form == "text" and any(other.form != "text" for other, _ in siblings)
+        if notes or naming.role not in (*CONSTRAINTS, Role.BORINGS):
+            return None
+    return Naming(naming.role, implied_by(words(f"{stem} {source.name}"), naming.role) or naming.implied)
+
+
+def _fields(source: RawLayer, role: Role, mapped: dict[str, str]) -> dict[str, list[str]]:
+    ranked: dict[str, list[tuple[int, str]]] = {}
+    ours = field_names(role)
+    for name, alias in source.fields.items():
+        target = lookup(mapped, name)
+        match = (-1, target) if target else _match(name, ours) or _match(alias, ours)
+        if match and match[1] in ours:
+            ranked.setdefault(match[1], []).append((match[0], name))
+    fields = {}
+    for target, names in ranked.items():
+        # A field that is mapped, or has our own name, is meant: look-alikes are then not read.
+        best = min(names)[0]
+        fields[target] = [
+            name for rank, name in sorted(names) if rank == best or best > 0 or target in ("name", "class")
+        ]
+    return fields
+
+
+def _match(name: str, ours: dict[str, list[str]]) -> tuple[int, str] | None:
+    key = header_key(name)
+    whole = [
+        (rank, target) for target, names in ours.items() for rank, known in enumerate(names) if squeezed(known) == key
+    ]
+    if whole or len(name) != 10:
+        return min(whole, default=None)
+    cut = {
+        target: rank
+        for target, names in ours.items()
+        for rank, known in enumerate(names)
+        if squeezed(known).startswith(key)
+    }
+    # Of featuretype and featuretypelabel, a shapefile gives the first the bare ten letters.
+    target = next(iter(cut)) if len(cut) == 1 else "featuretype" if key == "featuretyp" and "featuretype" in cut else ""
+    return (cut[target] + 1, target) if target else None

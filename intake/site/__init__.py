@@ -1,0 +1,1 @@
+"""Build a site from its raw layers."""

@@ -1,0 +1,229 @@
+"""Build a site from its raw layers."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import shapely
+
+from ...core.errors import SitingError
+from ...core.geometry.arrays import Geometry
+from ...core.progress import step
+from ...core.site.facts import merged_facts
+from ...core.site.frame import Frame
+from ...core.site.model import Site
+from ...core.site.notes import Note, Topic
+from ...core.terms import CONSTRAINTS, PLAN_ROLES, Role
+from ...core.text import listed
+from ..raw_layer import Box, RawLayer, box_around
+from ..readers.wkb import decoded
+from ..schema.layers import NOT_REFERENCE, Layer, understand
+from ..schema.mapping import Mapping
+from ..spatial.crs import Projections
+from ..spatial.missing_crs import NEAR_FT, ReadLayer, anchor_of, apart_ft, extent_of, settle_systems, unread_points
+from .duplicates import drop_repeats
+from .features import LayerFeatures, joined, make
+from .nearby import ReadBox, any_near, far_from_the_site, off_the_site, read_around, resource_waters, strays
+from .rasters import RasterFile
+
+# A smaller layer is read whole, which also shows any of its features that has no geometry.
+WINDOWED_FROM = 1000
+
+
+@dataclass(frozen=True)
+class InputSettings:
+    """What the user has said of the input."""
+
+    mapping: Mapping = field(default_factory=Mapping)
+    crs: str | None = None
+    none_of: tuple[str, ...] = ()
+    flow_azimuth: float | None = None
+    water_table: Path | None = None
+    dem: Path | None = None
+    z_unit: str | None = None
+    # The longest setback in the rule set.
+    reach_ft: float = 1000.0
+
+
+@dataclass(frozen=True)
+class BuiltSite:
+    site: Site
+    frame: Frame
+    notes: list[Note]
+
+
+def build_site(
+    sources: list[RawLayer], gaps: list[str], given: InputSettings, projections: Projections, stack: ExitStack
+) -> BuiltSite:
+    if given.crs:
+        projections.known(given.crs)
+    layers = understand(sources, given.mapping)
+    gaps = [*gaps, *(layer.gap for layer in layers if layer.gap)]
+    used = [layer for layer in layers if layer.role]
+    notes = [Note(Topic.WARNING, text) for layer in used for text in layer.source.notes]
+    notes += [Note(Topic.WARNING, _said(layer)) for layer in layers if layer.doubt == NOT_REFERENCE]
+    has_plan = any(layer.role in PLAN_ROLES and layer.source.count for layer in used)
+    large = [layer for layer in used if _is_large(layer, projections) and (has_plan or layer.source.reference)]
+    reads = _read_whole([layer for layer in used if not any(layer is other for other in large)])
+    notes += [Note(Topic.WARNING, text) for text in settle_systems(reads, given.crs, projections)]
+    frame, plan_reads = _frame(reads, layers, projections, given.reach_ft)
+    gaps += unread_points(layers, reads, plan_reads[0], projections)
+
+    step(0.25, "Checking the geometry")
+    made = [make(read.layer, read.rows, read.crs, frame, projections, given.mapping) for read in reads]
+    plan = np.concatenate(
+        [own.features.bounds for own, read in zip(made, reads, strict=True) if any(read is r for r in plan_reads)]
+    )
+    if not len(plan):
+        raise SitingError(
+            f"{plan_reads[0].layer.source.title} has no usable outline. Close it, or send it as a polygon."
+        )
+    site_box = shapely.box(*box_around(plan)).envelope
+
+    def read_box(layer: Layer, box: Box) -> LayerFeatures:
+        crs = layer.source.crs or ""
+        rows = decoded(layer.source.read(layer.wanted, projections.box_in(box, frame, crs)), layer.source.title)
+        return make(layer, rows, crs, frame, projections, given.mapping)
+
+    step(0.3, "Reading what lies round the site")
+    whole = len(made)
+    made += read_around(large, made, site_box.bounds, given.reach_ft + 200, read_box)
+    centre = shapely.get_coordinates(shapely.centroid(site_box))[0]
+    systems = [read.crs if read.drawn else None for read in reads] + [own.layer.source.crs for own in made[whole:]]
+    notes += _transformations(made, systems, frame, centre, projections)
+    readers: list[ReadBox | None] = [None if at < whole else read_box for at in range(len(made))]
+    roles = {role: _role(role, made, readers, site_box, gaps) for role in Role}
+    notes += far_from_the_site(
+        [own for own, read in zip(made, readers, strict=True) if not read], roles[Role.SITE].geometry
+    )
+    notes += [note for own in made for note in own.notes] + [Note(Topic.LAYER, _said(layer)) for layer in layers]
+    gaps += [gap for own in made for gap in (*own.gaps, *strays(own, roles[Role.SITE].geometry))]
+    gaps += off_the_site(made, roles[Role.SITE].geometry)
+
+    facts = merged_facts(roles[Role.SITE].facts)
+    facts = replace(facts, none_of=facts.none_of + given.none_of)
+    if given.flow_azimuth is not None:
+        facts = replace(facts, flow_az=given.flow_azimuth)
+    rasters: dict[str, Any] = {
+        name: RasterFile(path, given.z_unit, given.crs, frame, projections, centre, stack)
+        for name, path in (("water_table", given.water_table), ("dem", given.dem))
+        if path
+    }
+    if "water_table" in rasters:
+        rasters["water_table"].zero_is_fill = True
+    notes += [Note(Topic.RASTER, raster.note) for raster in rasters.values()]
+    site = Site(
+        **{str(role): features for role, features in roles.items()},
+        facts=facts,
+        resource_waters_known=_lists_resource_waters(made, readers, site_box),
+        north_deg=frame.north_deg,
+        gaps=tuple(gaps),
+        **rasters,
+    )
+    return BuiltSite(site, frame, notes)
+
+
+def _is_large(layer: Layer, projections: Projections) -> bool:
+    source = layer.source
+    big = source.windowed and source.count > WINDOWED_FROM and source.form != "drawing"
+    return big and layer.role in CONSTRAINTS and projections.system(source.crs) is not None
+
+
+def _read_whole(layers: list[Layer]) -> list[ReadLayer]:
+    reads = []
+    for place, layer in enumerate(layers):
+        step(0.05 + 0.2 * place / len(layers), f"Reading {layer.source.name}")
+        reads.append(
+            ReadLayer(layer, decoded(layer.source.read(layer.wanted, None), layer.source.title), layer.source.crs)
+        )
+    return reads
+
+
+def _frame(
+    reads: list[ReadLayer], layers: list[Layer], projections: Projections, reach_ft: float
+) -> tuple[Frame, list[ReadLayer]]:
+    """The system to measure in, and the layers that make up the plan."""
+    own = [read for read in reads if not read.layer.source.reference and read.drawn]
+    anchor = anchor_of(own)
+    if anchor is None:
+        sent = [layer for layer in layers if not layer.source.reference]
+        files = listed(dict.fromkeys(layer.source.origin or layer.source.name for layer in sent), 3)
+        unknown = [f"“{layer.source.name}”" for layer in sent if layer.gap]
+        cause = (
+            f"no layer's name gives it a role ({listed(unknown)}). Name them site, impervious, waters and so "
+            "on, or give a mapping file"
+            if unknown
+            else "its layers have no features. Send the plan's layers"
+        )
+        raise SitingError(f"{files} has nothing to review: {cause}.")
+    site = extent_of(anchor, projections)
+    kinds = PLAN_ROLES if anchor.layer.role in PLAN_ROLES else (anchor.layer.role,)
+    extents = [(read, extent_of(read, projections)) for read in own if read.layer.role in kinds]
+    near = [(read, extent) for read, extent in extents if apart_ft(np.array([extent]), site)[0] <= NEAR_FT]
+    extent = box_around(np.array([extent for _, extent in near]))
+    longest_ft = reach_ft if any(read.layer.role is Role.INFILTRATION for read in own) else 100.0
+    return projections.frame_for(anchor.crs or "", extent, longest_ft), [read for read, _ in near]
+
+
+def _transformations(
+    made: list[LayerFeatures], systems: list[str | None], frame: Frame, centre: Any, projections: Projections
+) -> list[Note]:
+    code = f" ({frame.authority})" if frame.authority else ""
+    notes = [Note(Topic.COORDINATE_SYSTEM, f"Distances are ground feet, measured in {frame.name}{code}.")]
+    for crs in dict.fromkeys(filter(None, systems)):
+        text, slack_ft = projections.describe(crs, frame, centre)
+        own = [part for part, system in zip(made, systems, strict=True) if system == crs]
+        for part in own if slack_ft else ():
+            part.features = replace(part.features, slack_ft=part.features.slack_ft + slack_ft)
+        if text:
+            names = listed((part.layer.source.name for part in own), 12)
+            notes.append(Note(Topic.TRANSFORMATION, f"{names}, from {projections.name(crs)}: {text}."))
+    return notes
+
+
+def _role(role: Role, made: list[LayerFeatures], readers: list[ReadBox | None], site: Geometry, gaps: list[str]) -> Any:
+    """All the features of a role; a layer with none within ten miles probably has the wrong CRS."""
+    any_is_near, far = False, []
+    own = [(part, read) for part, read in zip(made, readers, strict=True) if part.layer.role is role]
+    for part, read in own:
+        if any_near(part, site, read, lambda everything: everything):
+            any_is_near = True
+        elif len(part.features) or read:
+            far.append(part)
+            part.features = replace(joined([], ""), unplaced=part.features.unplaced)
+    drop_repeats([part for part, _ in own])
+    parts = [part.features for part, _ in own]
+    # Where a role has nothing near, its rules say so themselves.
+    for part in far if any_is_near or role not in CONSTRAINTS else ():
+        text = f"{part.layer.source.title} has no feature within 10 miles of the site. Check its coordinate system."
+        if part.layer.source.reference:  # an office may keep a layer for each county
+            part.notes.append(Note(Topic.WARNING, text))
+        else:
+            gaps.append(text)
+    if any_is_near:
+        return joined(parts, "")
+    if far:
+        return joined(parts, "no feature lies within 10 miles of the site, so its coordinate system is probably wrong")
+    empty = "no feature has a usable geometry" if any(part.unplaced for part in parts) else "the layer is empty"
+    return joined(parts, empty if own else "no layer was given")
+
+
+def _lists_resource_waters(made: list[LayerFeatures], readers: list[ReadBox | None], site: Geometry) -> bool:
+    return any(
+        any_near(part, site, read, resource_waters)
+        for part, read in zip(made, readers, strict=True)
+        if part.layer.role is Role.WATERS
+        and part.layer.source.reference
+        and ("class" in part.layer.implied or "class" in part.layer.fields)
+    )
+
+
+def _said(layer: Layer) -> str:
+    if layer.role is None:
+        return f"{layer.source.title} was not used: {layer.doubt or 'it holds no part of a plan'}."
+    facts = "".join(f", {name} {value}" for name, value in layer.implied.items())
+    return (
+        f"{layer.source.title} was read as {'reference ' if layer.source.reference else ''}{layer.role.label}{facts}."
+    )

@@ -1,0 +1,167 @@
+"""One layer's rows, made into features of its role: in feet, valid, and of the right kind."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain, compress
+from typing import Any
+
+import numpy as np
+import shapely
+
+from ...core.errors import SitingError
+from ...core.geometry.arrays import Geometries, Indices
+from ...core.site.frame import Frame
+from ...core.site.model import Features
+from ...core.site.notes import Note, Topic
+from ...core.terms import Role
+from ...core.text import counted, listed
+from ..raw_layer import Rows
+from ..schema.layers import Layer
+from ..schema.mapping import Mapping
+from ..schema.values import LABELS, Interpreter
+from ..spatial.crs import Projections
+from ..spatial.linework import assembled, closed_area
+from ..spatial.missing_crs import misplaced
+from ..spatial.repair import by_dimension, repaired
+
+AREAS_ONLY = (Role.SITE, Role.DISTURBANCE, Role.IMPERVIOUS, Role.DRAINAGE_AREAS)
+ARC_TOLERANCE_FT = 0.002
+
+
+@dataclass
+class LayerFeatures:
+    layer: Layer
+    features: Features[Any]
+    notes: list[Note] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)
+
+
+def make(
+    layer: Layer, rows: Rows, crs: str | None, frame: Frame, projections: Projections, mapping: Mapping
+) -> LayerFeatures:
+    role, title = layer.role or Role.SITE, layer.source.title
+    made = LayerFeatures(layer, Features(), [Note(Topic.WARNING, text) for text in dict.fromkeys(rows.notes)])
+    as_read = rows.geometry
+    if crs and (placed := projections.to_feet(rows.geometry, crs, frame)) is not rows.geometry:
+        rows.geometry = placed
+        if np.isinf(shapely.bounds(rows.geometry)).any():
+            raise misplaced(layer, projections.name(crs))
+    if rows.curved:
+        rows.geometry = np.where(
+            shapely.is_valid(rows.geometry), shapely.simplify(rows.geometry, ARC_TOLERANCE_FT), rows.geometry
+        )
+    if rows.entities is not None:
+        rows = assembled(rows, role, layer.implied.get("type") or layer.implied.get("surface"))
+    interpreter = Interpreter(layer, role, mapping)
+    rows.geometry, mended = repaired(rows.geometry, rows.valid if rows.geometry is as_read else None)
+    if mended:
+        names = interpreter.names(rows.take(mended))[0]
+        made.notes.append(Note(Topic.REPAIR, f"{title}: invalid geometry was repaired in {listed(names)}."))
+    rows = by_dimension(rows)
+    names, named = interpreter.names(rows)
+    dimensions = shapely.get_dimensions(rows.geometry)
+    facts = interpreter.facts(rows, dimensions.tolist())
+    shapes = _of_right_kind(made, rows.geometry, dimensions, names, facts, bool(mended))
+
+    real = np.array([record is not None for record in facts], bool)
+    kept = real & ~shapely.is_missing(shapes) & ~shapely.is_empty(shapes)
+    unplaced = list(compress(names, real & ~kept))
+    if len(unplaced) > 20:
+        unplaced = [f"Each of {len(unplaced):,} features of {layer.source.name} ({listed(unplaced, 3)})"]
+    slack = np.zeros(len(shapes)) if rows.slack_ft is None else rows.slack_ft
+    made.features = Features(shapes, names, facts, np.array(named, bool), slack, tuple(unplaced)).only(kept)
+    _report_words(made, interpreter)
+    made.notes += [Note(Topic.CAVEAT, text) for text in _caveats(made)]
+    return made
+
+
+def _of_right_kind(
+    made: LayerFeatures, shapes: Geometries, dimensions: Indices, names: list[str], facts: list[Any], mended: bool
+) -> Geometries:
+    """An outline that closes is the area inside it, or a surface in its middle would pass."""
+    role, source = made.layer.role, made.layer.source
+    shapes, dimensions, closed = shapes.copy(), dimensions.copy(), []
+    for at in np.flatnonzero(dimensions == 1).tolist():
+        flowing = role is Role.WATERS and (facts[at] is None or facts[at].type in ("stream", "channel", "ditch"))
+        if not flowing and (area := closed_area(shapes[at])) is not None:
+            shapes[at], dimensions[at] = area, 2
+            closed.append(names[at])
+    if closed:
+        made.notes.append(Note(Topic.REPAIR, f"{source.title}: closed lines were read as areas in {listed(closed)}."))
+    thin = np.flatnonzero((dimensions == 0) | (dimensions == 1)).tolist()
+    if role in AREAS_ONLY and thin:
+        if source.form != "drawing" and not (dimensions == 2).any() and not mended:
+            kind = "points" if dimensions.max() == 0 else "open lines"
+            raise SitingError(
+                f"{source.title} holds {kind}, but {role.label} must be polygons. Draw them as areas, or ignore "
+                "the layer in a mapping file."
+            )
+        shapes[thin] = None
+        made.notes.append(
+            Note(Topic.WARNING, f"{source.title}: left open, or drawn as a point: {listed(names[at] for at in thin)}.")
+        )
+    elif role is Role.INFILTRATION and thin:
+        made.gaps.append(
+            f"{source.title}: {listed(names[at] for at in thin)} has no outline, so its edge may be nearer than "
+            "was measured. Draw it as an area."
+        )
+    elif not source.reference and (
+        outlines := [names[at] for at in thin if dimensions[at] and _is_outline(role, facts[at])]
+    ):
+        made.gaps.append(
+            f"{source.title}: the outline of {listed(outlines)} is left open, so which side is which is not "
+            "known. Close it."
+        )
+    return shapes
+
+
+def _is_outline(role: Role | None, facts: Any) -> bool:
+    """Whether a line can only be the edge of an area. A surveyed shore is taken as it is drawn."""
+    if role is not Role.WATERS or facts is None:
+        return role is Role.CONTAMINATION
+    return facts.type == "wetland" or (facts.type == "lake" and not facts.surveyed)
+
+
+def _report_words(made: LayerFeatures, interpreter: Interpreter) -> None:
+    title = made.layer.source.title
+    for name, seen in interpreter.seen.items():
+        unknown = [f"“{word}”" for word, meaning in seen.items() if meaning is None]
+        if unknown and (interpreter.role, name) not in LABELS:
+            text = (
+                f"{title}: {counted(len(unknown), 'value')} of {name} not understood, and so taken as unknown: "
+                f"{listed(unknown)}."
+            )
+            made.notes.append(Note(Topic.WARNING, text))
+    for name, (one, other) in interpreter.conflicts.items():
+        made.gaps.append(
+            f"{title}: fields {one} and {other} could each be {name}, and they disagree; {one} was used. Choose "
+            "one in a mapping file."
+        )
+    if made.layer.implied.get("existing"):
+        made.notes.append(
+            Note(Topic.WARNING, f"{title}: by its name, its surfaces were taken to be existing and left as they are.")
+        )
+
+
+def _caveats(made: LayerFeatures) -> Iterator[str]:
+    """What keeps features out of the checks, and leaves no finding to show it."""
+    source, features = made.layer.source, made.features
+    if source.narrowed:
+        yield f"{source.title} is {source.narrowed}, and its other features were not checked."
+    if made.layer.role is Role.WATERS and not source.reference:
+        filled = list(compress(features.names, (water.filled and water.type == "wetland" for water in features.facts)))
+        if filled:
+            yield f"Stated to be lawfully filled, and so given no protective area: {listed(filled)}."
+
+
+def joined(parts: list[Features[Any]], missing: str) -> Features[Any]:
+    parts = parts or [Features()]
+    return Features(
+        np.concatenate([part.geometry for part in parts]),
+        list(chain.from_iterable(part.names for part in parts)),
+        list(chain.from_iterable(part.facts for part in parts)),
+        np.concatenate([part.named for part in parts]),
+        np.concatenate([part.slack_ft for part in parts]),
+        tuple(name for part in parts for name in part.unplaced),
+        missing,
+    )

@@ -1,0 +1,96 @@
+"""What was understood of a submittal, and what not."""
+
+from dataclasses import dataclass, field
+
+from ...core.terms import Role
+from ...core.text import counted, listed
+from ..schema.mapping import IGNORE, Mapping, quoted
+from ..schema.vocabulary import choices
+
+
+@dataclass
+class LayerReport:
+    name: str
+    origin: str
+    count: int
+    # A role, "ignore", or "" where it has none.
+    role: str
+    remark: str
+    crs: str
+    # Each of the layer's fields, and which of ours it was taken as ("" for none).
+    fields: dict[str, str] = field(default_factory=dict)
+    # For each of our fields, the words met and what each was taken as (None if not understood).
+    values: dict[str, dict[str, str | None]] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Inspection:
+    name: str
+    layers: list[LayerReport]
+    notes: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    # Why it could not be reviewed as it is.
+    error: str = ""
+
+    @property
+    def understood(self) -> bool:
+        unknown = any(None in seen.values() for layer in self.layers for seen in layer.values.values())
+        return not (self.error or self.problems or unknown or any(layer.problems for layer in self.layers))
+
+
+def as_text(inspection: Inspection) -> str:
+    lines = [f"{inspection.name}: {counted(len(inspection.layers), 'layer')}"]
+    for layer in inspection.layers:
+        role = {"": "NO ROLE", IGNORE: "not used"}.get(layer.role, layer.role)
+        lines += [
+            "",
+            f"{layer.name} -> {role}{f' ({layer.remark})' if layer.remark else ''}",
+            f"  {counted(layer.count, 'row')} in {layer.origin}; {layer.crs or 'no coordinate system'}",
+        ]
+        if layer.role in tuple(Role):
+            used = [name if name == ours else f"{name} -> {ours}" for name, ours in layer.fields.items() if ours]
+            unused = [name for name, ours in layer.fields.items() if not ours]
+            lines += [
+                f"  {title}: {', '.join(names)}"
+                for title, names in (("fields", used), ("fields not used", unused))
+                if names
+            ]
+        for name, seen in layer.values.items():
+            known = [word if word == meaning else f"{word} -> {meaning}" for word, meaning in seen.items() if meaning]
+            unknown = [f"“{word}”" for word, meaning in seen.items() if meaning is None]
+            lines += [f"  {name}: {listed(known, 12)}"] if known else []
+            lines += [f"  {name} NOT UNDERSTOOD: {listed(unknown, 50)}"] if unknown else []
+    problems = list(
+        dict.fromkeys([*(text for layer in inspection.layers for text in layer.problems), *inspection.problems])
+    )
+    for title, texts in (("Notes", inspection.notes), ("To mend", [*problems, *filter(None, [inspection.error])])):
+        lines += ["", f"{title}:", *(f"  {text}" for text in texts)] if texts else []
+    return "\n".join(lines)
+
+
+def as_mapping_file(inspection: Inspection) -> str:
+    """Everything that was taken, to correct, and a blank for everything that was not."""
+    mapping = Mapping()
+    for layer in inspection.layers:
+        mapping.layers[layer.name] = layer.role
+        if layer.role in tuple(Role):
+            mapping.fields[layer.name] = {
+                name: "" if list(layer.fields.values()).count(ours) > 1 else ours for name, ours in layer.fields.items()
+            }
+            for name, seen in layer.values.items():
+                mapping.values.setdefault(layer.name, {})[name] = {
+                    word: "" for word, meaning in seen.items() if meaning is None
+                }
+    lists = [
+        f"#   {layer.role} {name}: {', '.join(choices(Role(layer.role), name))}\n"
+        for layer in inspection.layers
+        for name, seen in layer.values.items()
+        if None in seen.values() and choices(Role(layer.role), name)
+    ]
+    return (
+        f'# A mapping for {quoted(inspection.name)}. Fill in the blanks that matter: one left as "" says nothing.\n'
+        f"# A layer is one of: {', '.join(Role)}, {IGNORE}.\n"
+        + ("# Values:\n" + "".join(dict.fromkeys(lists)) if lists else "")
+        + mapping.toml()
+    )

@@ -1,0 +1,132 @@
+"""Read large layers only near the site, but a wetland complex whole."""
+
+from collections.abc import Callable
+
+import numpy as np
+import shapely
+
+from ...core.geometry.adjacency import groups, touching
+from ...core.geometry.arrays import Geometries, Geometry
+from ...core.progress import cancellable
+from ...core.site.notes import Note, Topic
+from ...core.terms import CONSTRAINTS, Role
+from ...core.text import feet, listed
+from ...core.waters.widths import RESOURCE_CLASSES
+from ..raw_layer import Box
+from ..schema.layers import Layer
+from ..spatial.missing_crs import MILE_FT, NEAR_FT
+from .features import LayerFeatures, joined
+
+# A complex is read with this much round it: a stream may touch it with its bank, far from its centre line.
+COMPLEX_MARGIN_FT = 500.0
+MOST_IN_A_PLAN = 200
+# Work in a right of way, or a basin shared with a neighbour, lies nearer than this.
+OFF_SITE_FT = 500.0
+ReadBox = Callable[[Layer, Box], LayerFeatures]
+
+
+def grown(box: Box, margin_ft: float) -> Box:
+    return (box[0] - margin_ft, box[1] - margin_ft, box[2] + margin_ft, box[3] + margin_ft)
+
+
+def is_near(made: LayerFeatures, site: Geometry) -> bool:
+    bounds, (west, south, east, north) = made.features.bounds.reshape(-1, 4), grown(site.bounds, NEAR_FT)
+    boxed = (bounds[:, 0] <= east) & (bounds[:, 2] >= west) & (bounds[:, 1] <= north) & (bounds[:, 3] >= south)
+    return any(site.dwithin(shape, NEAR_FT) for shape in made.features.geometry[boxed])
+
+
+def read_around(
+    large: list[Layer], small: list[LayerFeatures], plan: Box, reach_ft: float, read: ReadBox
+) -> list[LayerFeatures]:
+    waters = [layer for layer in large if layer.role is Role.WATERS]
+    others = [read(layer, grown(plan, reach_ft)) for layer in large if layer.role is not Role.WATERS]
+    first = window = grown(plan, reach_ft)
+    while True:
+        made = [read(layer, window) for layer in waters]
+        if all(len(part.features) >= part.layer.source.count for part in made):
+            return others + made
+        features = joined([part.features for part in made + small if part.layer.role is Role.WATERS], "")
+        wetlands = features.geometry[[water.type in ("wetland", None) for water in features.facts]]
+        label = groups(len(wetlands), *touching(wetlands, np.arange(len(wetlands)), 2.0))
+        near = np.isin(label, label[shapely.intersects(shapely.box(*grown(plan, COMPLEX_MARGIN_FT + 200)), wetlands)])
+        needed = grown(tuple(shapely.total_bounds(wetlands[near])), COMPLEX_MARGIN_FT) if near.any() else first
+        if shapely.box(*window).covers(shapely.box(*needed)):
+            return others + made
+        both = shapely.box(*window).union(shapely.box(*needed)).bounds
+        # Half as much again each time, so that a long corridor takes a few reads and not hundreds.
+        window = grown(both, max(both[2] - both[0], both[3] - both[1]) / 4)
+
+
+def any_near(
+    made: LayerFeatures, site: Geometry, read: ReadBox | None, wanted: Callable[[LayerFeatures], LayerFeatures]
+) -> bool:
+    """Whether a layer has a wanted feature within ten miles, looking no further than it must."""
+    for margin_ft in (NEAR_FT / 9, NEAR_FT / 3, NEAR_FT) if read else ():
+        if is_near(wanted(made), site) or read is None:
+            return True
+        made = read(made.layer, grown(site.bounds, margin_ft))
+    return is_near(wanted(made), site)
+
+
+def resource_waters(made: LayerFeatures) -> LayerFeatures:
+    own = made.features
+    listed = np.array([bool(RESOURCE_CLASSES & set(water.classes)) for water in own.facts], bool)
+    return LayerFeatures(made.layer, type(own)(own.geometry[listed]))
+
+
+def strays(made: LayerFeatures, boundary: Geometries) -> list[str]:
+    """In a layer drawn for this site, a feature or two in another township have lost their coordinates."""
+    own = made.features
+    if made.layer.source.reference or not len(boundary) or len(own) > MOST_IN_A_PLAN:
+        return []
+    far = np.flatnonzero(~shapely.dwithin(shapely.box(*shapely.total_bounds(boundary)), own.geometry, NEAR_FT))
+    if not 0 < len(far) <= max(len(own) / 5, 2):
+        return []
+    names = listed(own.names[at] for at in far)
+    return [
+        f"{made.layer.source.title}: {names} lies over 10 miles from the site. Check its coordinates, or remove it."
+    ]
+
+
+def _any_within(layers: list[LayerFeatures], boundary: Geometries, reach_ft: float) -> bool:
+    """True also where there is nothing to judge by. A regional practice may lie anywhere."""
+    if not len(boundary):
+        return True
+    shapes = [
+        shape
+        for made in layers
+        for shape, facts in zip(made.features.geometry, made.features.facts, strict=True)
+        if not getattr(facts, "regional", False)
+    ]
+    tree = shapely.STRtree(boundary)
+    near = (len(tree.query(shape, "dwithin", reach_ft)) for shape in cancellable(shapes))
+    return not shapes or any(near)
+
+
+def off_the_site(made: list[LayerFeatures], boundary: Geometries) -> list[str]:
+    """A plan that lies beside its site is measured against the wrong waters and wells, and would pass."""
+    gaps = []
+    for role in (Role.DISTURBANCE, Role.IMPERVIOUS, Role.INFILTRATION):
+        own = [part for part in made if part.layer.role is role]
+        if _any_within(own, boundary, OFF_SITE_FT):
+            own = [part for part in own if not _any_within([part], boundary, MILE_FT)]
+        gaps += [
+            f"{part.layer.source.title} has nothing within {feet(OFF_SITE_FT)} of the site's boundary. Check the units "
+            "and the coordinate system of both."
+            for part in own
+            if not _any_within([part], boundary, OFF_SITE_FT)
+        ]
+    return gaps
+
+
+def far_from_the_site(made: list[LayerFeatures], boundary: Geometries) -> list[Note]:
+    """The nearest lake or well may truly be miles away. So may a delineation that was saved on the wrong datum."""
+    return [
+        Note(
+            Topic.CAVEAT,
+            f"{part.layer.source.title} has nothing within a mile of the site, if its coordinates are right.",
+        )
+        for part in made
+        if part.layer.role in CONSTRAINTS and not part.layer.source.reference
+        if not _any_within([part], boundary, MILE_FT)
+    ]

@@ -1,0 +1,1 @@
+"""Coordinate systems, and turning what was drawn into valid geometry."""

@@ -1,0 +1,215 @@
+"""Coordinate systems: which one to measure in, and the way there.
+
+A pyproj object must not outlive its thread (see docs/architecture.md), so none is kept outside
+a `Projections`, which lasts for one run.
+"""
+
+import math
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyproj
+import shapely
+from pyproj import CRS, Transformer
+from pyproj.exceptions import ProjError
+
+from ...core.errors import SitingError
+from ...core.geometry.arrays import Floats, Geometries
+from ...core.parallel import in_chunks
+from ...core.site.frame import Frame
+from ...core.text import figure
+from ..raw_layer import Box
+
+MOST_SCALE_ERROR = 1e-4
+# Wisconsin's ground is some 250 m above the ellipsoid, so a ground distance is this much the longer.
+GROUND_SCALE = 1.00004
+EARTH_RADIUS_FT = 20_925_000
+FT_PER_DEGREE = 364_500
+# A datum shift known no better than this (NAD27 without its grids) makes a near result uncertain.
+ROUGH_DATUM_M = 5.0
+
+_lock = threading.Lock()
+_runs: list[bool] = []
+
+
+@contextmanager
+def offline() -> Iterator[None]:
+    """With its network on and unreachable, PROJ answers `inf`. Off, it answers the same everywhere."""
+    with _lock:
+        _runs.append(_runs[0] if _runs else pyproj.network.is_network_enabled())
+        pyproj.network.set_network_enabled(False)
+    try:
+        yield
+    finally:
+        with _lock:
+            before = _runs.pop()
+            if not _runs:
+                pyproj.network.set_network_enabled(before)
+
+
+@dataclass
+class Projections:
+    _systems: dict[str, CRS | None] = field(default_factory=dict)
+    _transformers: dict[tuple[str, str | None], Transformer] = field(default_factory=dict)
+
+    def system(self, text: str | None) -> CRS | None:
+        """None for no CRS, and for one that is tied to no place on earth."""
+        if not text:
+            return None
+        if text not in self._systems:
+            self._systems[text] = None
+            try:
+                crs = CRS.from_user_input(text)
+                crs = crs.sub_crs_list[0] if crs.is_compound else crs.to_2d()
+                placed = (crs.is_projected or crs.is_geographic) and "undefined" not in crs.name.lower()
+                # A submitted CRS may not name a file for PROJ to open.
+                if placed and not re.search(r"\+init|grids=(?!@null\b)", text):
+                    self._transformers[text, None] = Transformer.from_crs(crs, crs.geodetic_crs, always_xy=True)
+                    self._systems[text] = crs
+            except (ProjError, ValueError):
+                pass
+        return self._systems[text]
+
+    def known(self, text: str) -> CRS:
+        crs = self.system(text)
+        if crs is None:
+            raise SitingError(f"“{text[:60]}” is not a coordinate system that we know. Give a code such as EPSG:7614.")
+        return crs
+
+    def name(self, text: str) -> str:
+        return str(self.known(text).name)
+
+    def degrees(self, text: str, xy: Floats) -> Floats:
+        """Longitude and latitude on the system's own datum; not finite where there are none."""
+        self.known(text)
+        lonlat = np.column_stack(self._transformers[text, None].transform(xy[:, 0], xy[:, 1]))
+        return np.where((abs(lonlat) <= [360, 90]).all(axis=1)[:, None], lonlat, np.inf)
+
+    def transformer(self, source: str, target: str) -> Transformer:
+        if (source, target) not in self._transformers:
+            try:
+                made = Transformer.from_crs(self.known(source), self.known(target), always_xy=True)
+            except ProjError as error:
+                raise SitingError(
+                    f"There is no way from {self.name(source)} to {self.name(target)} ({error})."
+                ) from None
+            self._transformers[source, target] = made
+        return self._transformers[source, target]
+
+    def same(self, one: str, other: str) -> bool:
+        return one == other or bool(self.known(one).equals(self.known(other), ignore_axis_order=True))
+
+    def to_feet(self, shapes: Geometries, source: str, frame: Frame, per_unit: float = 1.0) -> Geometries:
+        """From the source's units times `per_unit`. Coordinates that cannot be transformed come back as `inf`."""
+        if self.same(source, frame.wkt):
+            scale = frame.ft_per_unit / per_unit
+            if scale == 1:
+                return shapes
+            return in_chunks(lambda part: shapely.transform(part, lambda xy: xy * scale), shapes, size=20_000)
+        transformer = self.transformer(source, frame.wkt)
+
+        def project(xy: Floats) -> Floats:
+            return np.column_stack(transformer.transform(*(xy / per_unit).T)) * frame.ft_per_unit
+
+        # In this thread alone, and a piece at a time so that a cancel is noticed.
+        starts = range(0, max(len(shapes), 1), 20_000)
+        return np.concatenate(
+            [
+                in_chunks(lambda part: shapely.transform(part, project), shapes[at : at + 20_000], size=20_000)
+                for at in starts
+            ]
+        )
+
+    def from_feet(self, x: Floats, y: Floats, frame: Frame, target: str) -> tuple[Floats, Floats]:
+        x, y = x / frame.ft_per_unit, y / frame.ft_per_unit
+        if self.same(target, frame.wkt):
+            return x, y
+        x, y = self.transformer(target, frame.wkt).transform(x, y, direction="INVERSE")
+        return x, y
+
+    def box_in(self, box: Box, frame: Frame, target: str) -> Box | None:
+        outline = shapely.get_coordinates(
+            shapely.segmentize(shapely.box(*box), max(box[2] - box[0], box[3] - box[1]) / 8)
+        )
+        x, y = self.from_feet(outline[:, 0], outline[:, 1], frame, target)
+        return (x.min(), y.min(), x.max(), y.max()) if np.isfinite([x, y]).all() else None
+
+    def describe(self, source: str, frame: Frame, at: Floats) -> tuple[str, float]:
+        """The transformation used at a point of the frame, and how many feet of doubt it adds."""
+        if self.same(source, frame.wkt):
+            return "", 0.0
+        transformer = self.transformer(source, frame.wkt)
+        transformer.transform(*(at / frame.ft_per_unit), direction="INVERSE")
+        try:
+            used = transformer.get_last_used_operation()
+        except ProjError:
+            used = transformer
+        steps = [step for step in used.description.split(" + ") if not step.startswith("axis order")]
+        accuracy = "exact" if used.accuracy == 0 else f"good to {figure(used.accuracy / 0.3048, 1)} ft"
+        text = f"{' + '.join(steps)} ({'of unknown accuracy' if used.accuracy < 0 else accuracy})"
+        return text, round(used.accuracy / 0.3048, 1) if used.accuracy >= ROUGH_DATUM_M else 0.0
+
+    def frame_for(self, plan_crs: str, extent: Box, longest_ft: float) -> Frame:
+        """The plan's own system if its scale is true over the extent (in degrees), else a local one."""
+        crs = self.known(plan_crs)
+        west, south, east, north = extent
+        lon, lat = (axis.ravel() for axis in np.meshgrid(np.linspace(west, east, 3), np.linspace(south, north, 3)))
+        if crs.is_projected:
+            metres = crs.axis_info[0].unit_conversion_factor
+            # The survey foot is the engineer's foot: two parts in a million are under our rounding.
+            ft_per_unit = 1.0 if abs(metres / 0.3048 - 1) < 1e-5 else metres / 0.3048
+            error, north_deg = self._distortion(plan_crs, lon, lat, metres)
+            if error < MOST_SCALE_ERROR:
+                authority = (
+                    crs.to_authority(min_confidence=100)
+                    if "ID[" in plan_crs or "AUTHORITY" in plan_crs or len(plan_crs) < 40
+                    else None
+                )
+                wkt = _portable_wkt(crs)
+                self._systems[wkt], self._transformers[wkt, None] = crs, self._transformers[plan_crs, None]
+                return Frame(wkt, crs.name, ft_per_unit, ":".join(authority or ()), north_deg)
+        half_ft = (east - west) / 2 * FT_PER_DEGREE * math.cos(math.radians(min(abs(south), abs(north))))
+        growth = (half_ft / EARTH_RADIUS_FT) ** 2 / 2
+        if growth / 2 + GROUND_SCALE - 1 > 2e-4 + 0.045 / longest_ft:
+            raise SitingError(
+                f"The plan's layers span {figure(2 * half_ft / 5280, 0)} miles from west to east, too far to measure "
+                "truly in one projection. Look for a stray feature, or review it in parts."
+            )
+        conversion = pyproj.crs.coordinate_operation.TransverseMercatorConversion(
+            round((south + north) / 2, 2), round((west + east) / 2, 2), 0, 0, round(GROUND_SCALE - growth / 2, 6)
+        )
+        axes = pyproj.crs.coordinate_system.Cartesian2DCS(axis=pyproj.crs.enums.Cartesian2DCSAxis.EASTING_NORTHING_FT)
+        name = f"Local transverse Mercator on {crs.geodetic_crs.name} (ft)"
+        local = pyproj.crs.ProjectedCRS(conversion, name, axes, crs.geodetic_crs)
+        wkt = _portable_wkt(local)
+        self._systems[wkt], self._transformers[wkt, None] = (
+            local,
+            Transformer.from_crs(local, local.geodetic_crs, always_xy=True),
+        )
+        return Frame(wkt, name, north_deg=self._distortion(wkt, lon, lat, 0.3048)[1])
+
+    def _distortion(self, text: str, lon: Floats, lat: Floats, metres: float) -> tuple[float, float]:
+        """The worst scale error, in any direction, at the points; and true north at the middle one."""
+        geod, to_degrees = self.known(text).get_geod(), self._transformers[text, None]
+        here = np.array(to_degrees.transform(lon, lat, direction="INVERSE"))
+        errors, steps = [], []
+        for azimuth in (0, 45, 90, 135):
+            there = geod.fwd(lon, lat, np.full(len(lon), azimuth), np.full(len(lon), 30.0))[:2]
+            with np.errstate(invalid="ignore"):
+                steps.append(np.array(to_degrees.transform(*there, direction="INVERSE")) - here)
+            errors.append(abs(np.hypot(*steps[-1]) * metres / 30 - 1))
+        north, east = steps[0][:, len(lon) // 2], steps[2][:, len(lon) // 2]
+        mirrored = east[0] * north[1] - east[1] * north[0] < 0
+        return math.inf if mirrored else float(np.max(errors)), math.degrees(math.atan2(*north))
+
+
+def _portable_wkt(crs: CRS) -> str:
+    """The older dialect, which is what a GeoPackage stores."""
+    try:
+        return str(crs.to_wkt("WKT1_GDAL"))
+    except ProjError:
+        return str(crs.to_wkt())

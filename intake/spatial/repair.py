@@ -1,0 +1,63 @@
+"""Whatever was drawn, as valid geometry."""
+
+import warnings
+from collections.abc import Iterable
+
+import numpy as np
+import shapely
+
+from ...core.geometry.arrays import Flags, Geometries, Geometry, geometries
+from ...core.geometry.buffers import polygon_part
+from ...core.parallel import in_parallel
+from ..raw_layer import Rows
+
+COLLECTION = 7
+AT_ONCE = 5000
+
+
+def with_validity(batches: Iterable[Geometries]) -> tuple[Geometries, Flags]:
+    """The batches joined, and which shapes are valid. Each batch is tested while the next is made."""
+    # Shapely swaps the process's warning filters for each test, and two threads can swap back the wrong ones.
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        tested = list(in_parallel(lambda shapes: (shapes, shapely.is_valid(shapes)), batches))
+    shapes, valid = zip((geometries(()), np.zeros(0, bool)), *tested, strict=True)
+    return np.concatenate(shapes), np.concatenate(valid)
+
+
+def repaired(shapes: Geometries, valid: Flags | None) -> tuple[Geometries, list[int]]:
+    """The shapes made valid, and the rows of those that were not. `valid` says which are, if that is known."""
+    if valid is None:
+        valid = with_validity(np.split(shapes, range(AT_ONCE, len(shapes), AT_ONCE)))[1]
+    broken = np.flatnonzero(~valid)
+    broken = broken[~shapely.is_missing(shapes[broken])]
+    shapes = shapes.copy()
+    shapes[broken] = geometries(map(made_valid, shapes[broken]))
+    return shapes, broken.tolist()
+
+
+def made_valid(shape: Geometry) -> Geometry:
+    """Keeps all the ground that was drawn: both lobes of a bow tie, and where two parts overlap."""
+    parts = []
+    for part in shapely.get_parts(shapely.get_parts(shape)):
+        valid = shapely.make_valid(part)
+        parts += [polygon_part(valid), shapely.make_valid(part.buffer(0))] if valid.area else [valid]
+    return shapely.union_all(parts)
+
+
+def by_dimension(rows: Rows) -> Rows:
+    """A row for each kind of geometry in a collection."""
+    mixed = shapely.get_type_id(rows.geometry) == COLLECTION
+    if not mixed.any():
+        return rows
+    order, shapes = [], []
+    for at, shape in enumerate(rows.geometry):
+        own = [shape]
+        if mixed[at]:
+            parts = shapely.get_parts(shapely.get_parts(shapely.get_parts(shape)))
+            dimensions = shapely.get_dimensions(parts)
+            own = [shapely.union_all(parts[dimensions == each]) for each in np.unique(dimensions)] or [None]
+        order += [at] * len(own)
+        shapes += own
+    rows = rows.take(order)
+    rows.geometry = geometries(shapes)
+    return rows

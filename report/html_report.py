@@ -1,0 +1,119 @@
+"""The report and its comments. The review given here is the one that its decisions leave."""
+
+import base64
+from itertools import groupby
+from pathlib import Path
+
+from ..core.checks.engine import tally
+from ..core.errors import SitingError
+from ..core.review.model import Review
+from ..core.site.notes import Topic
+from ..core.terms import RULE_TITLES, Status, Verdict
+from ..core.text import figure, listed, sentence
+from .comments import HEADINGS, comments_of, cure_of
+from .html_map import map_of
+from .spreadsheets import write_csv
+from .templates import template
+
+MOST_ITEMS = 500
+MOST_LOGO_BYTES = 2 << 20
+LOGO_TYPES = {b"\x89PN": "image/png", b"\xff\xd8\xff": "image/jpeg"}
+VERDICTS = {
+    Verdict.FAIL: "The plan does not meet the ordinance",
+    Verdict.REVIEW: "The plan cannot be passed on this data",
+    Verdict.PASS: "The plan meets the siting rules that were checked",
+    Verdict.EXEMPT: "The chapter does not apply to this site",
+}
+COMMENT_FIELDS = (
+    "status",
+    "rule",
+    "citation",
+    "subject",
+    "source",
+    "measured",
+    "required",
+    "shortfall",
+    "unit",
+    "message",
+    "remedy",
+    "finding_id",
+)
+
+
+def logo_uri(path: Path) -> str:
+    """The image itself goes into the review, so that the file can be archived alone."""
+    data = path.read_bytes() if path.is_file() and path.stat().st_size <= MOST_LOGO_BYTES else b""
+    if data[:3] not in LOGO_TYPES:
+        raise SitingError(f"{path} cannot be the logo. Give a PNG or JPEG image of under 2 MB.")
+    return f"data:{LOGO_TYPES[data[:3]]};base64,{base64.b64encode(data).decode()}"
+
+
+def logo_of(review: Review) -> str:
+    """Only an image that is in the file: an address there would be fetched by the reader's browser."""
+    logo = review.about.get("logo", "")
+    return logo if logo.startswith(tuple(f"data:{kind};base64," for kind in LOGO_TYPES.values())) else ""
+
+
+def headline(review: Review) -> str:
+    """`2 violations and 1 to review. Not checked: conduit.`"""
+    unchecked = [
+        check.rule.replace("_", " ")
+        for check in review.checks
+        if check.status is Status.NOT_CHECKED and check.rule != "input"
+    ]
+    parts = [tally(review.findings) or "No findings.", f"Not checked: {listed(unchecked, 12)}." if unchecked else ""]
+    parts += [
+        check.reason
+        for check in review.checks
+        if check.rule == "input" or (check.rule, check.status) == ("applicability", Status.EXEMPT)
+    ]
+    parts += [note.text for note in review.notes if note.topic is Topic.CAVEAT]
+    return " ".join(filter(None, parts))
+
+
+def _unchecked(review: Review) -> dict[str, str]:
+    """The rules that were not checked, by the reason."""
+    rules: dict[str, list[str]] = {}
+    for check in review.checks:
+        if check.status is Status.NOT_CHECKED:
+            reason = sentence(check.reason.rpartition("Not checked: ")[2])
+            rules.setdefault(reason, []).append(RULE_TITLES.get(check.rule, check.rule).lower())
+    return {reason: sentence("; ".join(titles)) for reason, titles in rules.items()}
+
+
+def report_html(review: Review, for_print: bool = False) -> str:
+    """`for_print` leaves out what Qt's text engine cannot draw; the PDF has map sheets instead."""
+    return template("report.html").render(
+        review=review,
+        for_print=for_print,
+        logo=logo_of(review) and ("logo" if for_print else logo_of(review)),
+        verdict=VERDICTS[review.verdict],
+        tally=tally(review.findings) or "No findings.",
+        sections=[
+            (HEADINGS[status], status, list(own))
+            for status, own in groupby(comments_of(review.findings), lambda c: c.first.status)
+        ],
+        unchecked=_unchecked(review),
+        practices=[
+            (name, list(own)) for name, own in groupby(review.practices[: 8 * MOST_ITEMS], lambda fact: fact.practice)
+        ],
+        topics={
+            topic: [note.text for note in review.notes if note.topic == topic]
+            for topic in dict.fromkeys(n.topic for n in review.notes)
+        },
+        map=None if for_print else map_of(review),
+        titles=RULE_TITLES,
+        most_items=MOST_ITEMS,
+        figure=figure,
+        cure_of=cure_of,
+    )
+
+
+def write_comments(review: Review, path: Path) -> None:
+    rows = (
+        (number, *(getattr(finding, name) for name in COMMENT_FIELDS))
+        for comment in comments_of(review.findings)
+        for number, finding in comment.items
+    )
+    # Excel reads the section sign rightly only after a byte-order mark.
+    write_csv(path, ("comment", *COMMENT_FIELDS), rows, "utf-8-sig")

@@ -1,0 +1,89 @@
+"""What the panel's buttons do, with no widget in sight. All but `project_layers` runs in the background."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from qgis.core import QgsVectorLayer
+
+from ..core.errors import SitingError
+from ..core.progress import IsCancelled
+from ..core.review.decisions import standing
+from ..core.review.model import Review
+from ..core.terms import Verdict
+from ..intake.site.inspection import Inspection
+from ..qgis_io.layers import LayerInputs
+from ..qgis_io.results import SHOWS
+from ..report.comments import comment_numbers
+from ..report.review_file import read_review
+from ..report.stamp import REVIEW_FILE
+from ..report.summary import write_summary
+from ..workflow.batch import inspect_apart, review_all
+from ..workflow.deciding import compare_files
+from ..workflow.inspecting import inspect_opened
+from ..workflow.options import Options
+from ..workflow.reviewing import guard_inputs, review_into
+from ..workflow.session import open_session
+from .findings_view import Entry
+
+
+@dataclass(frozen=True)
+class Shown:
+    path: Path
+    review: Review
+    entries: list[Entry]
+    earlier: Path | None
+
+
+def project_layers(project: Any, cancelled: IsCancelled) -> LayerInputs:
+    inputs = LayerInputs(cancelled)
+    for layer in project.mapLayers().values():
+        if isinstance(layer, QgsVectorLayer) and not layer.customProperty(SHOWS) and REVIEW_FILE not in layer.source():
+            if not layer.isValid():
+                raise SitingError(f"Layer “{layer.name()}” cannot be opened. Repair its source, or remove it.")
+            inputs.add(layer)
+    if not inputs.layers:
+        raise SitingError("The project has no vector layers. Add the plan's layers, or choose a submittal.")
+    return inputs
+
+
+def inspect(what: Path | LayerInputs, name: str, options: Options) -> Inspection:
+    if isinstance(what, Path):
+        return inspect_apart(what, options)
+    with open_session(options) as session, what.opened() as opened:
+        return inspect_opened(session, opened, name)
+
+
+def review(what: Path | LayerInputs, name: str, out: Path, options: Options, scratch: Path) -> Shown:
+    """A review that replaces one of other input is compared with it, and the earlier one is kept."""
+    path = out / name / REVIEW_FILE
+    before = read_review(Path(shutil.copyfile(path, scratch / "before.gpkg"))) if path.exists() else None
+    if isinstance(what, Path):
+        (outcome,) = review_all([what], out, options)
+    else:
+        guard_inputs(path.parent, what.paths, options)
+        with open_session(options) as session, what.opened(hashed=True) as opened:
+            outcome = review_into(session, opened, name, path.parent)
+    write_summary(out, [outcome], keep_others=True)
+    if outcome.verdict is Verdict.ERROR:
+        raise SitingError(outcome.message)
+    earlier = Path(options.decisions) if options.decisions and Path(options.decisions) != path else None
+    if before and _hashes(before) != _hashes(read_review(path)):
+        kept = path.with_name(f"review {before.about['reviewed_at'][:19].replace(':', '').replace('T', ' ')}.gpkg")
+        shutil.copyfile(scratch / "before.gpkg", kept)
+    return load(path, earlier or max(path.parent.glob("review ????-??-?? ??????.gpkg"), default=None))
+
+
+def _hashes(review: Review) -> set[str]:
+    return {file.sha256 for file in review.inputs if file.kind in ("submittal", "layer")}
+
+
+def load(path: Path, earlier: Path | None = None) -> Shown:
+    review = standing(read_review(path))
+    numbers = comment_numbers(review.findings)
+    if earlier is None:
+        return Shown(path, review, [Entry(finding, numbers[finding.finding_id]) for finding in review.findings], None)
+    rows, _ = compare_files(earlier, path)
+    entries = [Entry(row.latest, numbers[row.after.finding_id] if row.after else "", row.change) for row in rows]
+    return Shown(path, review, entries, earlier)

@@ -1,0 +1,98 @@
+"""Hold the rules and reference data open, and load each submittal against them."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+
+from ..core.checks.context import CheckContext
+from ..core.ordinance.rule_set import RuleSet
+from ..core.site.frame import Frame
+from ..core.site.notes import InputFile, Note, Topic
+from ..core.text import figure, listed
+from ..core.waters.top_of_channel import LONGEST_BANK_FT
+from ..intake.readers.dispatch import OpenedInput, open_path
+from ..intake.rule_files import load_rules
+from ..intake.schema.mapping import load_mapping
+from ..intake.site.build import InputSettings, build_site
+from ..intake.spatial.crs import Projections, offline
+from .options import Options, as_path, check_options
+
+
+@dataclass(frozen=True)
+class LoadedSite:
+    context: CheckContext
+    frame: Frame
+    notes: list[Note]
+    inputs: list[InputFile]
+
+
+@dataclass(frozen=True)
+class ReviewSession:
+    """What stays the same from one submittal to the next. It must be used on the thread that made it."""
+
+    options: Options
+    rules: RuleSet
+    given: InputSettings
+    reference: list[OpenedInput]
+    projections: Projections
+
+    @contextmanager
+    def load(self, submittal: OpenedInput) -> Iterator[LoadedSite]:
+        """The case can be checked until the block ends, when its rasters close."""
+        everything = [submittal, *self.reference]
+        sources = [source for opened in everything for source in opened.sources]
+        gaps = [gap for opened in everything for gap in opened.gaps]
+        with ExitStack() as stack:
+            made = build_site(sources, gaps, self.given, self.projections, stack)
+            notes = [Note(Topic.WARNING, text) for text in submittal.warnings] + made.notes
+            notes += [Note(Topic.FILE, text) for text in submittal.notes] + _statements(self.options)
+            yield LoadedSite(
+                CheckContext(made.site, self.rules),
+                made.frame,
+                notes,
+                [file for opened in everything for file in opened.inputs],
+            )
+
+
+@contextmanager
+def open_session(options: Options) -> Iterator[ReviewSession]:
+    check_options(options)
+    rules = load_rules(options.rules)
+    given = InputSettings(
+        load_mapping(as_path(options.mapping)),
+        options.crs,
+        tuple(options.none_of),
+        options.flow_azimuth,
+        as_path(options.water_table),
+        as_path(options.dem),
+        options.z_unit,
+        _reach_ft(rules, bool(options.dem)),
+    )
+    with offline(), ExitStack() as stack:
+        reference = [
+            stack.enter_context(open_path(path, True, given.mapping))
+            for path in map(as_path, options.reference)
+            if path
+        ]
+        yield ReviewSession(options, rules, given, reference, Projections())
+
+
+def _reach_ft(rules: RuleSet, has_dem: bool) -> float:
+    """How far from the plan a feature can matter; a bank from a DEM adds to a width."""
+    widths = [
+        getattr(width, "ft", 0) + LONGEST_BANK_FT * has_dem + 100
+        for width in vars(rules.protective_area.widths).values()
+    ]
+    wells = [
+        distance for rule in (rules.community_well, rules.private_well) for distance in (rule.ft, rule.other_runoff.ft)
+    ]
+    conduit = rules.conduit
+    own = max(1000, *widths, *wells, conduit.upgradient_ft, conduit.downgradient_ft, rules.contamination.point_case_ft)
+    return float(max(own, _reach_ft(rules.floor, has_dem) if rules.floor else 0))
+
+
+def _statements(options: Options) -> list[Note]:
+    texts = [f"There are no {listed(options.none_of, 12, 'or')}."] if options.none_of else []
+    if options.flow_azimuth is not None:
+        texts.append(f"Groundwater flows towards {figure(options.flow_azimuth % 360)}°, clockwise from true north.")
+    return [Note(Topic.STATEMENT, text) for text in texts]
