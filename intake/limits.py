@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from ..core.errors import SitingError
+
 GIGABYTE = 2**30
 MOST_VERTICES = 40_000_000
 MOST_FEATURES = 5_000_000
@@ -20,3 +22,10 @@ class Limits:
 SUBMITTAL = Limits()
 # The office's own data is trusted, and may cover the state.
 REFERENCE = Limits(unpacked_bytes=64 * GIGABYTE, entries=200_000)
+
+
+def check_size(title: str, features: int, vertices: int = 0) -> None:
+    """Refuse a layer or a file that has more features or vertices than the limits allow."""
+    for count, most, what in ((features, MOST_FEATURES, "features"), (vertices, MOST_VERTICES, "vertices")):
+        if count > most:
+            raise SitingError(f"{title} is past the limit of {most:,} {what}. Send only the plan's data.")

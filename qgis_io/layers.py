@@ -17,16 +17,16 @@ from qgis.core import (
 )
 
 from ..core.errors import Cancelled
-from ..core.geometry.arrays import geometries
 from ..core.progress import IsCancelled
 from ..core.site.notes import InputFile
 from ..core.terms import Role
 from ..intake.raw_layer import Box, RawLayer, Rows, coded
 from ..intake.readers.archives import companions
 from ..intake.readers.dispatch import OpenedInput, input_files
-from ..intake.readers.drivers import open_layers
-from ..intake.readers.request import OpenRequest
-from ..intake.readers.shapefile import encoding_of
+from ..intake.readers.gdal.drivers import open_layers
+from ..intake.readers.gdal.request import OpenRequest
+from ..intake.readers.gdal.shapefile import encoding_of
+from ..intake.readers.gdal.shapes import shapes_of
 from ..intake.schema.layer_names import role_of
 from .worker import Bridge
 
@@ -125,7 +125,8 @@ class LayerInputs:
 
         ids, shapes, rows = self.bridge.call(gather)
         columns = {name: coded([row[at] for row in rows], labels[name]) for at, name in enumerate(wanted)}
-        return Rows(geometries(shapes), columns, ids if box else list(range(1, len(ids) + 1)))
+        geometry, curved = shapes_of(shapes)
+        return Rows(geometry, columns, ids if box else list(range(1, len(ids) + 1)), curved=curved)
 
     @property
     def paths(self) -> list[Path]:

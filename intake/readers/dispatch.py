@@ -16,8 +16,10 @@ from .. import limits
 from ..raw_layer import RawLayer
 from ..schema.layer_names import role_of
 from ..schema.mapping import Mapping
-from . import cad, databases, geojson, kml, shapefile, tables
+from . import geojson, kml, tables
 from .archives import SIDECARS, Entry, Walker, companions, is_litter, is_orphan, is_sidecar
+from .cad import drawing
+from .gdal import databases, shapefile
 
 Opener = Callable[[Entry, Path, ExitStack], list[RawLayer]]
 # The allow-list. Nothing else is opened, so no file can send us to another file or to the network.
@@ -28,8 +30,8 @@ OPENERS: dict[str, Opener] = {
     ".json": geojson.open_geojson,
     ".kml": kml.open_kml,
     ".kmz": kml.open_kml,
-    ".dxf": cad.open_dxf,
-    ".dwg": cad.open_dwg,
+    ".dxf": drawing.open_dxf,
+    ".dwg": drawing.open_dwg,
 }
 TABLES = {".csv": tables.open_csv, ".tsv": tables.open_csv, ".xlsx": tables.open_xlsx, ".xlsm": tables.open_xlsx}
 # These may hold part of the plan, so leaving one unread keeps the verdict from `pass`.

@@ -1,12 +1,15 @@
 """What a layer's name says that it holds."""
 
 import re
+import tomllib
 from dataclasses import dataclass, field
 from functools import cache
+from typing import Any
 
 from ...core.terms import Role
 from ...core.text import listed
-from .vocabulary import VALUE_LISTS, Words, data, found_in, phrases, value_phrases, words
+from ..text_files import RESOURCES
+from .vocabulary import VALUE_LISTS, Words, found_in, phrases, value_phrases, words
 
 OTHER = "other"
 UNKNOWN_NAME = "its name is not one that we know"
@@ -24,6 +27,11 @@ class Naming:
     role_is_guess: bool = False
     # Facts that the name only suggests, as `V-` suggests that a surface is existing.
     guesses: dict[str, str] = field(default_factory=dict)
+
+
+@cache
+def data() -> dict[str, Any]:
+    return tomllib.loads((RESOURCES / "layer_names.toml").read_text("utf-8"))
 
 
 @cache

@@ -15,6 +15,17 @@ COLLECTION = 7
 AT_ONCE = 5000
 
 
+def flat_and_finite(shapes: Geometries) -> Geometries:
+    """The shapes without heights or measures; None for one that is empty or is not all numbers."""
+    with np.errstate(invalid="ignore"):
+        raised = shapely.get_coordinate_dimension(shapes) > 2
+        shapes = shapes.copy()
+        shapes[raised] = shapely.force_2d(shapes[raised])
+        west, south, east, north = shapely.bounds(shapes).T
+        shapes[~np.isfinite(west + south + east + north + shapely.length(shapes))] = None
+    return shapes
+
+
 def with_validity(batches: Iterable[Geometries]) -> tuple[Geometries, Flags]:
     """The batches joined, and which shapes are valid. Each batch is tested while the next is made."""
     # Shapely swaps the process's warning filters for each test, and two threads can swap back the wrong ones.

@@ -10,15 +10,15 @@ from typing import Any
 
 import shapely
 
-from ...core.errors import SitingError
-from ...core.terms import Role
-from ..raw_layer import RawLayer, raw_layer_of, rows_of
-from ..schema.layer_names import role_of
-from ..text_files import decode
-from .archives import Entry
-from .drivers import open_layers
-from .request import OpenRequest
-from .shapefile import projection_beside
+from ....core.errors import SitingError
+from ....core.terms import Role
+from ...raw_layer import RawLayer, raw_layer_of, rows_of
+from ...schema.layer_names import role_of
+from ...text_files import decode
+from ..archives import Entry
+from ..gdal.drivers import open_layers
+from ..gdal.request import OpenRequest
+from ..gdal.shapefile import projection_beside
 
 CONVERSION_SECONDS = 300
 # Entities with an outline that GDAL passes over without a word.

@@ -8,23 +8,26 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
+import shapely
 from osgeo import gdal, ogr
 
-from ...core.errors import SitingError
-from ...core.geometry.arrays import Geometries, geometries
-from ...core.progress import checkpoint
-from ...gdal_settings import local_settings
-from ..limits import MOST_FEATURES
-from ..raw_layer import Box, RawLayer, Rows, coded
-from ..spatial.repair import with_validity
+from ....core.geometry.arrays import Geometries, geometries
+from ....core.progress import checkpoint
+from ....gdal_settings import local_settings
+from ...limits import check_size
+from ...raw_layer import Box, RawLayer, Rows, coded
+from ...spatial.repair import flat_and_finite, with_validity
 from .request import OpenRequest
-from .wkb import Decoder, flat_and_finite
+from .shapes import shapes_of
 
 # Under this many features, setting up an Arrow stream costs more than it saves.
 ARROW_FROM = 2000
 ARROW_TYPES = (ogr.OFTString, ogr.OFTInteger, ogr.OFTInteger64, ogr.OFTReal)
 # A batch of about this much WKB repays the handing over, and its memory serves again for the next.
 BATCH_BYTES = 750_000
+
+# Some features' ids, their WKB, and their cells by column.
+Batch = tuple[list[int], list[bytes | None], list[list[Any]]]
 
 
 @contextmanager
@@ -98,8 +101,12 @@ def _read(
             layer.SetSpatialFilter(None)
         layer.ResetReading()
         batched = count >= ARROW_FROM and all(kinds[name] in ARROW_TYPES for name in own) and _has_arrow()
-        with _faults_noted(faults) if request.driver == "DXF" else nullcontext():
-            rows = _batches(request, layer, own) if batched else _features(request, layer, own)
+        # After a cancel too, an Arrow stream must be released before its file is closed.
+        with (
+            _faults_noted(faults) if request.driver == "DXF" else nullcontext(),
+            closing((_by_arrow if batched else _by_feature)(layer, own)) as batches,
+        ):
+            rows = _rows(batches, own, f"Layer “{layer.GetName()}” in {request.label}")
     ids, columns = rows.numbers, rows.columns
     if not box and len(ids) < count and request.driver != "ESRI Shapefile":
         raise request.unreadable(f"layer “{layer.GetName()}” has {count:,} features and only {len(ids):,} can be read")
@@ -121,25 +128,38 @@ def _holds_most(box: Box, layer: Any) -> bool:
     return bool(shared > 0.7 * (east - west) * (north - south))
 
 
-def _features(request: OpenRequest, layer: Any, wanted: list[str]) -> Rows:
-    """The rows, numbered by their ids."""
+def _rows(batches: Iterator[Batch], wanted: list[str], title: str) -> Rows:
+    """The rows, numbered by their ids. A batch at a time, so that a county's WKB is never all in memory."""
     ids: list[int] = []
-    shapes: list[Any] = []
-    columns: dict[str, list[Any]] = {name: [] for name in wanted}
-    places = [(layer.GetLayerDefn().GetFieldIndex(name), columns[name]) for name in wanted]
-    for feature in layer:
-        if len(ids) % 2000 == 0:
+    rows = Rows(geometries(()), {name: [] for name in wanted}, ids)
+
+    def shapes() -> Iterator[Geometries]:
+        vertices = 0
+        for fids, wkb, columns in batches:
             checkpoint()
-            if len(ids) > MOST_FEATURES:
-                raise SitingError(
-                    f"{request.label} is past the limit of {MOST_FEATURES:,} features. Send only the plan's data."
-                )
-        shape = feature.GetGeometryRef()
-        ids.append(feature.GetFID())
-        shapes.append(bytes(shape.ExportToIsoWkb()) if shape else None)
-        for place, values in places:
-            values.append(feature.GetField(place))
-    return Rows(geometries(shapes), columns, ids)
+            ids.extend(fids)
+            for values, cells in zip(rows.columns.values(), columns, strict=True):
+                values += cells
+            batch, curved = shapes_of(wkb)
+            rows.curved |= curved
+            vertices += shapely.get_num_coordinates(batch).sum()
+            check_size(title, len(ids), vertices)
+            yield flat_and_finite(batch)
+
+    rows.geometry, rows.valid = with_validity(shapes())
+    return rows
+
+
+def _by_feature(layer: Any, wanted: list[str]) -> Generator[Batch, None, None]:
+    places = [layer.GetLayerDefn().GetFieldIndex(name) for name in wanted]
+    features = iter(layer)
+    while batch := list(islice(features, ARROW_FROM)):
+        shapes = (feature.GetGeometryRef() for feature in batch)
+        yield (
+            [feature.GetFID() for feature in batch],
+            [bytes(shape.ExportToIsoWkb()) if shape else None for shape in shapes],
+            [[feature.GetField(place) for feature in batch] for place in places],
+        )
 
 
 def _has_arrow() -> bool:
@@ -150,25 +170,15 @@ def _has_arrow() -> bool:
     return True
 
 
-def _batches(request: OpenRequest, layer: Any, wanted: list[str]) -> Rows:
-    """The same through Arrow, with the shapes decoded and tested on the way."""
-    ids: list[int] = []
-    columns: dict[str, list[Any]] = {name: [] for name in wanted}
-    decoder = Decoder(f"Layer “{layer.GetName()}” in {request.label}")
-
-    def read() -> Generator[Geometries, None, None]:
-        for batch in layer.GetArrowStreamAsNumPy([f"MAX_FEATURES_IN_BATCH={_batch_size(layer)}"]):
-            fids = batch[layer.GetFIDColumn() or "OGC_FID"].tolist()
-            ids.extend(fids)
-            for name, values in columns.items():
-                values += _cells(batch[name].tolist())
-            wkb = batch.get(layer.GetGeometryColumn() or "wkb_geometry", np.full(len(fids), None))
-            yield flat_and_finite(decoder.decode([None if shape is None else bytes(shape) for shape in wkb.tolist()]))
-
-    # After a cancel too, the stream must be released before its file is closed.
-    with closing(read()) as batches:
-        shapes, valid = with_validity(batches)
-    return Rows(shapes, columns, ids, curved=decoder.curved, valid=valid)
+def _by_arrow(layer: Any, wanted: list[str]) -> Generator[Batch, None, None]:
+    for batch in layer.GetArrowStreamAsNumPy([f"MAX_FEATURES_IN_BATCH={_batch_size(layer)}"]):
+        ids = batch[layer.GetFIDColumn() or "OGC_FID"].tolist()
+        wkb = batch.get(layer.GetGeometryColumn() or "wkb_geometry", np.full(len(ids), None)).tolist()
+        yield (
+            ids,
+            [None if shape is None else bytes(shape) for shape in wkb],
+            [_cells(batch[name].tolist()) for name in wanted],
+        )
 
 
 def _batch_size(layer: Any) -> int:

@@ -11,12 +11,11 @@ from typing import Any
 
 import fiona
 
-from ...core.errors import SitingError
-from ...core.geometry.arrays import geometries
-from ...core.progress import checkpoint
-from ..limits import MOST_FEATURES
-from ..raw_layer import Box, RawLayer, Rows, coded
-from .geojson import shape_of
+from ....core.geometry.arrays import geometries
+from ....core.progress import checkpoint
+from ...limits import check_size
+from ...raw_layer import Box, RawLayer, Rows, coded
+from ..geojson import shape_of
 from .request import OpenRequest
 
 # fiona shows neither a field's alias nor its codes, so both come from the file's own catalogue:
@@ -92,10 +91,7 @@ def _read(
     with _reading(request) as faults, _open(request, name) as layer:
         for feature in layer.filter(bbox=box):
             checkpoint()
-            if len(ids) > MOST_FEATURES:
-                raise SitingError(
-                    f"{request.label} is past the limit of {MOST_FEATURES:,} features. Send only the plan's data."
-                )
+            check_size(request.label, len(ids))
             ids.append(int(feature.id))
             shapes.append(shape_of(feature.geometry))
             for field, values in columns.items():

@@ -6,9 +6,9 @@ import tempfile
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from ...core.errors import SitingError
-from ..raw_layer import RawLayer
-from .archives import Entry
+from ....core.errors import SitingError
+from ...raw_layer import RawLayer
+from ..archives import Entry
 from .drivers import open_layers
 from .request import OpenRequest
 

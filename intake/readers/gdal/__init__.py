@@ -1,0 +1,1 @@
+"""The formats that GDAL reads for us: shapefiles, GeoPackages and File Geodatabases."""
