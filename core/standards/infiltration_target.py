@@ -6,6 +6,7 @@ import shapely
 
 from ..geometry.adjacency import union_area_sqft
 from ..geometry.buffers import polygon_part
+from ..hydrology.runoff import IMPERVIOUS_CN, runoff_inches
 from ..ordinance.exemptions import site_exemption
 from ..ordinance.rule_set import Optional, Target, Tier
 from ..site.facts import DrainageArea
@@ -13,15 +14,6 @@ from ..site.model import Site
 from ..terms import Role
 from ..text import figure, listed, square_feet
 from .model import UNKNOWN, Standard
-
-IMPERVIOUS_CN = 98
-
-
-def runoff_inches(rain_inches: float, curve_number: float) -> float:
-    """TR-55, equations 2-3 and 2-4."""
-    retention = 1000 / curve_number - 10
-    excess = rain_inches - 0.2 * retention
-    return excess**2 / (excess + retention) if excess > 0 else 0.0
 
 
 def _tier(site: Site, target: Target, percent: float | None) -> Tier | None:
