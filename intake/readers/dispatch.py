@@ -16,10 +16,11 @@ from .. import limits
 from ..raw_layer import RawLayer
 from ..schema.layer_names import role_of
 from ..schema.mapping import Mapping
-from . import geojson, kml, tables
+from . import geojson, kml
 from .archives import SIDECARS, Entry, Walker, companions, is_litter, is_orphan, is_sidecar
 from .cad import drawing
 from .gdal import databases, shapefile
+from .tables import points
 
 Opener = Callable[[Entry, Path, ExitStack], list[RawLayer]]
 # The allow-list. Nothing else is opened, so no file can send us to another file or to the network.
@@ -33,7 +34,7 @@ OPENERS: dict[str, Opener] = {
     ".dxf": drawing.open_dxf,
     ".dwg": drawing.open_dwg,
 }
-TABLES = {".csv": tables.open_csv, ".tsv": tables.open_csv, ".xlsx": tables.open_xlsx, ".xlsm": tables.open_xlsx}
+TABLES = {".csv": points.open_csv, ".tsv": points.open_csv, ".xlsx": points.open_xlsx, ".xlsm": points.open_xlsx}
 # These may hold part of the plan, so leaving one unread keeps the verdict from `pass`.
 UNSUPPORTED = (
     *(".vrt", ".gml", ".tab", ".mif", ".dgn", ".sqlite", ".fgb", ".gpx", ".e00", ".parquet", ".topojson", ".geojsonl"),
@@ -95,12 +96,12 @@ def _open_entry(entry: Entry, scratch: Path, mapping: Mapping, stack: ExitStack,
         opened.warnings.append(f"{entry.label} was left alone: the DXF of that name was read.")
     elif opener or suffix in TABLES:
         try:
-            sources = opener(entry, scratch, stack) if opener else TABLES[suffix](entry, mapping, stack)
+            sources = opener(entry, scratch, stack) if opener else TABLES[suffix](entry, mapping)
         except databases.IsReview:
             opened.notes.append(f"{entry.label} is a review file. Nothing was taken from it.")
             return
         if suffix == ".gpkg" or entry.path.is_dir():
-            sources = [tables.with_coordinates(source, mapping) for source in sources]
+            sources = [points.with_coordinates(source, mapping) for source in sources]
         opened.sources += sources
         if not sources:
             opened.notes.append(f"{entry.label} holds no layers.")
@@ -111,7 +112,7 @@ def _open_entry(entry: Entry, scratch: Path, mapping: Mapping, stack: ExitStack,
     elif is_orphan(entry.path):
         opened.gaps.append(f"{entry.label} belongs to a shapefile whose .shp is missing. Send the whole shapefile.")
     elif not is_sidecar(entry.path):
-        opened.sources += tables.pairs_in_text(entry) if suffix in POINT_FILES else []
+        opened.sources += points.pairs_in_text(entry) if suffix in POINT_FILES else []
         opened.notes.append(f"{entry.label} was left alone.")
 
 

@@ -5,6 +5,7 @@ from plans import ORIGIN, basin, checked, cli, notes, pad, placed, review, write
 from shapely import Point
 
 from stormwater_siting.core.site.facts import Level
+from stormwater_siting.intake.readers.tables.files import read_rows
 from stormwater_siting.intake.schema import cells
 from stormwater_siting.intake.schema.mapping import Mapping
 
@@ -151,6 +152,7 @@ POINTS = [
     f"1;{Y},25;{X + 300},25;650,1;MUNI\n",
     f"1\t{LAT}N\t{LON[1:]}W\t650.1\tMUNI\n",
     f"1 {Y + 0.25} {X + 300.25} 650.12 MUNI\n",
+    f"1,{Y + 0.25},{X + 300.25},650.12,WELL;OLD\n",
     f"Pt,Nor,Eas,Elev,Desc\n1,{Y},{X + 300},650,MUNI\n",
     "1,{1:.2f},{0:.2f},650,MUNI\n".format(*placed(Point(300, 0), "EPSG:2289").coords[0]),
 ]
@@ -214,3 +216,28 @@ def test_a_row_of_totals_is_no_well_but_a_well_may_be_named_total(plan):
     text = f"name,type,x,y\nM,community,{X + 300},{Y}\nN,community,{X + 900},{Y}\n"
     assert wells(plan, f"{text}Total,,{2 * X + 1200},{2 * Y}\n") == ["violation P M 400 300"]
     assert wells(plan, f"{text}Total,community,{X + 200},{Y}\n")[1:] == ["violation P Total 400 200"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"name,type,depth (ft; m),x,y\nM,community,90,{X + 300},{Y}\n",
+        f'name,type,"remarks; other",x,y\nM,community,a;b;c,{X + 300},{Y}',
+        f"Wells, public, and other\nname;type;Easting, ft;Northing, ft\nM;community;{X + 300:.0f},0;{Y:.0f},0\n",
+        f"name\ttype\tEasting, ft\tNorthing, ft\nM\tcommunity\t{X + 300:,}\t{Y:,}\n",
+        f"Job 12; sheet 3\nname | type | x | y\nM | community | {X + 300} | {Y}\n",
+        f'"Well\nname";type;"Easting\n(ft)";"Northing\n(ft)"\nM;community;{X + 300};{Y}\n',
+    ],
+)
+def test_the_separator_is_the_headers(plan, text):
+    assert wells(plan, text) == ["violation P M 400 300"]
+
+
+def test_any_table_gives_its_rows(tmp_path):
+    rows = [["My answers; May"], ["About", "Value"], ["site", "conduits; fueling; industry"]]
+    (tmp_path / "a.csv").write_text("\n".join(map(",".join, rows)), "utf-16")
+    assert read_rows(tmp_path / "a.csv", ["about", "value"]) == rows
+    sheets = {"Notes": [(None, {"text": "May"})], "Answers": [(None, {"About": "site", "Value": 712.5})]}
+    assert read_rows(write(tmp_path / "a.xlsx", sheets), ["about", "value"]) == [["About", "Value"], ["site", "712.5"]]
+    (tmp_path / "one.csv").write_text("about\nsite")
+    assert read_rows(tmp_path / "one.csv", ["about"]) == [["about"], ["site"]]

@@ -1,34 +1,26 @@
 """CSV and XLSX tables of wells, borings and other points."""
 
-import csv
-import io
 import re
-import zipfile
-from contextlib import ExitStack
-from functools import cache
+from functools import cache, partial
 from pathlib import PurePosixPath
 
 import numpy as np
 import shapely
 
-from ...core.errors import SitingError
-from ...core.geometry.arrays import Geometries, geometries
-from ...core.terms import Role
-from ..limits import MOST_TEXT_BYTES
-from ..raw_layer import RawLayer, Rows, raw_layer_of, rows_of
-from ..schema.cells import text_of
-from ..schema.layer_names import role_of
-from ..schema.layers import header_key
-from ..schema.mapping import AXES, Mapping, lookup, mapped_axis
-from ..schema.vocabulary import field_names, squeezed
-from ..text_files import decode, read_text
-from .archives import Entry
+from ....core.geometry.arrays import Geometries, geometries
+from ....core.terms import Role
+from ...raw_layer import RawLayer, Rows, raw_layer_of, rows_of
+from ...schema.cells import text_of
+from ...schema.layer_names import role_of
+from ...schema.layers import header_key
+from ...schema.mapping import AXES, Mapping, lookup, mapped_axis
+from ...schema.vocabulary import field_names, squeezed
+from ...text_files import decode
+from ..archives import Entry
+from ..gdal.shapefile import projection_beside
 from .coordinates import axis_of, pairs_in, place
-from .drivers import open_layers
-from .request import OpenRequest
-from .shapefile import projection_beside
+from .files import Table, csv_rows, find_header, workbook_sheets
 
-HEADER_WITHIN_ROWS = 30
 # The least score of a header that names two coordinates.
 NAMES_BOTH_AXES = 6
 AXIS_SETS = [{"x", "y"}, {"longitude", "latitude"}, {"wkt"}]
@@ -38,64 +30,23 @@ REMARK = re.compile(
     r"(#\s*\D|\*|(grand |sub)?totals?\b|(notes?|source)\b).*|.*[:.] .*|(\S+ ){3,}.*\.|(\S+ ){7,}.*", re.IGNORECASE
 )
 UNIT = re.compile(r"[(\[].*[)\]]|-+|units?|ft|feet|m|deg|degrees|dd|%|in/hr?", re.IGNORECASE)
-Table = list[list[str]]
 # The mapping file's word for each column that it names.
 Mapped = dict[str, str]
 
 
-def open_csv(entry: Entry, mapping: Mapping, stack: ExitStack) -> list[RawLayer]:
+def open_csv(entry: Entry, mapping: Mapping) -> list[RawLayer]:
     mapped = _mapped(entry.path.stem, entry.label, mapping)
-    text = re.sub(r"^sep=.\n", "\n", read_text(entry.path, entry.label).replace("\0", ""))
-    readings = []
-    for delimiter in ",;\t|":
-        try:
-            reader = csv.reader(
-                io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=False
-            )
-            readings.append([list(row) for row in reader])
-        except csv.Error as error:
-            raise SitingError(
-                f"{entry.label} cannot be read as a table ({error}). Check its quotation marks."
-            ) from None
-    table = max(readings, key=lambda rows: _likeness(rows, mapped))
-    # A quotation mark left open swallows the rows after it, and a well with them.
-    width = max(map(len, table), default=0)
-    swallowed = [
-        at
-        for at, row in enumerate(table)
-        if row and row[-1].count("\n") and len(re.findall(r"[,;\t|]", row[-1])) >= width - 1
-    ]
-    if swallowed and text.count('"') % 2 and _header(table, mapped)[0]:
-        raise SitingError(
-            f"{entry.label} has a quotation mark left open in row {swallowed[0] + 1}. Close or remove it."
-        )
+    table = csv_rows(entry.path, entry.label, partial(_header_score, mapped))
     source = _source(entry.path.stem, entry.label, table, mapped, ragged_is_wrong=True)
     source.crs = source.crs or projection_beside(entry.path)
     return [source]
 
 
-def open_xlsx(entry: Entry, mapping: Mapping, stack: ExitStack) -> list[RawLayer]:
-    config = {"OGR_XLSX_HEADERS": "DISABLE", "OGR_XLSX_FIELD_TYPES": "STRING"}
-    request = OpenRequest(entry.path, entry.label, "XLSX", config=config)
-    try:
-        with zipfile.ZipFile(entry.path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MOST_TEXT_BYTES:
-                raise SitingError(
-                    f"{entry.label} unpacks to over {MOST_TEXT_BYTES >> 20} MB. Send only the plan's tables."
-                )
-    except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
-        raise request.unreadable(error) from None
-    sources = []
-    for sheet in open_layers(request, stack):
-        columns = sheet.read(list(sheet.fields), None).columns.values()
-        # A workbook stores 43.0702 as 43.070200000000001, which is not a claim to precision.
-        table = [
-            [re.sub(r"^-?\d+\.\d{12,}$", lambda m: f"{float(m[0]):.14g}", cell or "") for cell in row]
-            for row in zip(*columns, strict=True)
-        ]
-        mapped = _mapped(sheet.name, entry.label, mapping)
-        sources.append(_source(sheet.name, entry.label, table, mapped, ragged_is_wrong=False))
-    return sources
+def open_xlsx(entry: Entry, mapping: Mapping) -> list[RawLayer]:
+    return [
+        _source(name, entry.label, table, _mapped(name, entry.label, mapping), ragged_is_wrong=False)
+        for name, table in workbook_sheets(entry.path, entry.label).items()
+    ]
 
 
 @cache
@@ -121,25 +72,14 @@ def _mapped(name: str, label: str, mapping: Mapping) -> Mapped:
     return mapping.fields_of(name, role)
 
 
-def _header(table: Table, mapped: Mapped) -> tuple[int, int]:
-    """How much the likeliest header row looks like one, and which row it is."""
-    scores = [
-        3 * len({_axis(text_of(cell), mapped) for cell in row} - {None})
-        + len({header_key(text_of(cell)) for cell in row} & _our_fields())
-        for row in table[:HEADER_WITHIN_ROWS]
-    ]
-    return (max(scores), scores.index(max(scores))) if scores else (0, 0)
-
-
-def _likeness(table: Table, mapped: Mapped) -> tuple[int, int]:
-    """Of the ways to split a file's lines, the right one shows headings that we know, or at least coordinates."""
-    score = _header(table, mapped)[0]
-    return score, 0 if score else len(pairs_in(table[:HEADER_WITHIN_ROWS]))
+def _header_score(mapped: Mapped, row: list[str]) -> int:
+    axes = {_axis(cell, mapped) for cell in row} - {None}
+    return 3 * len(axes) + len(set(map(header_key, row)) & _our_fields())
 
 
 def _source(name: str, label: str, table: Table, mapped: Mapped, ragged_is_wrong: bool) -> RawLayer:
-    score, start = _header(table, mapped)
-    table = [[text_of(cell) for cell in row] for row in table] or [[]]
+    score, start = find_header(table, partial(_header_score, mapped))
+    table = table or [[]]
     headings, body = table[start], []
     numbered = [f"column {at + 1}" for at in range(max(map(len, table)))]
     # A surveyor's list of points has no header.
@@ -204,5 +144,5 @@ def with_coordinates(source: RawLayer, mapping: Mapping) -> RawLayer:
     if source.form != "text" or len({_axis(name, mapped) for name in source.fields} - {None}) < 2:
         return source
     columns = source.read(list(source.fields), None).columns
-    table = [list(columns), *(list(map(text_of, row)) for row in zip(*columns.values(), strict=True))]
+    table = [list(map(text_of, columns)), *(list(map(text_of, row)) for row in zip(*columns.values(), strict=True))]
     return _source(source.name, source.origin, table, mapped, ragged_is_wrong=False)

@@ -7,10 +7,10 @@ from itertools import islice, pairwise
 
 import shapely
 
-from ...core.geometry.arrays import Geometry
-from ..raw_layer import Rows
-from ..schema.cells import FEET, is_blank, number
-from ..schema.vocabulary import data, squeezed, words
+from ....core.geometry.arrays import Geometry
+from ...raw_layer import Rows
+from ...schema.cells import FEET, is_blank, number
+from ...schema.vocabulary import data, squeezed, words
 
 # Degrees to four decimals place a point to about this; each further decimal divides it by ten.
 FOUR_DECIMALS_FT = 30.0
@@ -36,7 +36,9 @@ def pairs_in(rows: Iterable[list[str]]) -> list[tuple[float, float]]:
     """Figures side by side that could be coordinates, whatever their headings: on a plane, or west and north."""
     pairs = []
     for row in islice(rows, ROWS_SEARCHED):
-        cells = [word for cell in row for word in ([cell] if _figure(cell) else cell.split())]
+        cells = row
+        for separator in (" ", ","):
+            cells = [part for cell in cells for part in ([cell] if _figure(cell) else cell.split(separator))]
         for pair in pairwise(map(_figure, cells)):
             if min(pair) >= 1000:
                 pairs.append(pair)
