@@ -1,39 +1,42 @@
 """Text and TOML files, however they were saved."""
 
-import codecs
 import difflib
+import math
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from charset_normalizer import from_bytes
+
 from ..core.errors import SitingError
 from .limits import MOST_TEXT_BYTES
 
 RESOURCES = Path(__file__).parent.parent / "resources"
+# The last takes any bytes at all.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
 
 
 def decode(data: bytes) -> str:
-    """By its byte-order mark, else as UTF-8, else as Windows saves it."""
-    if data[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return data.decode("utf-16", "replace")
-    if len(data) > 3 and (data[1] == data[3] == 0 or data[0] == data[2] == 0):
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
-    data = data.removeprefix(codecs.BOM_UTF8)
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+    """Text that does not say how it is encoded."""
+    # Tables of figures look like noise to the library, so no reading is turned down for that.
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    # Its own first choice would be “â‰¤ 638” for “≤ 638”.
+    return str(max(matches, key=lambda match: match.encoding == "utf_8" and match.multi_byte_usage > 0))
 
 
-def read_text(path: Path, label: str) -> str:
+def read_bytes(path: Path, label: str) -> bytes:
+    """A file that is to be parsed whole."""
     try:
         if path.stat().st_size > MOST_TEXT_BYTES:
             raise SitingError(f"{label} is over {MOST_TEXT_BYTES >> 20} MB. Save it as a GeoPackage.")
-        text = decode(path.read_bytes())
+        return path.read_bytes()
     except OSError as error:
         raise SitingError(f"{label} cannot be read: {error.strerror}. Check the path.") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
+
+
+def read_text(path: Path, label: str) -> str:
+    return decode(read_bytes(path, label)).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
 
 
 def read_toml(path: Path, newest_version: int) -> dict[str, Any]:

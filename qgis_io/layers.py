@@ -25,7 +25,7 @@ from ..intake.readers.archives import companions
 from ..intake.readers.dispatch import OpenedInput, input_files
 from ..intake.readers.gdal.drivers import open_layers
 from ..intake.readers.gdal.request import OpenRequest
-from ..intake.readers.gdal.shapefile import encoding_of
+from ..intake.readers.gdal.shapefile import encoding_option
 from ..intake.readers.gdal.shapes import shapes_of
 from ..intake.schema.layer_names import role_of
 from .worker import Bridge
@@ -95,7 +95,7 @@ class LayerInputs:
         plain = not remark and own_fields and not any(labels.values()) and count >= DIRECT_FROM
         direct = None
         if plain and path and layer.providerType() == "ogr" and layer.storageType() in DIRECT_DRIVERS and _whole(place):
-            encoding = {} if layer.storageType() == "GPKG" else {"ENCODING": encoding_of(companions(path))}
+            encoding = {} if layer.storageType() == "GPKG" else encoding_option(companions(path))
             direct = OpenRequest(path, path.name, layer.storageType(), encoding), stored_name
         self.layers.append(LayerInput(source, path, remark, direct))
 

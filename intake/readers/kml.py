@@ -16,7 +16,7 @@ from ...core.terms import Role
 from ..limits import MOST_TEXT_BYTES
 from ..raw_layer import RawLayer, raw_layer_of, rows_of
 from ..schema.layer_names import role_of
-from ..text_files import decode, read_text
+from ..text_files import decode, read_bytes
 from .archives import Entry
 from .geojson import shape_of
 
@@ -26,15 +26,9 @@ Record = tuple[Geometry | None, dict[str, Any]]
 
 def open_kml(entry: Entry, scratch: Path, stack: ExitStack) -> list[RawLayer]:
     layers: dict[str, list[Record]] = {}
-    for text in _documents(entry):
-        # Entities are what makes XML unsafe to parse.
-        if (
-            re.search("<!(DOCTYPE|ENTITY)", re.sub(r"<!\[CDATA\[.*?\]\]>", "", text, flags=re.DOTALL))
-            or "<!ENTITY" in text
-        ):
-            raise SitingError(f"{entry.label} declares XML entities, which KML does not use. Export it again.")
+    for data in _documents(entry):
         try:
-            root = ElementTree.fromstring(re.sub(r"^\s*<\?xml.*?\?>", "", text))  # nosec B314
+            root = _parsed(data, entry.label)
             for element in root.iter():
                 element.tag = element.tag.rpartition("}")[2]
             if root.find(".//NetworkLink") is not None:
@@ -49,9 +43,25 @@ def open_kml(entry: Entry, scratch: Path, stack: ExitStack) -> list[RawLayer]:
     return [raw_layer_of(name, entry.label, "OGC:CRS84", rows_of(records)) for name, records in layers.items()]
 
 
-def _documents(entry: Entry) -> list[str]:
+def _parsed(data: bytes, label: str) -> Element:
+    class Builder(ElementTree.TreeBuilder):
+        def doctype(self, *_: object) -> None:
+            # Entities are what makes XML unsafe to parse.
+            raise SitingError(f"{label} declares XML entities, which KML does not use. Export it again.")
+
+    def parse(document: bytes | str) -> Element:
+        return ElementTree.fromstring(document, ElementTree.XMLParser(target=Builder()))  # nosec B314
+
+    try:
+        return parse(data)
+    except (ElementTree.ParseError, LookupError, ValueError):
+        # An editor leaves the declaration as it was, however it saves the file.
+        return parse(re.sub(r"^\s*<\?xml.*?\?>", "", decode(data)).rstrip("\x1a\0"))
+
+
+def _documents(entry: Entry) -> list[bytes]:
     if entry.path.suffix.lower() == ".kml":
-        return [read_text(entry.path, entry.label)]
+        return [read_bytes(entry.path, entry.label)]
     try:
         with zipfile.ZipFile(entry.path) as archive:
             members = [
@@ -59,7 +69,7 @@ def _documents(entry: Entry) -> list[str]:
             ]
             if sum(member.file_size for member in members) > MOST_TEXT_BYTES:
                 raise SitingError(f"{entry.label} unpacks to over {MOST_TEXT_BYTES >> 20} MB. Send a GeoPackage.")
-            return [decode(archive.read(member)) for member in members]
+            return [archive.read(member) for member in members]
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise SitingError(f"{entry.label} is not a whole KMZ file ({error}). Ask for it again.") from None
 

@@ -20,6 +20,7 @@ from stormwater_siting.core.progress import watched
 from stormwater_siting.gdal_settings import local_settings
 from stormwater_siting.intake.readers.dispatch import input_files, open_path
 from stormwater_siting.intake.readers.wkb import decoded
+from stormwater_siting.intake.text_files import decode
 from stormwater_siting.workflow.options import Options
 from stormwater_siting.workflow.session import open_session
 
@@ -110,6 +111,42 @@ def test_text_with_no_cpg(tmp_path, encoding):
     )
     (folder / "waters.cpg").unlink(missing_ok=True)
     assert said(folder) == ["violation A Lac Brûlé’s 50 30"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "cpg"),
+    [("CP1250", "1250"), ("CP1250", "ANSI 1250\r\n"), ("ISO-8859-2", "88592"), ("UTF-8", "utf8"), ("LDID/200", None)],
+)
+def test_a_shapefiles_declared_encoding(tmp_path, encoding, cpg):
+    folder = write(tmp_path, {"waters": [lake("Łódź")], "impervious": [pad(30)]}, options=[f"ENCODING={encoding}"])
+    (folder / "waters.cpg").unlink(missing_ok=True)
+    if cpg:
+        (folder / "waters.cpg").write_text(cpg)
+    assert said(folder) == ["violation A Łódź 50 30"]
+
+
+def test_a_shapefile_whose_cpg_is_wrong(tmp_path):
+    folder = write(tmp_path, {"waters": [lake("Brûle")], "impervious": [pad(30)]}, options=["ENCODING=CP1252"])
+    (folder / "waters.cpg").write_text("UTF-8")
+    assert said(folder) == ["violation A Brûle 50 30"]
+
+
+@pytest.mark.parametrize(
+    ("declared", "saved", "name"),
+    [("ISO-8859-2", "iso8859-2", "Łódź"), ("UTF-8", "cp1252", "Brûlé’s"), ("UTF-8", "utf-16", "Łódź")],
+)
+def test_a_kml_in_any_encoding(tmp_path, declared, saved, name):
+    mark = f"<Placemark><name>{name}</name><Point><coordinates>-87.8,43.7</coordinates></Point></Placemark>"
+    (tmp_path / "wells.kml").write_text(f'<?xml version="1.0" encoding="{declared}"?><kml>{mark}</kml>', saved)
+    with open_path(tmp_path / "wells.kml") as opened:
+        assert opened.sources[0].read(["name"], None).columns["name"] == [name]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("cell", ["Peña", "€5", "43°44'", "Joe’s ½ ac"])
+def test_text_that_declares_no_encoding(encoding, cell):
+    text = f"name,lat,lon\r\n{cell},43.739512,-87.781234\r\n"
+    assert decode(text.encode(encoding)) == text
 
 
 @pytest.mark.parametrize("suffix", [".gpkg", ".gdb"])

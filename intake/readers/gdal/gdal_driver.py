@@ -1,7 +1,7 @@
 """Read through GDAL's own bindings, leaving no process-wide setting changed."""
 
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -189,9 +189,6 @@ def _batch_size(layer: Any) -> int:
 
 
 def _cells(cells: list[Any]) -> list[Any]:
-    """Text comes as bytes. Where a few words are repeated, each is decoded, and held in memory, once."""
-    if len(set(cells[:100])) > 50:
-        with suppress(TypeError, UnicodeError):
-            return list(map(bytes.decode, cells))
+    """Arrow gives UTF-8 as bytes. A word that is repeated is held in memory once."""
     words = {cell: cell.decode("utf-8", "replace") if type(cell) is bytes else cell for cell in set(cells)}
     return list(map(words.__getitem__, cells))

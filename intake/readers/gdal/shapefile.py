@@ -1,11 +1,15 @@
 """Shapefiles, with the parts that go missing on the way."""
 
 import codecs
+import math
+import re
 import shutil
 import struct
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from ....core.errors import SitingError
 from ...raw_layer import RawLayer
@@ -15,6 +19,8 @@ from .drivers import open_layers
 from .request import OpenRequest
 
 SNIFFED_BYTES = 8 << 20
+# In a .dbf's header: none, and “ANSI”, which writers put whatever the text is. GDAL honours any other.
+NO_CODE_PAGE = b"\x00\x57"
 
 
 def projection_beside(path: Path) -> str | None:
@@ -40,7 +46,7 @@ def open_shapefile(entry: Entry, scratch: Path, stack: ExitStack) -> list[RawLay
     if ".shx" not in needed:
         config["SHAPE_RESTORE_SHX"] = "YES"
         notes.append(f"{entry.label} has no .shx index; one was rebuilt in a copy.")
-    options = {"ENCODING": encoding_of(parts)}
+    options = encoding_option(parts)
     (source,) = open_layers(OpenRequest(path, entry.label, "ESRI Shapefile", options, config), stack)
     if ".dbf" not in needed:
         notes.append(f"{entry.label} has no .dbf, so its features have no attributes.")
@@ -63,22 +69,17 @@ def _records(dbf: Path) -> int | None:
     return None if record_bytes <= 1 else int(count) if whole else -1
 
 
-def encoding_of(parts: dict[str, Path]) -> str:
-    """UTF-8 if the text is valid as that, which other text hardly ever is; else what the .cpg says."""
+def encoding_option(parts: dict[str, Path]) -> dict[str, str]:
+    """The encoding, spelt as GDAL needs it. Text that is valid UTF-8 is that, as a .cpg outlives edits to the .dbf."""
     if ".dbf" not in parts:
-        return "UTF-8"
+        return {}
     with parts[".dbf"].open("rb") as file:
         data = file.read(SNIFFED_BYTES)
-    # A writer may have cut a name in the middle of a character, so a few faults are allowed.
-    text = data[int.from_bytes(data[8:10], "little") :].decode("utf-8", "replace")
-    faults = text.count("\ufffd")
-    if faults <= (len(text) - len(text.encode("ascii", "ignore")) - faults) // 2:
-        return "UTF-8"
-    stated = (
-        read_text(parts[".cpg"], parts[".cpg"].name).strip().upper().removeprefix("ANSI ") if ".cpg" in parts else ""
-    )
-    try:
-        name = codecs.lookup(stated).name
-    except (LookupError, ValueError):
-        return "CP1252"
-    return name.upper() if name.startswith("cp") else "CP1252"
+    records = data[int.from_bytes(data[8:10], "little") :].rpartition(b" ")[0]
+    if from_bytes(records, cp_isolation=["utf_8"], threshold=math.inf):
+        return {"ENCODING": "UTF-8"}
+    with suppress(LookupError, ValueError):
+        declared = read_text(parts[".cpg"], parts[".cpg"].name).strip().upper().removeprefix("ANSI ")
+        name = codecs.lookup(re.sub("^8859", "ISO8859-", declared)).name.upper()
+        return {"ENCODING": "CP1252" if name == "UTF-8" else name}
+    return {"ENCODING": "CP1252"} if data[29:30] in NO_CODE_PAGE else {}
