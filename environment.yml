@@ -11,6 +11,5 @@ dependencies:
   - pyproj
   - jinja2
   - fiona
-  # Only the tests and benchmarks use it.
   - geopandas
   - pip

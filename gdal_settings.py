@@ -2,13 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 
-from osgeo import gdal, ogr, osr
+
+def has_gdal() -> bool:
+    """Whether GDAL's own bindings are here, as in every QGIS. Without them fiona is used."""
+    return find_spec("osgeo") is not None
 
 
 @contextmanager
 def local_settings(config: dict[str, str]) -> Iterator[None]:
     """Exceptions on, warnings quiet and options set, each for this thread and this block only."""
+    from osgeo import gdal, ogr, osr
+
     with (
         gdal.quiet_errors(),
         gdal.ExceptionMgr(useExceptions=True),

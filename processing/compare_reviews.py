@@ -23,7 +23,7 @@ class CompareReviews(Algorithm):
 
     def execute(self, request: Request) -> Results:
         from ..qgis_io.sinks import safe_destinations, write_sink
-        from ..report.contents import comparison_content
+        from ..report.contents import comparison_rows
         from ..workflow.deciding import compare_files
 
         before, after = (
@@ -35,4 +35,6 @@ class CompareReviews(Algorithm):
         rows, frame = self.in_worker(lambda: compare_files(before, after))
         counts = Counter(row.change for row in rows)
         request.feedback.pushInfo(", ".join(f"{count} {change}" for change, count in counts.items()) or "No findings.")
-        return {"OUTPUT": write_sink(self, parameters, "OUTPUT", request.context, comparison_content(rows), frame)}
+        return {
+            "OUTPUT": write_sink(self, parameters, "OUTPUT", request.context, COMPARISON, comparison_rows(rows), frame)
+        }

@@ -31,7 +31,6 @@ def add_verdict_outputs(algorithm: Any) -> None:
 
 
 class LayerAlgorithm(Algorithm):
-    # In the order of the answer's layers.
     SINKS: ClassVar[dict[str, tuple[schema.Table, str]]]
     NEEDS_WATERS = False
 
@@ -76,8 +75,8 @@ class LayerAlgorithm(Algorithm):
             feedback.pushInfo(text)
         feedback.setProgressText("Writing the layers")
         results: Results = {
-            name: write_sink(self, request.parameters, name, request.context, content, answer.frame)
-            for name, content in zip(self.SINKS, answer.contents, strict=True)
+            name: write_sink(self, request.parameters, name, request.context, table, answer.layers[table], answer.frame)
+            for name, (table, _) in self.SINKS.items()
         }
         if answer.verdict:
             feedback.pushInfo(f"Verdict: {answer.verdict}")

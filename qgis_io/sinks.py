@@ -1,5 +1,6 @@
 """Our layers, written to Processing outputs."""
 
+import re
 import sqlite3
 from collections import Counter
 from contextlib import closing
@@ -7,6 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import shapely
+from pandas import DataFrame
 from qgis.core import (
     Qgis,
     QgsFeature,
@@ -22,13 +25,16 @@ from qgis.PyQt.QtCore import QMetaType
 from ..core.errors import SitingError
 from ..core.site.frame import Frame
 from ..report.atomic import replacing
-from ..report.geopackage import Content, store_style, write_geopackage
+from ..report.geopackage import write_geopackage
 from ..report.schema import ADVISORIES, AREA, CHECKS, INTEGER, REAL, TEXT, VIOLATIONS, Table
 from ..report.styles import style_of
+from ..report.tables import batches
 from .results import crs_of, show_when_loaded
 
 FIELD_TYPES = {TEXT: QMetaType.Type.QString, REAL: QMetaType.Type.Double, INTEGER: QMetaType.Type.LongLong}
 DBF_BYTES = 254
+# How the name of a layer in a GeoPackage may begin.
+LAYER_NAME = re.compile(r"(?!gpkg|sqlite_|layer_styles$)\w", re.IGNORECASE)
 CHECK_TABLES = (VIOLATIONS, ADVISORIES, CHECKS)
 
 
@@ -84,30 +90,32 @@ def _other_layers(path: Path) -> set[str]:
 
 
 def write_sink(
-    algorithm: Any, parameters: dict[str, Any], name: str, context: Any, content: Content, frame: Frame
+    algorithm: Any, parameters: dict[str, Any], name: str, context: Any, table: Table, rows: DataFrame, frame: Frame
 ) -> str | None:
     """Returns the layer's id, or None for an optional output that was not asked for."""
     path = Path(parameters[name]) if isinstance(parameters.get(name), str) else None
     if path and path.is_absolute() and path.suffix == ".gpkg" and not path.exists():
         # Several times quicker than a sink, and whole or not at all.
+        named = replace(table, name=path.stem) if LAYER_NAME.match(path.stem) else table
         with replacing(path.parent) as draft:
-            write_geopackage(draft(path.name), frame, [replace(content, layer=path.stem)])
+            write_geopackage(draft(path.name), frame, {named: rows}, {named: style_of(table)})
         return str(path)
-    table, fields = content.table, QgsFields()
+    fields = QgsFields()
     for column in table.columns:
         fields.append(QgsField(column.name, FIELD_TYPES[column.kind]))
     kind = Qgis.WkbType.MultiPolygon if table.geometry == AREA else Qgis.WkbType.NoGeometry
     sink, destination = algorithm.parameterAsSink(parameters, name, context, fields, kind, crs_of(frame))
     if sink is None:
         return None
-    for rows, shapes, _ in content.batches(frame):
+    for cells, shapes in batches(table, rows, frame):
         features = []
-        for row, wkb in zip(rows, shapes, strict=True):
+        for row, wkb in zip(cells, shapely.to_wkb(shapes), strict=True):
             feature = QgsFeature(fields)
-            feature.setAttributes(list(row))
+            feature.setAttributes(row)
             if wkb:
                 geometry = QgsGeometry()
                 geometry.fromWkb(wkb)
+                geometry.convertToMultiType()
                 feature.setGeometry(geometry)
             features.append(feature)
         if not sink.addFeatures(features, QgsFeatureSink.Flag.FastInsert):
@@ -121,32 +129,29 @@ def write_sink(
     del sink  # closes the file
     _store_style(destination, table)
     if destination.lower().endswith(".shp"):
-        destination = _as_shapefile(destination, content, context, algorithm.request.feedback)
+        destination = _as_shapefile(destination, table, rows, context, algorithm.request.feedback)
     # The two checks give layers of the same names.
     show_when_loaded(context, destination, table, algorithm.displayName() if table in CHECK_TABLES else "")
     return str(destination)
 
 
-def _as_shapefile(destination: str, content: Content, context: Any, feedback: Any) -> str:
+def _as_shapefile(destination: str, table: Table, rows: DataFrame, context: Any, feedback: Any) -> str:
     """What QGIS should load: a table with no shapes is written as a .dbf alone."""
-    texts = (cell for row in content.rows for cell in row if isinstance(cell, str))
+    texts = (cell for name in table.names for cell in rows[name] if isinstance(cell, str))
     if any(len(text.encode(errors="replace")) > DBF_BYTES for text in texts):
         feedback.pushWarning(f"{destination} cuts text off at {DBF_BYTES} bytes. To keep it all, use a GeoPackage.")
-    if content.table.geometry:
+    if table.geometry:
         return destination
-    table, loaded = str(Path(destination).with_suffix(".dbf")), context.layersToLoadOnCompletion()
-    context.setLayersToLoadOnCompletion({table if key == destination else key: own for key, own in loaded.items()})
-    return table
+    dbf, loaded = str(Path(destination).with_suffix(".dbf")), context.layersToLoadOnCompletion()
+    context.setLayersToLoadOnCompletion({dbf if key == destination else key: own for key, own in loaded.items()})
+    return dbf
 
 
 def _store_style(destination: str, table: Table) -> None:
     place = QgsProviderRegistry.instance().decodeUri("ogr", destination)
     path = Path(place.get("path") or "")
     if path.suffix.lower() == ".gpkg" and path.is_file():
-        try:
-            with closing(sqlite3.connect(path)) as db, db:
-                store_style(db, place.get("layerName") or path.stem, style_of(table))
-        except sqlite3.Error as error:
-            raise SitingError(
-                f"{path} could not be finished ({error}). Close it in other programs, and run again."
-            ) from None
+        provider = QgsProviderRegistry.instance().providerMetadata("ogr")
+        name = place.get("layerName") or path.stem
+        if not provider.saveStyle(f"{path}|layername={name}", style_of(table), "", name, "", "", True, ""):
+            raise SitingError(f"{path} could not be given its style. Close it in other programs, and run again.")

@@ -1,13 +1,12 @@
 """Results as the rows of our layers."""
 
-from dataclasses import astuple
-from operator import attrgetter
+from typing import Any
 
 import shapely
+from pandas import DataFrame
 
-from ..core.checks.findings import Check, Finding, Zone
+from ..core.checks.findings import Finding
 from ..core.geometry.arrays import geometries
-from ..core.progress import cancellable
 from ..core.review.comparison import Comparison
 from ..core.review.model import PlanFeature, Review
 from ..core.siting.allowed_areas import Part
@@ -15,9 +14,8 @@ from ..core.terms import Role, Status
 from ..core.text import feet, figure
 from . import schema
 from .comments import comment_numbers
-from .geopackage import Content
+from .tables import Layers, rows_of
 
-finding_row = attrgetter(*(column.name for column in schema.FINDING))
 # From the bottom of the map up.
 DRAWING_ORDER = (
     *(Role.DRAINAGE_AREAS, Role.DISTURBANCE, Role.SITE, Role.CONTAMINATION, Role.WATERS, Role.CONDUITS),
@@ -25,19 +23,13 @@ DRAWING_ORDER = (
 )
 
 
-def findings_contents(findings: list[Finding]) -> list[Content]:
+def finding_layers(findings: list[Finding]) -> Layers:
     """The violations and the advisories."""
-    numbers = comment_numbers(findings)
-    contents = []
+    numbers, layers = comment_numbers(findings), {}
     for table, violations in ((schema.VIOLATIONS, True), (schema.ADVISORIES, False)):
         own = [finding for finding in findings if (finding.status is Status.VIOLATION) == violations]
-        rows = [(*finding_row(finding), numbers.get(finding.finding_id)) for finding in cancellable(own)]
-        contents.append(Content(table, rows, [finding.geometry for finding in own]))
-    return contents
-
-
-def checks_content(checks: list[Check]) -> Content:
-    return Content(schema.CHECKS, [astuple(check) for check in checks])
+        layers[table] = rows_of(table, own, comment=[numbers.get(finding.finding_id) for finding in own])
+    return layers
 
 
 def dimension_label(finding: Finding) -> str:
@@ -49,51 +41,45 @@ def dimension_label(finding: Finding) -> str:
     return f"{length} ft ({figure(required)} required)" if required else feet(measured)
 
 
-def dimensions_content(findings: list[Finding]) -> Content:
+def dimension_rows(findings: list[Finding]) -> DataFrame:
     own = [finding for finding in findings if finding.dimension is not None]
-    rows = [
-        (f.finding_id, f.status, f.rule, f.subject, f.source, f.measured, f.required, dimension_label(f)) for f in own
-    ]
-    return Content(schema.DIMENSIONS, rows, [finding.dimension for finding in own])
+    return rows_of(schema.DIMENSIONS, own, label=list(map(dimension_label, own)), geometry=[f.dimension for f in own])
 
 
-def zones_content(table: schema.Table, zones: list[Zone]) -> Content:
-    rows = [(z.rule, z.status, z.source, z.kind, z.distance_ft, z.citation, z.reason) for z in zones]
-    return Content(table, rows, [zone.geometry for zone in zones])
-
-
-def plan_contents(plan: list[PlanFeature]) -> list[Content]:
+def plan_layers(plan: list[PlanFeature]) -> Layers:
     plan = sorted(plan, key=lambda feature: DRAWING_ORDER.index(Role(feature.role)))
     shapes = geometries(feature.geometry for feature in plan)
     dimensions = shapely.get_dimensions(shapes).tolist()
-    contents = []
-    for dimension, table in enumerate((schema.PLAN_POINTS, schema.PLAN_LINES, schema.PLAN_AREAS)):
-        own = [feature for feature, has in zip(plan, dimensions, strict=True) if has == dimension]
-        contents.append(Content(table, [(f.role, f.name, f.kind) for f in own], [feature.geometry for feature in own]))
-    return contents
+    return {
+        table: rows_of(table, [feature for feature, has in zip(plan, dimensions, strict=True) if has == dimension])
+        for dimension, table in enumerate((schema.PLAN_POINTS, schema.PLAN_LINES, schema.PLAN_AREAS))
+    }
 
 
-def map_contents(review: Review) -> list[Content]:
-    moves = [(move.subject, move.distance_ft, move.direction) for move in review.moves]
-    return [
-        *findings_contents(review.findings),
-        dimensions_content(review.findings),
-        zones_content(schema.PROTECTIVE_AREAS, review.protective_areas),
-        zones_content(schema.UNCERTAIN_AREAS, review.uncertain_areas),
-        zones_content(schema.EXCLUSION_ZONES, review.exclusion_zones),
-        Content(schema.MOVES, moves, [move.geometry for move in review.moves]),
-        *plan_contents(review.plan),
-    ]
+def map_layers(review: Review) -> Layers:
+    plain: dict[schema.Table, list[Any]] = {
+        schema.PROTECTIVE_AREAS: review.protective_areas,
+        schema.UNCERTAIN_AREAS: review.uncertain_areas,
+        schema.EXCLUSION_ZONES: review.exclusion_zones,
+        schema.MOVES: review.moves,
+    }
+    return {
+        **finding_layers(review.findings),
+        schema.DIMENSIONS: dimension_rows(review.findings),
+        **{table: rows_of(table, records) for table, records in plain.items()},
+        **plan_layers(review.plan),
+    }
 
 
-def parts_content(table: schema.Table, parts: list[Part]) -> Content:
-    rows = [(part.standing, part.reasons, part.citation, round(part.geometry.area, 2)) for part in parts]
-    return Content(table, rows, [part.geometry for part in parts])
+def part_rows(table: schema.Table, parts: list[Part]) -> DataFrame:
+    return rows_of(table, parts, area_sqft=[round(part.geometry.area, 2) for part in parts])
 
 
-def comparison_content(comparisons: list[Comparison]) -> Content:
-    rows = [
-        (row.change, *finding_row(row.latest), row.before and row.before.status, row.before and row.before.measured)
-        for row in comparisons
-    ]
-    return Content(schema.COMPARISON, rows, [row.latest.geometry for row in comparisons])
+def comparison_rows(comparisons: list[Comparison]) -> DataFrame:
+    return rows_of(
+        schema.COMPARISON,
+        [row.latest for row in comparisons],
+        change=[row.change for row in comparisons],
+        status_before=[row.before and row.before.status for row in comparisons],
+        measured_before=[row.before and row.before.measured for row in comparisons],
+    )

@@ -11,7 +11,7 @@ from ..core.geometry.arrays import Geometry, geometries
 from ..core.review.model import Review
 from ..core.terms import CONSTRAINTS
 from . import schema
-from .contents import map_contents
+from .contents import map_layers
 from .styles import looks
 
 WIDTH, HEIGHT = 860, 560
@@ -67,12 +67,12 @@ def map_of(review: Review) -> Map | None:
     def on_page(shapes: Any) -> Any:
         return shapely.transform(geometries(shapes), lambda xy: (xy - middle) * [scale, -scale] + size / 2)
 
-    contents = {content.table: content for content in map_contents(review)}
+    layers = map_layers(review)
     paths, points, legend, anchors = [], [], {}, []
     for table in reversed(schema.MAP_LAYERS):
-        content = contents[table]
-        for values, shape in zip(content.rows[:MOST_SHAPES], on_page(content.shapes[:MOST_SHAPES]), strict=True):
-            row = {column.name: value for column, value in zip(table.columns, values, strict=True)}
+        cells = layers[table].to_numpy(dtype=object)[:MOST_SHAPES]
+        for values, shape in zip(cells[:, :-1], on_page(cells[:, -1]), strict=True):
+            row = dict(zip(table.names, values, strict=True))
             look = class_of(looks()[table.name], row)
             if look is None or shape is None or not view.intersects(shape):
                 continue

@@ -13,14 +13,29 @@ from ..core.errors import SitingError
 from ..core.review.decisions import standing
 from ..core.review.model import Decision, PlanFeature, PracticeFact, Review
 from ..core.site.frame import Frame
-from ..core.site.notes import InputFile, Note, Topic
+from ..core.site.notes import InputFile, Note
 from ..core.siting.moves import Move
 from ..core.standards.model import Standard
 from ..core.terms import Status
 from . import schema
-from .contents import checks_content, finding_row, map_contents
-from .geopackage import Content, read_table, write_geopackage
+from .contents import map_layers
+from .geopackage import read_table, write_geopackage
 from .stamp import FORMAT_VERSION, read_about, reading
+from .tables import records_of, rows_of
+
+# The tables that hold one of a review's lists as it is: the list's name in `Review`, and the type of its records.
+# A new one needs a line here and its place in `schema.REVIEW_TABLES`.
+LISTS: dict[schema.Table, tuple[str, type]] = {
+    schema.PROTECTIVE_AREAS: ("protective_areas", Zone),
+    schema.UNCERTAIN_AREAS: ("uncertain_areas", Zone),
+    schema.EXCLUSION_ZONES: ("exclusion_zones", Zone),
+    schema.MOVES: ("moves", Move),
+    schema.PRACTICES: ("practices", PracticeFact),
+    schema.STANDARDS: ("standards", Standard),
+    schema.BASIS: ("notes", Note),
+    schema.INPUTS: ("inputs", InputFile),
+}
+DECIDED = ("reason", "decided_by", "decided_at")
 
 
 def write_review(review: Review, path: Path) -> None:
@@ -41,26 +56,20 @@ def write_review(review: Review, path: Path) -> None:
         "undecided": json.dumps(undecided),
         "withdrawn": json.dumps(sorted(review.withdrawn)),
     }
-    decided = [
-        (*finding_row(d.finding), d.reason, d.decided_by, d.decided_at, shapely.to_wkt(d.finding.dimension))
-        for d in review.decisions
-    ]
-    contents = [
-        *map_contents(shown),
-        checks_content(shown.checks),
-        Content(schema.PRACTICES, [astuple(fact) for fact in review.practices]),
-        Content(schema.STANDARDS, [astuple(standard) for standard in review.standards]),
-        Content(schema.BASIS, [astuple(note) for note in review.notes]),
-        Content(schema.INPUTS, [astuple(file) for file in review.inputs]),
-        Content(schema.DECISIONS, decided, [decision.finding.geometry for decision in review.decisions]),
-        Content(schema.ABOUT, sorted(about.items())),
-    ]
-    write_geopackage(path, review.frame, contents)
-
-
-def _finding(row: Any, shape: Any, dimension: Any) -> Finding:
-    values = {column.name: value for column, value in zip(schema.FINDING, row, strict=False)}
-    return Finding(status=Status(values.pop("status")), **values, geometry=shape, dimension=dimension)
+    layers = map_layers(shown)
+    layers[schema.CHECKS] = rows_of(schema.CHECKS, shown.checks)
+    for table, (name, _) in LISTS.items():
+        if table not in layers:
+            layers[table] = rows_of(table, getattr(review, name))
+    layers[schema.DECISIONS] = rows_of(
+        schema.DECISIONS,
+        [decision.finding for decision in review.decisions],
+        dimension=[shapely.to_wkt(decision.finding.dimension) for decision in review.decisions],
+        **{name: [getattr(decision, name) for decision in review.decisions] for name in DECIDED},
+    )
+    keys = sorted(about)
+    layers[schema.ABOUT] = rows_of(schema.ABOUT, keys, key=keys, value=[about[key] for key in keys])
+    write_geopackage(path, review.frame, layers)
 
 
 def read_review(path: Path) -> Review:
@@ -79,21 +88,20 @@ def _read(path: Path) -> Review:
     withdrawn = set(map(tuple, json.loads(about.pop("withdrawn", "[]"))))  # version 1 kept none
     del about["format_version"]
     with reading(path) as db:
-        contents = {table: read_table(db, table, frame) for table in schema.REVIEW_TABLES}
+        layers = {table: read_table(db, table, frame) for table in schema.REVIEW_TABLES}
 
-    def shaped(*tables: schema.Table) -> list[tuple[Any, Any]]:
-        return [pair for table in tables for pair in zip(contents[table].rows, contents[table].shapes, strict=True)]
+    def records(kind: type[Any], *tables: schema.Table, **given: Any) -> list[Any]:
+        return [record for table in tables for record in records_of(kind, table, layers[table], **given)]
 
-    def zones(table: schema.Table) -> list[Zone]:
-        return [
-            Zone(row[0], Status(row[1]), row[2], row[3], row[4], row[5], row[6], shape) for row, shape in shaped(table)
-        ]
-
-    lines = {row[0]: shapely.get_geometry(shape, 0) for row, shape in shaped(schema.DIMENSIONS)}
-    findings = [_finding(row, shape, lines.get(row[0])) for row, shape in shaped(schema.VIOLATIONS, schema.ADVISORIES)]
+    dimensions = layers[schema.DIMENSIONS]
+    lines = dict(zip(dimensions["finding_id"], shapely.get_geometry(dimensions.geometry.array, 0), strict=True))
+    findings = records(Finding, schema.VIOLATIONS, schema.ADVISORIES)
     for at, finding in enumerate(findings):
+        finding.dimension = lines.get(finding.finding_id)
         if before := undecided["findings"].get(finding.finding_id):
             findings[at] = replace(finding, status=Status(before[0]), message=before[1], remedy=before[2])
+    drawn = [shapely.from_wkt(text) for text in layers[schema.DECISIONS]["dimension"]]
+    decided = records(Finding, schema.DECISIONS, dimension=drawn)
     return Review(
         about["submittal"],
         frame,
@@ -101,22 +109,9 @@ def _read(path: Path) -> Review:
         about["rule_title"],
         in_order(findings),
         [Check(rule, Status(status), reason, cite) for rule, status, reason, cite in undecided["checks"]],
-        zones(schema.PROTECTIVE_AREAS),
-        zones(schema.UNCERTAIN_AREAS),
-        zones(schema.EXCLUSION_ZONES),
-        [Move(row[0], row[1], row[2], shape) for row, shape in shaped(schema.MOVES)],
-        [
-            PlanFeature(row[0], row[1], row[2], shape)
-            for row, shape in shaped(schema.PLAN_AREAS, schema.PLAN_LINES, schema.PLAN_POINTS)
-        ],
-        [PracticeFact(*row) for row in contents[schema.PRACTICES].rows],
-        [Standard(*row) for row in contents[schema.STANDARDS].rows],
-        [Note(Topic(topic), text) for topic, text in contents[schema.BASIS].rows],
-        [InputFile(*row) for row in contents[schema.INPUTS].rows],
-        [
-            Decision(_finding(row, shape, shapely.from_wkt(row[-1])), *row[-4:-1])
-            for row, shape in shaped(schema.DECISIONS)
-        ],
-        withdrawn,
-        about,
+        plan=records(PlanFeature, schema.PLAN_AREAS, schema.PLAN_LINES, schema.PLAN_POINTS),
+        decisions=records(Decision, schema.DECISIONS, finding=decided),
+        withdrawn=withdrawn,
+        about=about,
+        **{name: records(kind, table) for table, (name, kind) in LISTS.items()},
     )

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-TEXT, REAL, INTEGER = "TEXT", "REAL", "INTEGER"
-AREA, LINE, POINT = "MULTIPOLYGON", "MULTILINESTRING", "MULTIPOINT"
+TEXT, REAL, INTEGER, BOOLEAN = "TEXT", "REAL", "INTEGER", "BOOLEAN"
+AREA, LINE, POINT, MIXED = "MULTIPOLYGON", "MULTILINESTRING", "MULTIPOINT", "GEOMETRY"
 
 
 @dataclass(frozen=True)
@@ -11,6 +11,10 @@ class Column:
     name: str
     alias: str
     kind: str = TEXT
+    # The attribute of a record that fills it, if that has another name.
+    attribute: str = ""
+    # The values that a form offers.
+    choices: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -19,13 +23,19 @@ class Table:
     title: str
     geometry: str | None
     columns: tuple[Column, ...]
+    # Its coordinate system, if that is not its file's.
+    wkt: str = ""
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
 
 
 RULE, STATUS, CITATION = Column("rule", "Rule"), Column("status", "Status"), Column("citation", "Clause")
 FINDING_ID, SUBJECT, SOURCE = Column("finding_id", "Finding"), Column("subject", "Subject"), Column("source", "Source")
 REQUIRED, REASON, NAME = Column("required", "Required", REAL), Column("reason", "Reason"), Column("name", "Name")
 KIND, AREA_SQFT, COMMENT = (
-    Column("type", "Type"),
+    Column("type", "Type", attribute="kind"),
     Column("area_sqft", "Area (sq ft)", REAL),
     Column("comment", "Comment no."),
 )
@@ -40,8 +50,16 @@ FINDING = (
     Column("rule_set", "Rule set"),
 )
 PLAN = (Column("role", "Role"), NAME, KIND)
-PROTECTIVE = (RULE, STATUS, NAME, KIND, Column("protect_ft", "Width (ft)", REAL), CITATION, REASON)
-ALLOWED = (Column("class", "Class"), Column("reasons", "Reasons"), CITATION, AREA_SQFT)
+PROTECTIVE = (
+    RULE,
+    STATUS,
+    Column("name", "Name", attribute="source"),
+    KIND,
+    Column("protect_ft", "Width (ft)", REAL, "distance_ft"),
+    CITATION,
+    REASON,
+)
+ALLOWED = (Column("class", "Class", attribute="standing"), Column("reasons", "Reasons"), CITATION, AREA_SQFT)
 
 VIOLATIONS = Table("violations", "Violations", AREA, (*FINDING, COMMENT))
 ADVISORIES = Table("advisories", "Advisories", AREA, (*FINDING, COMMENT))
@@ -64,7 +82,7 @@ DIMENSIONS = Table(
         RULE,
         SUBJECT,
         SOURCE,
-        Column("length_ft", "Length (ft)", REAL),
+        Column("length_ft", "Length (ft)", REAL, "measured"),
         REQUIRED,
         Column("label", "Label"),
     ),
@@ -155,3 +173,14 @@ SUMMARY = (
     Column("message", "Message"),
 )
 OVERVIEW = Table("sites", "Sites by verdict", AREA, SUMMARY)
+# Where QGIS looks for a layer's style.
+LAYER_STYLES = Table(
+    "layer_styles",
+    "",
+    None,
+    (
+        *(Column(name, "") for name in ("f_table_catalog", "f_table_schema", "f_table_name", "f_geometry_column")),
+        *(Column(name, "") for name in ("styleName", "styleQML", "styleSLD", "description", "owner", "ui", "update_time")),
+        Column("useAsDefault", "", BOOLEAN),
+    ),
+)

@@ -6,9 +6,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ..core.errors import SitingError
-from .schema import ABOUT, REVIEW_TABLES
+from .schema import ABOUT, LAYER_STYLES, REVIEW_TABLES
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 REVIEW_FILE, REPORT_FILE, COMMENTS_FILE = "review.gpkg", "report.html", "comments.csv"
 
 
@@ -62,7 +62,7 @@ def ensure_replaceable(path: Path) -> None:
     read_about(path)
     with reading(path) as db:
         layers = {name for (name,) in db.execute("select table_name from gpkg_contents")}
-    if added := layers - {table.name for table in REVIEW_TABLES} - {"layer_styles"}:
+    if added := layers - {table.name for table in (*REVIEW_TABLES, LAYER_STYLES)}:
         raise SitingError(
             f"{path} holds a layer that we did not write ({min(added)}). Move that layer, or choose another "
             "output folder."

@@ -19,19 +19,32 @@ from ..core.text import sentence, titled
 from ..core.waters.edges import takes_bank
 from ..core.waters.top_of_channel import find_bank, why_blind
 from ..report import schema
-from ..report.contents import checks_content, findings_contents, parts_content, zones_content
-from ..report.geopackage import Content
+from ..report.contents import finding_layers, part_rows
+from ..report.tables import Layers, rows_of
 from .session import LoadedSite
 
 
 @dataclass(frozen=True)
 class LayerResults:
     frame: Frame
-    contents: list[Content]
+    layers: Layers
     warnings: list[str]
     verdict: str = ""
     violations: int = 0
     lines: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Channel:
+    """A row of the top-of-channel layer."""
+
+    name: str
+    kind: str | None
+    status: str
+    bank_ft: float | None
+    citation: str
+    reason: str
+    geometry: Geometry
 
 
 def _warnings(loaded: LoadedSite) -> list[str]:
@@ -40,9 +53,10 @@ def _warnings(loaded: LoadedSite) -> list[str]:
 
 def check(loaded: LoadedSite, rules: tuple[str, ...]) -> LayerResults:
     findings, checks = run_checks(loaded.context, rules)
-    contents = [*findings_contents(findings), checks_content(checks)]
+    layers = finding_layers(findings) | {schema.CHECKS: rows_of(schema.CHECKS, checks)}
+    violations = len(layers[schema.VIOLATIONS])
     lines = [f"{row.rule}: {row.status.replace('_', ' ')}. {row.reason}" for row in checks]
-    return LayerResults(loaded.frame, contents, _warnings(loaded), verdict_of(checks), len(contents[0].rows), lines)
+    return LayerResults(loaded.frame, layers, _warnings(loaded), verdict_of(checks), violations, lines)
 
 
 def _unplaced_waters(loaded: LoadedSite) -> list[str]:
@@ -53,56 +67,45 @@ def protective(loaded: LoadedSite) -> LayerResults:
     step(0.4, "Drawing the protective areas")
     areas: list[Zone] = protective_areas(loaded.context, None)
     step(0.65, "Drawing how far they may reach")
-    contents = [
-        zones_content(schema.PROTECTIVE_AREAS, areas),
-        zones_content(schema.UNCERTAIN_AREAS, uncertain_areas(loaded.context, None)),
-    ]
-    return LayerResults(loaded.frame, contents, _warnings(loaded) + _unplaced_waters(loaded))
+    layers = {
+        schema.PROTECTIVE_AREAS: rows_of(schema.PROTECTIVE_AREAS, areas),
+        schema.UNCERTAIN_AREAS: rows_of(schema.UNCERTAIN_AREAS, uncertain_areas(loaded.context, None)),
+    }
+    return LayerResults(loaded.frame, layers, _warnings(loaded) + _unplaced_waters(loaded))
 
 
 def allowed(loaded: LoadedSite) -> LayerResults:
     if (ground := loaded.context.site.boundary) is None:
         raise SitingError("The site layer has no polygon. Draw the site's boundary.")
     step(0.4, "Finding where impervious surface may go")
-    contents = [parts_content(schema.IMPERVIOUS_AREA, impervious_parts(loaded.context, ground))]
+    layers = {schema.IMPERVIOUS_AREA: part_rows(schema.IMPERVIOUS_AREA, impervious_parts(loaded.context, ground))}
     step(0.65, "Finding where a practice may go")
-    contents.append(parts_content(schema.INFILTRATION_AREA, infiltration_parts(loaded.context, ground)))
-    return LayerResults(loaded.frame, contents, _warnings(loaded))
+    layers[schema.INFILTRATION_AREA] = part_rows(schema.INFILTRATION_AREA, infiltration_parts(loaded.context, ground))
+    return LayerResults(loaded.frame, layers, _warnings(loaded))
 
 
 def top_of_channel(loaded: LoadedSite) -> LayerResults:
     site, rule = loaded.context.site, loaded.context.rules.protective_area.top_of_channel
     if site.dem is None:
         raise SitingError("The top of the channel needs a DEM. Give one.")
-    rows: list[tuple[object, ...]] = []
-    shapes: list[Geometry] = []
+    channels = []
     waters = site.waters
     for at, (name, water, shape) in enumerate(zip(waters.names, waters.facts, waters.geometry, strict=True)):
         step(0.4 + 0.5 * at / len(waters), f"Following the banks of {name}")
         what = titled(water.type or "water", name)
         half_ft = 0.0 if shape.area else (water.channel_ft or 0.0) / 2
         if water.surveyed and water.type != "wetland":
-            rows.append((name, water.type, "surveyed", 0.0, rule.cite, f"The edge of {what} is surveyed, and stands."))
-            shapes.append(shape if shape.area else shape.buffer(half_ft + 0.01))
+            reason = f"The edge of {what} is surveyed, and stands."
+            ground = shape if shape.area else shape.buffer(half_ft + 0.01)
+            channels.append(Channel(name, water.type, "surveyed", 0.0, rule.cite, reason, ground))
         elif takes_bank(water):
             bank = find_bank(shape, half_ft, site.dem, rule)
             if bank.told:
-                rows.append(
-                    (
-                        name,
-                        water.type,
-                        "found",
-                        round(bank.farthest_ft, 1),
-                        rule.cite,
-                        f"{sentence(what)}, up to the top of its banks.",
-                    )
-                )
-                shapes.append(bank.channel)
+                reason, width = f"{sentence(what)}, up to the top of its banks.", round(bank.farthest_ft, 1)
+                channels.append(Channel(name, water.type, "found", width, rule.cite, reason, bank.channel))
             if bank.doubtful is not None:
-                rows.append((name, water.type, Status.REVIEW, None, rule.cite, why_blind(site.dem, rule)))
-                shapes.append(
-                    polygon_part(shapely.union(bank.doubtful, bank.channel) if not bank.told else bank.doubtful)
-                )
-    return LayerResults(
-        loaded.frame, [Content(schema.TOP_OF_CHANNEL, rows, shapes)], _warnings(loaded) + _unplaced_waters(loaded)
-    )
+                reason = why_blind(site.dem, rule)
+                ground = polygon_part(bank.doubtful if bank.told else shapely.union(bank.doubtful, bank.channel))
+                channels.append(Channel(name, water.type, Status.REVIEW, None, rule.cite, reason, ground))
+    layers = {schema.TOP_OF_CHANNEL: rows_of(schema.TOP_OF_CHANNEL, channels)}
+    return LayerResults(loaded.frame, layers, _warnings(loaded) + _unplaced_waters(loaded))

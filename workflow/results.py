@@ -6,18 +6,26 @@ import shapely
 
 from ..core.review.decisions import standing
 from ..core.review.model import Review
+from ..core.site.frame import Frame
 from ..core.site.notes import Topic
 from ..core.terms import OPEN, Status
 from ..report.atomic import replacing
 from ..report.comments import comments_of
-from ..report.geopackage import WGS84, Content, write_geopackage
+from ..report.geopackage import write_geopackage
 from ..report.html_report import headline, report_html, write_comments
 from ..report.review_file import write_review
 from ..report.schema import OVERVIEW
 from ..report.stamp import COMMENTS_FILE, REPORT_FILE, REVIEW_FILE, ensure_replaceable
 from ..report.summary import OVERVIEW_FILE, Outcome
+from ..report.tables import rows_of
 
 MOST_LINES = 12
+WGS84 = Frame(
+    'GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]],PRIMEM["Greenwich",0],'
+    'UNIT["degree",0.0174532925199433],AUTHORITY["EPSG","4326"]]',
+    "WGS 84",
+    authority="EPSG:4326",
+)
 
 
 def write_results(review: Review, folder: Path, report: bool = True, file_name: str = REVIEW_FILE) -> Outcome:
@@ -62,7 +70,5 @@ def outcome_of(review: Review) -> Outcome:
 def write_overview(folder: Path, outcomes: list[Outcome]) -> Path:
     shapes = [shapely.from_wkt(outcome.outline or None) for outcome in outcomes]
     with replacing(folder) as draft:
-        write_geopackage(
-            draft(OVERVIEW_FILE), WGS84, [Content(OVERVIEW, [outcome.row for outcome in outcomes], shapes)]
-        )
+        write_geopackage(draft(OVERVIEW_FILE), WGS84, {OVERVIEW: rows_of(OVERVIEW, outcomes, geometry=shapes)})
     return folder / OVERVIEW_FILE

@@ -1,7 +1,5 @@
 """An empty GeoPackage for an applicant to draw in, with our layers, fields and value lists."""
 
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 from ..core.errors import SitingError
@@ -9,9 +7,10 @@ from ..core.site.frame import Frame
 from ..core.terms import Role
 from ..intake.schema.vocabulary import choices
 from ..report.atomic import replacing
-from ..report.geopackage import Content, write_geopackage
+from ..report.geopackage import write_geopackage
 from ..report.schema import AREA, LINE, POINT, REAL, TEXT, Column, Table
 from ..report.styles import form_style
+from ..report.tables import rows_of
 
 SOIL = {
     "gw_el": "Seasonal high groundwater elevation (ft), or NE",
@@ -78,51 +77,22 @@ LAYERS = (
     (Role.CONTAMINATION, "_points", POINT),
 )
 WORDS = ("gw_el", "rock_el", "drains_to", "none_of")
-VALUE_LISTS = """
-create table gpkg_extensions (
-  table_name TEXT, column_name TEXT, extension_name TEXT not null, definition TEXT not null, scope TEXT not null,
-  unique (table_name, column_name, extension_name));
-create table gpkg_data_columns (
-  table_name TEXT not null, column_name TEXT not null, name TEXT, title TEXT, description TEXT, mime_type TEXT,
-  constraint_name TEXT, primary key (table_name, column_name), unique (table_name, name));
-create table gpkg_data_column_constraints (
-  constraint_name TEXT not null, constraint_type TEXT not null, value TEXT, min NUMERIC, min_is_inclusive BOOLEAN,
-  max NUMERIC, max_is_inclusive BOOLEAN, description TEXT, unique (constraint_name, constraint_type, value));
-insert into gpkg_extensions
-  select name, null, 'gpkg_schema', 'http://www.geopackage.org/spec/#extension_schema', 'read-write'
-  from sqlite_master where type = 'table' and name like 'gpkg_data_column%';
-"""
 
 
 def write_template(path: Path, frame: Frame) -> list[Table]:
     if path.exists() and path.stat().st_size:
         raise SitingError(f"{path} exists, and may hold someone's drawing. Give another name.")
-    tables, styles = [], {}
-    lists: dict[tuple[str, str], tuple[str, list[str]]] = {}
+    styles = {}
     for role, suffix, geometry in LAYERS:
         own = {name: choices(role, name) for name in FIELDS[role]}
         columns = [
-            Column(name, alias, TEXT if own[name] or name in WORDS else REAL) for name, alias in FIELDS[role].items()
+            Column(name, alias, TEXT if own[name] or name in WORDS else REAL, choices=tuple(own[name]))
+            for name, alias in FIELDS[role].items()
         ]
         table = Table(
             role + suffix, (role + suffix).replace("_", " ").capitalize(), geometry, (Column("name", "Name"), *columns)
         )
-        tables.append(table)
-        styles[table.name] = form_style(table, role, own | {"name": []})
-        lists |= {(table.name, name): (f"{role}_{name}", values) for name, values in own.items() if values}
+        styles[table] = form_style(table, role, own | {"name": []})
     with replacing(path.parent) as draft:
-        write_geopackage(file := draft(path.name), frame, [Content(table, []) for table in tables], styles)
-        # The lists go in the GeoPackage's own tables too, for programs other than QGIS.
-        with closing(sqlite3.connect(file)) as db, db:
-            db.executescript(VALUE_LISTS)
-            for (layer, name), (constraint, values) in lists.items():
-                db.execute(
-                    "insert into gpkg_data_columns (table_name, column_name, constraint_name) values (?, ?, ?)",
-                    (layer, name, constraint),
-                )
-                db.executemany(
-                    "insert or ignore into gpkg_data_column_constraints (constraint_name, constraint_type, "
-                    "value, description) values (?, 'enum', ?, ?)",
-                    [(constraint, value, value.replace("_", " ")) for value in values],
-                )
-    return tables
+        write_geopackage(draft(path.name), frame, {table: rows_of(table, []) for table in styles}, styles)
+    return list(styles)
