@@ -180,7 +180,10 @@ LAYER_STYLES = Table(
     None,
     (
         *(Column(name, "") for name in ("f_table_catalog", "f_table_schema", "f_table_name", "f_geometry_column")),
-        *(Column(name, "") for name in ("styleName", "styleQML", "styleSLD", "description", "owner", "ui", "update_time")),
+        *(
+            Column(name, "")
+            for name in ("styleName", "styleQML", "styleSLD", "description", "owner", "ui", "update_time")
+        ),
         Column("useAsDefault", "", BOOLEAN),
     ),
 )

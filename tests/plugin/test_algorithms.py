@@ -397,6 +397,7 @@ def test_the_template_can_be_filled_in_and_reviewed(tmp_path):
         assert dataset.GetFieldDomain("wells_type").GetDomainType() == ogr.OFDT_CODED
         dataset.Close()
     layers = {name: QgsVectorLayer(f"{path}|layername={name}", name) for name in ("waters", "impervious")}
+    QgsProject.instance().addMapLayers(layers.values())  # so that they are closed before QGIS is
     assert {"sedge meadow": "sedge_meadow"} in layers["waters"].fields().field("class").editorWidgetSetup().config()[
         "map"
     ]

@@ -17,6 +17,7 @@ from stormwater_siting.core.errors import Cancelled
 from stormwater_siting.core.progress import watched
 from stormwater_siting.core.site.frame import Frame
 from stormwater_siting.core.siting.moves import Move
+from stormwater_siting.gdal_settings import local_settings
 from stormwater_siting.report import geopackage, schema, tables
 from stormwater_siting.report.review_file import read_review, write_review
 
@@ -57,7 +58,7 @@ def test_a_review_is_a_valid_geopackage_and_comes_back_whole(tmp_path, writer):
         assert getattr(back, name) == getattr(original, name)
     bare = [[replace(x, geometry=None, dimension=None) for x in own.findings] for own in (back, original)]
     assert bare[0] == bare[1]
-    with gdal.OpenEx(str(path)) as dataset:
+    with local_settings({}), gdal.OpenEx(str(path)) as dataset:
         assert {row.geometry().GetGeometryName() for row in dataset.GetLayer("violations")} == {"MULTIPOLYGON"}
 
 
