@@ -1,28 +1,67 @@
 """The public Python interface. Everything else in the package may change from release to release."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+
+from geopandas import GeoDataFrame
 
 from .core.checks.findings import Check, Finding
 from .core.errors import SitingError
 from .core.review.decisions import standing
+from .core.review.model import Review
 from .core.terms import Verdict
+from .intake.readers.frames import open_frames
+from .report import schema
+from .report.contents import map_layers
 from .report.review_file import read_review as _read
 from .report.stamp import REVIEW_FILE
+from .report.tables import with_crs
 from .workflow.batch import review_all
 from .workflow.deciding import decide
 from .workflow.options import Options
+from .workflow.reviewing import review_opened
+from .workflow.session import open_session
 
-__all__ = ["Options", "Result", "SitingError", "accept", "read_review", "review"]
+__all__ = ["Options", "Result", "SitingError", "accept", "check", "read_review", "review"]
 
 
 @dataclass(frozen=True)
 class Result:
+    """A review, as its decisions leave it. `review_file` is None where nothing was written."""
+
     submittal: str
     verdict: str
     findings: list[Finding]
     checks: list[Check]
-    review_file: Path
+    review_file: Path | None
+    _review: Review = field(repr=False, compare=False)
+
+    @cached_property
+    def violations(self) -> GeoDataFrame:
+        """The offending part of each subject, with the clause, the figures and the remedy."""
+        return self._layer(schema.VIOLATIONS)
+
+    @cached_property
+    def advisories(self) -> GeoDataFrame:
+        """The findings that need review, carry a condition, or are exempt or accepted."""
+        return self._layer(schema.ADVISORIES)
+
+    @cached_property
+    def protective_areas(self) -> GeoDataFrame:
+        """The protective area of each water near the plan."""
+        return self._layer(schema.PROTECTIVE_AREAS)
+
+    def _layer(self, table: schema.Table) -> GeoDataFrame:
+        # Made only when asked for: a frame with a CRS is not safe on every thread of QGIS.
+        return with_crs(table, map_layers(self._review)[table], self._review.frame)
+
+
+def check(layers: Mapping[str, GeoDataFrame], options: Options) -> Result:
+    """Review layers that are in memory, and write nothing. Each key is a role, or another name for a layer."""
+    with open_session(options) as session:
+        return _result(review_opened(session, open_frames(layers, session.given.mapping), ""), None)
 
 
 def review(submittal: str | Path, out: str | Path, options: Options) -> Result:
@@ -35,11 +74,15 @@ def review(submittal: str | Path, out: str | Path, options: Options) -> Result:
 
 def read_review(review_file: str | Path) -> Result:
     """A review file, as its decisions leave it."""
-    shown = standing(_read(Path(review_file)))
-    return Result(shown.name, shown.verdict, shown.findings, shown.checks, Path(review_file))
+    return _result(_read(Path(review_file)), Path(review_file))
 
 
 def accept(review_file: str | Path, finding_id: str, reason: str, decided_by: str) -> Result:
     """Accept a violation or a review finding. The verdict and the report follow."""
     decide(Path(review_file), [finding_id], reason, decided_by)
     return read_review(review_file)
+
+
+def _result(review: Review, review_file: Path | None) -> Result:
+    shown = standing(review)
+    return Result(shown.name, shown.verdict, shown.findings, shown.checks, review_file, shown)

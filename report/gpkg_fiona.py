@@ -4,11 +4,10 @@ from pathlib import Path
 from typing import Any
 
 import fiona
-from shapely import MultiPolygon, Polygon
 
 from ..core.site.frame import Frame
 from .schema import AREA, BOOLEAN, INTEGER, LINE, MIXED, POINT, REAL, TEXT, Table
-from .tables import Layers, batches
+from .tables import Layers, as_multiple, batches
 
 SHAPE_TYPES = {AREA: "MultiPolygon", LINE: "MultiLineString", POINT: "MultiPoint", MIXED: "Unknown", None: "None"}
 FIELD_TYPES = {TEXT: str, REAL: float, INTEGER: int, BOOLEAN: bool}
@@ -29,7 +28,7 @@ def write_layers(path: Path, frame: Frame, layers: Layers, settings: dict[str, s
 
 
 def _feature(table: Table, cells: list[Any], shape: Any) -> Any:
-    shape = MultiPolygon([shape]) if isinstance(shape, Polygon) else shape
+    shape = as_multiple(shape)
     properties = {
         column.name: None if cell is None else FIELD_TYPES[column.kind](cell)
         for column, cell in zip(table.columns, cells, strict=True)

@@ -15,7 +15,7 @@ import shapely
 from geopandas import GeoDataFrame
 from pandas import DataFrame
 
-from ..core.geometry.arrays import Geometries, geometries
+from ..core.geometry.arrays import Geometries, Geometry, geometries
 from ..core.geometry.buffers import as_areas
 from ..core.progress import checkpoint
 from ..core.site.frame import Frame
@@ -72,6 +72,11 @@ def stored_shapes(table: Table, rows: DataFrame, frame: Frame) -> Geometries:
     return shapes if frame.ft_per_unit == 1 else shapely.transform(shapes, lambda xy: xy / frame.ft_per_unit)
 
 
+def as_multiple(shape: Geometry | None) -> Geometry | None:
+    """A layer of areas holds one type, so a lone polygon is stored as a MultiPolygon."""
+    return shapely.MultiPolygon([shape]) if isinstance(shape, shapely.Polygon) else shape
+
+
 def batches(table: Table, rows: DataFrame, frame: Frame) -> Iterator[tuple[list[list[Any]], Geometries]]:
     """Cells and stored shapes, some at a time, so that a county's WKB is never all in memory."""
     for start in range(0, len(rows), BATCH):
@@ -86,4 +91,5 @@ def with_crs(table: Table, rows: DataFrame, frame: Frame) -> GeoDataFrame:
     for column in table.columns:
         if column.kind == TEXT:
             typed[column.name] = typed[column.name].map(str, na_action="ignore")
-    return GeoDataFrame(typed, geometry=stored_shapes(table, rows, frame), crs=frame.authority or frame.wkt)
+    shapes = geometries(map(as_multiple, stored_shapes(table, rows, frame)))
+    return GeoDataFrame(typed, geometry=shapes, crs=frame.authority or frame.wkt)

@@ -1,9 +1,9 @@
 """Review submittals, each apart from the others and from the program that asked."""
 
-import queue
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from contextlib import ExitStack
 from pathlib import Path
 
 from ..core.errors import SitingError
@@ -37,42 +37,37 @@ def review_all(
                 f"The results would be written into {path}, which is an input. Choose another output folder."
             )
     names = output_names(paths, out)
-    waiting = list(range(len(paths)))[::-1]
-    events: queue.SimpleQueue[tuple[int, Outcome | tuple[float, str]]] = queue.SimpleQueue()
-    stop, lock = threading.Event(), threading.Lock()
+    stop, own = threading.Event(), threading.local()
+    # How far each submittal has got, and the step that was last heard of.
+    shares, latest = [0.0] * len(paths), ""
 
-    def work() -> None:
-        with Worker(options, stop.is_set) as worker:
-            while not stop.is_set():
-                with lock:
-                    if not waiting:
-                        return
-                    at = waiting.pop()
-                report = lambda fraction, text, at=at: events.put((at, (fraction, text)))  # noqa: E731
-                events.put((at, _review(worker, paths[at], names[at], out, inbox, report)))
+    def start_worker() -> None:
+        own.worker = workers.enter_context(Worker(options, stop.is_set))
 
-    outcomes: dict[int, Outcome] = {}
-    done = [0.0] * len(paths)
-    with ThreadPoolExecutor(max(jobs, 1)) as pool:
-        threads = [pool.submit(work) for _ in range(min(max(jobs, 1), len(paths)))]
+    def work(at: int) -> Outcome:
+        def progress(share: float, text: str) -> None:
+            nonlocal latest
+            shares[at], latest = share, text if len(paths) == 1 else f"{names[at]}: {text}"
+
+        outcome = _review(own.worker, paths[at], names[at], out, inbox, progress)
+        shares[at] = 1.0
+        return outcome
+
+    with ExitStack() as workers, ThreadPoolExecutor(max(jobs, 1), initializer=start_worker) as pool:
+        places = {pool.submit(work, at): at for at in range(len(paths))}
+        pending, said = set(places), ""
         try:
-            while len(outcomes) < len(paths):
+            while pending:
                 checkpoint()
-                try:
-                    at, event = events.get(timeout=0.1)
-                except queue.Empty:
-                    for thread in filter(lambda thread: thread.done(), threads):
-                        thread.result()
-                    continue
-                if isinstance(event, Outcome):
-                    outcomes[at], done[at] = event, 1.0
-                    finished(event)
-                else:
-                    done[at] = event[0]
-                    step(sum(done) / len(paths), event[1] if len(paths) == 1 else f"{names[at]}: {event[1]}")
+                done, pending = wait(pending, 0.05, FIRST_COMPLETED)
+                if latest != said:
+                    step(sum(shares) / len(paths), said := latest)
+                for future in sorted(done, key=places.__getitem__):
+                    finished(future.result())
         finally:
             stop.set()
-    return [outcomes[at] for at in range(len(paths))]
+            pool.shutdown(cancel_futures=True)
+    return [future.result() for future in places]
 
 
 def _review(

@@ -130,11 +130,10 @@ class Worker:
         """Where no interpreter can be found the work is still done, without the protection."""
         from .worker import JobRunner
 
-        runner = JobRunner(self._stack)
-
         def ask(job: dict[str, Any], progress: Progress) -> dict[str, Any]:
-            with watched(progress, None if self._cancelled is is_cancelled else self._cancelled):
-                return runner.answer(job)
+            # All is opened anew for each job, so that no pyproj object outlives this thread.
+            with ExitStack() as stack, watched(progress, None if self._cancelled is is_cancelled else self._cancelled):
+                return JobRunner(stack).answer(job)
 
         return ask
 

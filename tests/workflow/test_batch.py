@@ -96,7 +96,7 @@ def test_a_crash_costs_one_submittal_and_no_earlier_result(tmp_path):
     paths = [Path(shutil.copyfile(EXAMPLE, tmp_path / "a.gpkg")), plan(tmp_path / "b.gpkg")]
     review_all(paths[:1], tmp_path / "out", KOHLER)
     before = (tmp_path / "out/a/review.gpkg").read_bytes()
-    with watched(lambda _, text: kill_our_workers(signal.SIGSEGV) if text.startswith("a: Opening") else None, None):
+    with watched(lambda _, text: kill_our_workers(signal.SIGSEGV) if text.startswith("a: ") else None, None):
         outcomes = review_all(paths, tmp_path / "out", KOHLER)
     assert [outcome.verdict for outcome in outcomes] == ["error", "fail"]
     assert "crashed while reading a.gpkg" in outcomes[0].message

@@ -58,4 +58,4 @@ def test_a_version_1_rule_set_and_mapping():
 
 
 def test_the_public_names():
-    assert api.__all__ == ["Options", "Result", "SitingError", "accept", "read_review", "review"]
+    assert api.__all__ == ["Options", "Result", "SitingError", "accept", "check", "read_review", "review"]
