@@ -36,7 +36,7 @@ mutate: env
 	$(RUN) python tools/mutate.py $(ARGS)
 
 reference: env
-	$(RUN) python tools/algorithm_reference.py > docs/algorithms.md
+	$(RUN) python tools/reference.py docs
 
 env: $(ENV) .env/dwg/.ready
 

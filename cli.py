@@ -8,8 +8,9 @@ import sys
 import textwrap
 import traceback
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from .core.errors import SitingError
 from .core.terms import Verdict
@@ -21,9 +22,22 @@ from .report.summary import Outcome, write_summary
 from .version import VERSION
 from .workflow.batch import inspect_apart, review_all
 from .workflow.naming import submittals_in
-from .workflow.options import Options, split_roles
+from .workflow.options import OPTIONS, Options, Takes, public_name, split_roles
 
 EXIT_STATUS = {Verdict.ERROR: 2, Verdict.FAIL: 1, Verdict.REVIEW: 3}
+FLAGS: dict[Takes, dict[str, Any]] = {
+    Takes.RULE_SET: {"metavar": "NAME|FILE", "required": True},
+    Takes.FILE: {"metavar": "FILE"},
+    Takes.PATHS: {"metavar": "PATH", "action": "append"},
+    Takes.RASTER: {"metavar": "RASTER"},
+    Takes.CRS: {},
+    Takes.ROLES: {"metavar": "ROLE,...", "action": "append"},
+    Takes.BEARING: {"metavar": "DEG", "type": float},
+    Takes.CHOICE: {},
+    Takes.DATE: {"metavar": "YYYY-MM-DD"},
+    Takes.TEXT: {"metavar": "TEXT"},
+    Takes.SWITCH: {"action": "store_false"},
+}
 
 
 def parser() -> argparse.ArgumentParser:
@@ -43,31 +57,27 @@ def parser() -> argparse.ArgumentParser:
     inspect.add_argument("submittal", type=Path, metavar="SUBMITTAL")
     inspect.add_argument("--write-mapping", type=Path, metavar="FILE", help="write a mapping file to edit")
     for command in (review, batch):
-        add = command.add_argument
-        add("--rules", required=True, metavar="NAME|FILE", help="kohler, wilson, nr151, or a rule-set file")
-        add("--out", required=True, type=Path, metavar="DIR", help="where the results go")
-        add(
-            "--reference",
-            action="append",
-            default=[],
-            metavar="PATH",
-            help="the office's waters, wells and so on; repeatable",
-        )
-        add("--none-of", action="append", default=[], metavar="ROLE,...", help="state that there are none of these")
-        add("--flow-azimuth", type=float, metavar="DEG", help="where groundwater goes, clockwise from true north")
-        add("--water-table", metavar="RASTER", help="groundwater elevations")
-        add("--dem", metavar="RASTER", help="ground elevations, to find the top of the channel")
-        add("--z-unit", choices=("ft", "m"), help="the unit of heights, for a raster that does not state one")
-        add("--decisions", metavar="REVIEW.gpkg", help="carry the acceptances of an earlier review")
-        add("--received", metavar="YYYY-MM-DD", help="when the application came, for the decision deadline")
-        add("--information-added", metavar="YYYY-MM-DD", help="when added information came")
-        add("--office", default="", metavar="NAME", help="the office's name, for the report")
-        add("--logo", metavar="IMAGE", help="the office's logo, PNG or JPEG")
-        add("--no-report", action="store_true", help="write only the review file")
-    for command in (review, batch, inspect):
-        command.add_argument("--mapping", metavar="FILE", help="what layers, fields and values mean")
-        command.add_argument("--crs", help="the coordinate system of layers that state none, such as EPSG:7614")
+        command.add_argument("--out", required=True, type=Path, metavar="DIR", help="where the results go")
+        add_options(command, OPTIONS)
+    add_options(inspect, [name for name, option in OPTIONS.items() if option.for_inspect], rules="nr151")
     return top
+
+
+def add_options(command: argparse.ArgumentParser, names: Iterable[str], **defaults: Any) -> None:
+    for name in names:
+        option, flag = OPTIONS[name], f"--{public_name(name).replace('_', '-')}"
+        how: dict[str, Any] = FLAGS[option.takes] | {"dest": name, "help": option.help.replace("%", "%%")}
+        how |= {"choices": option.choices} if option.choices else {}
+        how |= {"required": False} if name in defaults else {}
+        command.add_argument(flag, default=defaults.get(name, argparse.SUPPRESS), **how)
+
+
+def options_of(given: argparse.Namespace) -> Options:
+    named = {name: value for name, value in vars(given).items() if name in OPTIONS}
+    for name, value in named.items():
+        if isinstance(value, list):
+            named[name] = split_roles(",".join(value)) if OPTIONS[name].takes is Takes.ROLES else tuple(value)
+    return Options(**named)
 
 
 def _at_least_one(text: str) -> int:
@@ -87,6 +97,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _say(f"Error: {error}", to_stderr=True)
     except OSError as error:
         _say(f"Error: {error}. Check the path and your permissions.", to_stderr=True)
+    except ImportError as error:
+        _say(f"Error: a library is missing ({error}). Install the packages in requirements.txt.", to_stderr=True)
     except KeyboardInterrupt:
         _say("Stopped. The results that were finished are whole.", to_stderr=True)
     except Exception:  # left to Python, a crash would exit with 1, which means a fail
@@ -107,9 +119,7 @@ def _say(text: str, indent: int = 0, to_stderr: bool = False) -> None:
 
 
 def _review(given: argparse.Namespace) -> int:
-    named = {name: value for name, value in vars(given).items() if name in Options.__dataclass_fields__}
-    named |= {"reference": tuple(given.reference), "none_of": split_roles(",".join(given.none_of))}
-    options = Options(**named, report=not given.no_report)
+    options = options_of(given)
     inbox = given.command == "batch"
     paths = submittals_in(given.folder, given.out) if inbox else given.submittals
 
@@ -134,8 +144,7 @@ def _review(given: argparse.Namespace) -> int:
 
 
 def _inspect(given: argparse.Namespace) -> int:
-    # What is understood does not depend on the rule set.
-    inspection = inspect_apart(given.submittal, Options(rules="nr151", mapping=given.mapping, crs=given.crs))
+    inspection = inspect_apart(given.submittal, options_of(given))
     _say(as_text(inspection))
     if target := given.write_mapping:
         if target.exists():

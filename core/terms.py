@@ -20,10 +20,31 @@ class Role(StrEnum):
         return self.replace("_", " ")
 
 
+class OwnLayer(str):
+    """The role of a layer of the town's own, which a setback in its rule set names."""
+
+    @property
+    def label(self) -> str:
+        return self.replace("_", " ")
+
+
+AnyRole = Role | OwnLayer
+
+
+def as_role(word: str) -> AnyRole:
+    word = word.strip().lower().replace(" ", "_")
+    return Role(word) if word in tuple(Role) else OwnLayer(word)
+
+
 # What a plan is held against, and so what an office keeps as reference data.
 CONSTRAINTS = (Role.WATERS, Role.WELLS, Role.CONDUITS, Role.CONTAMINATION)
 # What the applicant proposes.
 PLAN_ROLES = (Role.SITE, Role.DISTURBANCE, Role.IMPERVIOUS, Role.INFILTRATION)
+
+
+def is_constraint(role: str | None) -> bool:
+    """A town's own layer is one too."""
+    return role is not None and (role in CONSTRAINTS or role not in tuple(Role))
 
 
 class Status(StrEnum):
@@ -50,33 +71,5 @@ class Verdict(StrEnum):
     PASS = "pass"  # nosec B105
     EXEMPT = "exempt"
 
-
-RULE_TITLES = {
-    "applicability": "Whether the chapter applies",
-    "protective_area": "Protective area",
-    "vegetative_cover": "Vegetative cover",
-    "conduit": "Direct conduit to groundwater",
-    "well_as_conduit": "Well as a direct conduit",
-    "community_well": "Community well",
-    "private_well": "Private or non-community well",
-    "contamination": "Contaminated soil",
-    "source_area": "Barred source area",
-    "separation": "Separation from groundwater and bedrock",
-    "filtering_layer": "Filtering layer",
-    "pretreatment": "Pretreatment",
-    "low_permeability": "Low permeability",
-    "input": "Input that was not understood",
-}
-PROTECTIVE_RULES = ("protective_area", "vegetative_cover")
-LOCATION_BANS = ("conduit", "well_as_conduit", "community_well", "private_well", "contamination")
-INFILTRATION_RULES = (
-    *LOCATION_BANS,
-    "source_area",
-    "separation",
-    "filtering_layer",
-    "pretreatment",
-    "low_permeability",
-)
-ALL_RULES = PROTECTIVE_RULES + INFILTRATION_RULES
 
 SQFT_PER_ACRE = 43_560

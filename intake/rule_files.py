@@ -1,4 +1,4 @@
-"""Rule sets from TOML. The classes of `core.rules` are the schema."""
+"""Rule sets from TOML. The classes of `core.ordinance`, and each rule's clause type, are the schema."""
 
 import math
 from dataclasses import MISSING, fields, is_dataclass, replace
@@ -8,7 +8,10 @@ from pathlib import Path
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from ..core.errors import SitingError
-from ..core.ordinance.rule_set import RuleSet
+from ..core.ordinance.rule_set import RuleSet, Setback, Where
+from ..core.site.roles import fact_fields
+from ..core.terms import Role
+from .schema.vocabulary import words
 from .text_files import RESOURCES, nearest, read_toml
 
 FORMAT_VERSION = 1
@@ -40,7 +43,7 @@ def _locate(name: str, folder: Path, asked_by: str) -> Path:
 def _load(path: Path, floors_above: tuple[Path, ...]) -> RuleSet:
     table = _merged(path, ())
     floor = table.pop("floor", None)
-    rules: RuleSet = _build(RuleSet, table, path, "", complete=True)
+    rules = _rule_set(table, path)
     less = rules.protective_area.widths.less_susceptible
     if less.min_ft > less.max_ft:
         raise SitingError(f"{path}: protective_area.widths.less_susceptible has min_ft above max_ft. Correct one.")
@@ -56,6 +59,46 @@ def _load(path: Path, floors_above: tuple[Path, ...]) -> RuleSet:
     return replace(rules, floor=_load(floor, (path,)))
 
 
+def _rule_tables() -> dict[str, Any]:
+    """The rules by the names of their tables."""
+    # The checks bring in NumPy and shapely, which must wait until QGIS has started.
+    from ..core.checks.registry import BUILT_IN
+
+    return {rule.id: rule for rule in BUILT_IN}
+
+
+def _rule_set(table: dict[str, Any], path: Path) -> RuleSet:
+    values = _values(RuleSet, table, path, "", complete=True)
+    for name, rule in _rule_tables().items():
+        if values.setdefault(name, rule.default) is None:
+            raise _missing(path, name)
+    setbacks = values.get("setbacks", ())
+    clauses = {name: values[name] for name in ("applicability", *_rule_tables())} | {own.id: own for own in setbacks}
+    for setback in setbacks:
+        _check_setback(setback, path)
+    shared = {entry.name for entry in fields(RuleSet)}
+    return RuleSet(**{name: value for name, value in values.items() if name in shared}, clauses=clauses)
+
+
+def _check_setback(setback: Setback, path: Path) -> None:
+    place = f"{path}: the setback “{setback.id}”"
+    if not setback.id.strip() or setback.id in ("applicability", "input", *_rule_tables()):
+        raise SitingError(f"{place} has no id, or that of a rule of ours. Give it an id of its own.")
+    if not setback.cite.strip():
+        raise SitingError(f"{place} has no cite. Give the clause that its findings should cite.")
+    for side, (role, where) in zip(("subject", "source"), setback.sides, strict=True):
+        if not words(role):
+            raise SitingError(f"{place} has no {side}. Give a role, or the name of a layer of your own.")
+        known = {name: field for name, field in fact_fields(role).items() if field.choices}
+        for name, values in where.items() if isinstance(role, Role) else ():
+            if name not in known:
+                cure = nearest(name, known) if known else "It has none."
+                raise SitingError(f"{place}: {side}_where.{name} is no field of {role} with a list of values. {cure}")
+            for value in sorted(set(values) - set(known[name].choices)):
+                cure = nearest(value, known[name].choices)
+                raise SitingError(f"{place}: {side}_where.{name} cannot be “{value}”. {cure}")
+
+
 def _merged(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
     if path in children:
         raise SitingError(f"{path}: “extends” leads back to this file. Extend another rule set.")
@@ -66,10 +109,15 @@ def _merged(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
             name = _build(str, table.pop(key), path, key)
             links[key] = _locate(name, path.parent, f"{path}: {key} = ") if name else None
     # Checked alone first, so that an error names the file that holds it.
-    _build(RuleSet, table, path, "")
+    ids = [setback.id for setback in _values(RuleSet, table, path, "", complete=False).get("setbacks", ())]
+    if repeated := [name for name in ids if ids.count(name) > 1]:
+        raise SitingError(f"{path}: two setbacks have the id “{repeated[0]}”. Give each its own.")
     parent = links.pop("extends", None)
     inherited = _merged(parent, (*children, path)) if parent else {}
     name = table.get("name", path.stem)
+    # Any other list replaces its parent's. That would drop an inherited rule without a word.
+    kept = [setback for setback in inherited.get("setbacks", ()) if setback["id"] not in ids]
+    table["setbacks"] = kept + table.get("setbacks", [])
     return _overlaid(inherited, {"name": name, "title": name} | table) | links
 
 
@@ -90,10 +138,13 @@ def _build(kind: Any, value: Any, path: Path, key: str, complete: bool = False) 
         return SitingError(f"{path}: {key} is {value!r}, but must be {expected}.")
 
     origin, arguments = get_origin(kind), get_args(kind)
+    if kind == Where and isinstance(value, dict):
+        return {name: _wanted_values(own, path, f"{key}.{name}") for name, own in value.items()}
     if is_dataclass(kind) or origin is dict:
         if not isinstance(value, dict):
             raise wrong("a table")
-        return _table(kind, value, path, f"{key}." if key else "", complete)
+        values = _values(kind, value, path, f"{key}.", complete)
+        return kind(**values) if complete and origin is not dict else values
     if origin is tuple:
         if not isinstance(value, list):
             raise wrong("a list")
@@ -114,20 +165,32 @@ def _build(kind: Any, value: Any, path: Path, key: str, complete: bool = False) 
     return value
 
 
-def _table(kind: Any, table: dict[str, Any], path: Path, prefix: str, complete: bool) -> Any:
+def _wanted_values(given: Any, path: Path, key: str) -> tuple[str, ...]:
+    values = given if isinstance(given, list) else [given]
+    if not values or not all(isinstance(value, str | int) for value in values):
+        raise SitingError(f"{path}: {key} is {given!r}, but must be a value or a list of values.")
+    return tuple(("yes" if value else "no") if isinstance(value, bool) else str(value) for value in values)
+
+
+def _missing(path: Path, key: str) -> SitingError:
+    cure = "Give it." if key.startswith("setbacks.") else 'Give it, or start with extends = "nr151".'
+    return SitingError(f"{path}: “{key}” is missing. {cure}")
+
+
+def _values(kind: Any, table: dict[str, Any], path: Path, prefix: str, complete: bool) -> dict[str, Any]:
     if get_origin(kind) is dict:
         kinds, required = dict.fromkeys(get_args(get_args(kind)[0]), get_args(kind)[1]), []
     else:
         own = [entry for entry in fields(kind) if not entry.metadata]
         kinds = {entry.name: _hints(kind)[entry.name] for entry in own}
-        required = [entry.name for entry in own if entry.default is MISSING]
+        required = [entry.name for entry in own if entry.default is MISSING is entry.default_factory]
+    if kind is RuleSet:
+        kinds |= {name: rule.clause_type for name, rule in _rule_tables().items()}
     for name in table:
         if name not in kinds:
             known = [*kinds, *(() if prefix else ("extends", "floor", "version"))]
             raise SitingError(f"{path}: “{prefix}{name}” is not a key of a rule set. {nearest(name, known)}")
     values = {name: _build(kinds[name], value, path, prefix + name, complete) for name, value in table.items()}
-    if not complete or get_origin(kind) is dict:
-        return values
-    if lacking := [name for name in required if name not in values]:
-        raise SitingError(f'{path}: “{prefix}{lacking[0]}” is missing. Give it, or start with extends = "nr151".')
-    return kind(**values)
+    if complete and (lacking := [name for name in required if name not in values]):
+        raise _missing(path, prefix + lacking[0])
+    return values

@@ -1,6 +1,6 @@
 from typing import TYPE_CHECKING
 
-from ..core.terms import INFILTRATION_RULES
+from ..core.terms import Role
 from .layered import FINDING_SINKS, LayerAlgorithm
 from .parameters import READING, RULE_CHOICE
 
@@ -29,4 +29,4 @@ class CheckInfiltration(LayerAlgorithm):
     def answer(self, loaded: "LoadedSite") -> "LayerResults":
         from ..workflow import partial
 
-        return partial.check(loaded, INFILTRATION_RULES)
+        return partial.check(loaded, lambda rule: rule.subject is Role.INFILTRATION)

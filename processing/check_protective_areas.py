@@ -1,6 +1,5 @@
 from typing import TYPE_CHECKING
 
-from ..core.terms import PROTECTIVE_RULES
 from .layered import FINDING_SINKS, LayerAlgorithm
 from .parameters import READING, RULE_CHOICE, WATER_LAYERS
 
@@ -27,4 +26,4 @@ class CheckProtectiveAreas(LayerAlgorithm):
     def answer(self, loaded: "LoadedSite") -> "LayerResults":
         from ..workflow import partial
 
-        return partial.check(loaded, PROTECTIVE_RULES)
+        return partial.check(loaded, lambda rule: rule.protective)

@@ -1,4 +1,4 @@
-"""Every input parameter, defined once, with its help."""
+"""Every input parameter. Those of roles and options follow from their own tables."""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,12 +18,16 @@ from qgis.core import (
     QgsProcessingParameterString,
 )
 
+from ..core.site.roles import ROLES, fact_fields
 from ..core.terms import Role
 from ..qgis_io.settings import load_office
 from ..report.schema import Table
+from ..workflow.options import OPTIONS, REVIEWS, TOML, Takes, public_name
 
 Kind = Qgis.ProcessingSourceType
 Maker = Callable[..., Any]
+# How a parameter is made, its title and its help.
+Input = tuple[Maker, str, str]
 
 # The role of each layer parameter, and what it says of every feature in it.
 LAYER_ROLES: dict[str, tuple[Role, dict[str, str]]] = {
@@ -34,26 +38,16 @@ LAYER_ROLES: dict[str, tuple[Role, dict[str, str]]] = {
 WATER_LAYERS = ("WATERS", "WETLANDS", "ORW_ERW")
 RULE_CHOICE = ("RULES", "RULES_FILE")
 READING = ("MAPPING", "CRS")
-LETTER = ("DECISIONS", "RECEIVED", "INFORMATION_ADDED", "OFFICE", "LOGO", "NO_REPORT")
-SUBMITTAL_OPTIONS = (
-    *RULE_CHOICE,
-    "REFERENCE",
-    "NONE_OF",
-    "FLOW_AZIMUTH",
-    "WATER_TABLE",
-    "DEM",
-    "Z_UNIT",
-    *READING,
-    *LETTER,
-)
-ADVANCED = ("RULES_FILE", "Z_UNIT", "TEMPLATE", *READING, *LETTER)
+OPTION_NAMES = {public_name(name).upper(): name for name in OPTIONS}
+SUBMITTAL_OPTIONS = (*RULE_CHOICE, *(name for name in OPTION_NAMES if name not in RULE_CHOICE))
+ADVANCED = ("RULES_FILE", "TEMPLATE", *(name for name, own in OPTION_NAMES.items() if OPTIONS[own].advanced))
 
 several = partial(QgsProcessingParameterMultipleLayers, layerType=Kind.VectorAnyGeometry)
 one = partial(QgsProcessingParameterFeatureSource, types=[Kind.VectorAnyGeometry])
 polygons = partial(QgsProcessingParameterFeatureSource, types=[Kind.VectorPolygon])
 folder = partial(QgsProcessingParameterFile, behavior=Qgis.ProcessingFileParameterBehavior.Folder)
-toml = partial(QgsProcessingParameterFile, fileFilter="TOML files (*.toml);;All files (*)")
-review = partial(QgsProcessingParameterFile, fileFilter="Review files (*.gpkg);;All files (*)")
+toml = partial(QgsProcessingParameterFile, fileFilter=f"{TOML};;All files (*)")
+review = partial(QgsProcessingParameterFile, fileFilter=f"{REVIEWS};;All files (*)")
 text, raster, file = QgsProcessingParameterString, QgsProcessingParameterRasterLayer, QgsProcessingParameterFile
 
 
@@ -72,30 +66,32 @@ def _saved(maker: Maker, setting: str) -> Maker:
     return make
 
 
-INPUTS: dict[str, tuple[Maker, str, str]] = {
-    "SITE": (
-        polygons,
-        "Site boundary",
-        "The site. Fields: dev_type, land_use, post_2004, exemption, none_of, flow_az. Without it the chapter "
-        "applies and no exemption is earned.",
-    ),
-    "DISTURBANCE": (
-        polygons,
-        "Limit of disturbance",
-        "Ground that is disturbed. Without it the whole site is taken to be.",
-    ),
-    "IMPERVIOUS": (
-        several,
-        "Impervious surfaces",
-        "Roofs, parking, roads and other polygons. Fields: surface, tier, drains_to, connected, existing, exemption.",
-    ),
-    "WATERS": (
-        several,
-        "Waters",
-        "Streams, lakes, wetlands and channels, as polygons, lines or points. Fields: type, class, channel_ft, "
-        "avg_wid_ft, drain_ac, enclosed, filled, surveyed; or the codes of NHD, 3DHP, NWI and Wisconsin DNR "
-        "data. Give at least one layer of waters here or below.",
-    ),
+def _layer_input(role: Role) -> Input:
+    info, names = ROLES[role], ", ".join(fact_fields(role))
+    maker = several if info.several_layers else polygons if info.areas_only else one
+    return maker, info.title, f"{info.help} Fields: {names}." if names else info.help
+
+
+def _option_input(name: str) -> Input:
+    option = OPTIONS[name]
+    makers: dict[Takes, Maker] = {
+        Takes.FILE: partial(file, fileFilter=option.file_filter and f"{option.file_filter};;All files (*)"),
+        Takes.PATHS: partial(QgsProcessingParameterMultipleLayers, layerType=Kind.File),
+        Takes.RASTER: raster,
+        Takes.CRS: QgsProcessingParameterCrs,
+        Takes.BEARING: partial(
+            QgsProcessingParameterNumber, type=Qgis.ProcessingNumberParameterType.Double, minValue=-360, maxValue=360
+        ),
+        Takes.CHOICE: partial(QgsProcessingParameterEnum, options=list(option.choices), usesStaticStrings=True),
+        Takes.SWITCH: partial(QgsProcessingParameterBoolean, defaultValue=False),
+    }
+    maker = makers.get(option.takes, text)
+    return _saved(maker, option.saved_as) if option.saved_as else maker, option.title, option.help
+
+
+INPUTS: dict[str, Input] = {
+    **{role.upper(): _layer_input(role) for role in Role},
+    **{public: _option_input(name) for public, name in OPTION_NAMES.items() if public != "RULES"},
     "WETLANDS": (
         several,
         "Wetlands",
@@ -107,33 +103,6 @@ INPUTS: dict[str, tuple[Maker, str, str]] = {
         "Outstanding and exceptional resource waters",
         "The state's ORW and ERW; they need no fields. A stream or lake that runs along one takes its class, "
         "and the others are then known to be ordinary.",
-    ),
-    "INFILTRATION": (
-        one,
-        "Infiltration practices",
-        "Basins, trenches and the like. Fields: bottom_el, subsurface, regional, pretreated, engineered, "
-        "land_use, and those of a boring.",
-    ),
-    "BORINGS": (
-        one,
-        "Soil borings",
-        "Fields: gw_el, rock_el and end_el (elevations in feet, or NE), layer_ft, fines_pct, rate_inhr, texture.",
-    ),
-    "DRAINAGE_AREAS": (
-        polygons,
-        "Drainage areas",
-        "Field drains_to names the practice that each area drains to, or none.",
-    ),
-    "WELLS": (several, "Wells", "Field type: community, noncommunity, private or monitoring."),
-    "CONDUITS": (
-        one,
-        "Direct conduits to groundwater",
-        "Sinkholes, swallets, quarries, mines, tile inlets and fractured bedrock at the surface.",
-    ),
-    "CONTAMINATION": (
-        one,
-        "Contaminated soil",
-        "Polygons of contaminated soil, or points for cases whose extent is not mapped.",
     ),
     "SUBMITTAL": (
         file,
@@ -150,64 +119,6 @@ INPUTS: dict[str, tuple[Maker, str, str]] = {
         "The ordinance to check against. It starts at the choice saved in Settings ▸ Options ▸ Stormwater Siting.",
     ),
     "RULES_FILE": (toml, "Rule-set file", "A TOML rule set, used in place of the one named."),
-    "REFERENCE": (
-        _saved(partial(QgsProcessingParameterMultipleLayers, layerType=Kind.File), "reference"),
-        "Reference data",
-        "Files or folders of the office's own waters, wells, conduits and contamination. Only what lies near "
-        "the site is read.",
-    ),
-    "MAPPING": (
-        _saved(toml, "mapping"),
-        "Mapping file",
-        "A TOML file that says what layers, fields and values mean, where that cannot be guessed.",
-    ),
-    "NONE_OF": (
-        text,
-        "There are none of these",
-        "Roles, such as: wells, conduits, contamination. Their rules then pass; without this statement a rule "
-        "with no layer is not checked.",
-    ),
-    "FLOW_AZIMUTH": (
-        partial(
-            QgsProcessingParameterNumber, type=Qgis.ProcessingNumberParameterType.Double, minValue=-360, maxValue=360
-        ),
-        "Groundwater flows towards (degrees)",
-        "Clockwise from true north: 90 is east. Leave it unset if it is not known.",
-    ),
-    "WATER_TABLE": (
-        raster,
-        "Water table",
-        "Groundwater elevations. They show what is upgradient of a conduit, and can raise a doubt on separation.",
-    ),
-    "DEM": (
-        raster,
-        "Ground elevations (DEM)",
-        "Lidar with cells of 10 ft or finer. Protective areas then start at the top of the channel.",
-    ),
-    "Z_UNIT": (
-        partial(QgsProcessingParameterEnum, options=["ft", "m"], usesStaticStrings=True),
-        "Unit of raster heights",
-        "For a raster that does not state whether its heights are feet or metres.",
-    ),
-    "CRS": (
-        QgsProcessingParameterCrs,
-        "CRS of layers that state none",
-        "Used only for a layer, table, drawing or raster with no coordinate system.",
-    ),
-    "DECISIONS": (
-        review,
-        "Carry decisions from",
-        "An earlier review.gpkg of yours. Each acceptance carries over unless its finding got worse.",
-    ),
-    "RECEIVED": (text, "Date received", "YYYY-MM-DD. The report then gives the date by which silence means approval."),
-    "INFORMATION_ADDED": (text, "Date of added information", "YYYY-MM-DD. The deadline then runs from this date."),
-    "OFFICE": (_saved(text, "name"), "Office name", "Printed at the head of the report."),
-    "LOGO": (_saved(file, "logo"), "Office logo", "A PNG or JPEG image for the head of the report."),
-    "NO_REPORT": (
-        partial(QgsProcessingParameterBoolean, defaultValue=False),
-        "Write no report",
-        "Write only the review file.",
-    ),
     "JOBS": (
         partial(QgsProcessingParameterNumber, defaultValue=1, minValue=1, maxValue=64),
         "Submittals at once",

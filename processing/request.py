@@ -19,8 +19,8 @@ from ..intake.readers.archives import is_geodatabase
 from ..intake.rule_files import load_rules
 from ..intake.schema.layer_names import role_of
 from ..qgis_io.settings import load_office
-from ..workflow.options import Options, split_roles
-from .parameters import LAYER_ROLES
+from ..workflow.options import OPTIONS, Options, Takes, split_roles
+from .parameters import LAYER_ROLES, OPTION_NAMES
 
 if TYPE_CHECKING:
     from ..qgis_io.layers import LayerInputs
@@ -64,36 +64,34 @@ class Request:
         rules = self.path("RULES_FILE") or offered.get(name, name)
         loaded = load_rules(rules)
         self.feedback.pushInfo(f"Rule set: {loaded.name} ({loaded.title})")
-        algorithm, given = self.algorithm, (self.parameters, self.context)
+        given = {
+            name: self._option(public, name) for public, name in OPTION_NAMES.items() if self.value(public) is not None
+        }
+        given["rules"] = rules
+        return Options(**given)
 
-        def read(reader: Any, name: str) -> Any:
-            return None if self.value(name) is None else reader(given[0], name, given[1])
+    def _option(self, public: str, name: str) -> Any:
+        arguments = (self.parameters, public, self.context)
+        match OPTIONS[name].takes:
+            case Takes.FILE:
+                return self.path(public)
+            case Takes.PATHS:
+                items = self.value(public) if isinstance(self.value(public), list) else [self.value(public)]
+                return tuple(_dataset(item.source() if isinstance(item, QgsMapLayer) else str(item)) for item in items)
+            case Takes.RASTER:
+                return self._raster(public)
+            case Takes.CRS:
+                crs = self.algorithm.parameterAsCrs(*arguments)
+                return crs.toWkt(Qgis.CrsWktVariant.Preferred) if crs.isValid() else None
+            case Takes.ROLES:
+                return split_roles(self.text(public) or "")
+            case Takes.BEARING:
+                return self.algorithm.parameterAsDouble(*arguments)
+            case Takes.SWITCH:
+                return not self.algorithm.parameterAsBoolean(*arguments)
+        return self.text(public)
 
-        crs, reference = read(algorithm.parameterAsCrs, "CRS"), self.value("REFERENCE") or []
-        reference = reference if isinstance(reference, list) else [reference]
-        return Options(
-            rules=rules,
-            reference=tuple(
-                _dataset(item.source() if isinstance(item, QgsMapLayer) else str(item)) for item in reference
-            ),
-            mapping=self.path("MAPPING"),
-            crs=crs.toWkt(Qgis.CrsWktVariant.Preferred) if crs and crs.isValid() else None,
-            none_of=split_roles(self.text("NONE_OF") or ""),
-            flow_azimuth=read(algorithm.parameterAsDouble, "FLOW_AZIMUTH"),
-            water_table=self._raster("WATER_TABLE"),
-            dem=self._raster("DEM"),
-            z_unit=self.text("Z_UNIT"),
-            decisions=self.path("DECISIONS"),
-            report=not read(algorithm.parameterAsBoolean, "NO_REPORT"),
-            received=self.text("RECEIVED"),
-            information_added=self.text("INFORMATION_ADDED"),
-            office=self.text("OFFICE") or "",
-            logo=self.path("LOGO"),
-        )
-
-    def _raster(self, name: str) -> Path | None:
-        if self.value(name) is None:
-            return None
+    def _raster(self, name: str) -> Path:
         layer = self.algorithm.parameterAsRasterLayer(self.parameters, name, self.context)
         if layer is None or layer.providerType() != "gdal" or not Path(layer.source()).exists():
             raise SitingError(f"{name} is not a raster file that can be read. Save it as a GeoTIFF.")

@@ -1,13 +1,11 @@
 """Findings as the numbered comments of a letter."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import lru_cache
 
 from ..core.checks.findings import Finding
 from ..core.progress import cancellable
-from ..core.terms import RULE_TITLES, Status
+from ..core.terms import Status
 
 # More like findings than this are one comment, with a table.
 MOST_APART = 3
@@ -19,11 +17,6 @@ HEADINGS = {
     Status.ACCEPTED: "Accepted by the reviewer",
     Status.EXEMPT: "Exempt",
 }
-OWN_DISTANCE = re.compile(
-    r"(?<=Move it )(at least [\d,.]+ ft|more than [\d,.]+ ft away|out of the protective area)"
-    r"|(?<=Raise the bottom )at least [\d,.]+ ft"
-)
-CURE = " To clear every"
 
 
 @dataclass(frozen=True)
@@ -34,10 +27,6 @@ class Comment:
     @property
     def first(self) -> Finding:
         return self.findings[0]
-
-    @property
-    def title(self) -> str:
-        return RULE_TITLES.get(self.first.rule, self.first.rule)
 
     @property
     def items(self) -> list[tuple[str, Finding]]:
@@ -54,19 +43,14 @@ class Comment:
 
     @property
     def has_cures(self) -> bool:
-        return any(map(cure_of, self.findings))
+        return any(finding.cure for finding in self.findings)
 
     @property
     def remedy(self) -> str:
-        if len(self.findings) == 1 or not self.first.remedy:
+        if len(self.findings) == 1 or not self.first.general_remedy:
             return self.first.remedy
-        general = _general(self.first.remedy)
+        general = self.first.general_remedy
         return f"For each: {general[0].lower()}{general[1:]}"
-
-
-@lru_cache(maxsize=20_000)
-def _general(remedy: str) -> str:
-    return OWN_DISTANCE.sub("by at least its shortfall", remedy.partition(CURE)[0], count=1)
 
 
 def comments_of(findings: list[Finding]) -> list[Comment]:
@@ -75,7 +59,7 @@ def comments_of(findings: list[Finding]) -> list[Comment]:
     for finding in cancellable(findings):
         # An acceptance has its own reason, which a table would hide.
         own = finding.finding_id if finding.status is Status.ACCEPTED else ""
-        alike[finding.status, finding.rule, finding.citation, own or _general(finding.remedy)].append(finding)
+        alike[finding.status, finding.rule, finding.citation, own or finding.general_remedy].append(finding)
     groups: list[list[Finding]] = []
     for group in alike.values():
         if len(group) > MOST_APART:
@@ -87,8 +71,3 @@ def comments_of(findings: list[Finding]) -> list[Comment]:
 
 def comment_numbers(findings: list[Finding]) -> dict[str, str]:
     return {finding.finding_id: number for comment in comments_of(findings) for number, finding in comment.items}
-
-
-def cure_of(finding: Finding) -> str:
-    """The suggested move in a finding's remedy, if it has one."""
-    return finding.remedy.partition(CURE)[2].partition(", ")[2]

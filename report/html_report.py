@@ -8,9 +8,9 @@ from ..core.checks.engine import tally
 from ..core.errors import SitingError
 from ..core.review.model import Review
 from ..core.site.notes import Topic
-from ..core.terms import RULE_TITLES, Status, Verdict
+from ..core.terms import Status, Verdict
 from ..core.text import figure, listed, sentence
-from .comments import HEADINGS, comments_of, cure_of
+from .comments import HEADINGS, comments_of
 from .html_map import map_of
 from .spreadsheets import write_csv
 from .templates import template
@@ -75,9 +75,9 @@ def _unchecked(review: Review) -> dict[str, str]:
     """The rules that were not checked, by the reason."""
     rules: dict[str, list[str]] = {}
     for check in review.checks:
-        if check.status is Status.NOT_CHECKED:
-            reason = sentence(check.reason.rpartition("Not checked: ")[2])
-            rules.setdefault(reason, []).append(RULE_TITLES.get(check.rule, check.rule).lower())
+        if check.unchecked:
+            reason = sentence(check.unchecked)
+            rules.setdefault(reason, []).append(check.title.lower())
     return {reason: sentence("; ".join(titles)) for reason, titles in rules.items()}
 
 
@@ -102,10 +102,8 @@ def report_html(review: Review, for_print: bool = False) -> str:
             for topic in dict.fromkeys(n.topic for n in review.notes)
         },
         map=None if for_print else map_of(review),
-        titles=RULE_TITLES,
         most_items=MOST_ITEMS,
         figure=figure,
-        cure_of=cure_of,
     )
 
 

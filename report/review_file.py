@@ -20,6 +20,7 @@ from ..core.terms import Status
 from . import schema
 from .contents import map_layers
 from .geopackage import read_table, write_geopackage
+from .migrations import from_version_2
 from .stamp import FORMAT_VERSION, read_about, reading
 from .tables import records_of, rows_of
 
@@ -45,6 +46,7 @@ def write_review(review: Review, path: Path) -> None:
     undecided = {
         "findings": {f.finding_id: [f.status, f.message, f.remedy] for f in review.findings if id(f) not in unchanged},
         "checks": [astuple(check) for check in review.checks],
+        "remedies": {f.finding_id: [f.general_remedy, f.cure] for f in review.findings},
     }
     about = review.about | {
         "format_version": str(FORMAT_VERSION),
@@ -54,6 +56,7 @@ def write_review(review: Review, path: Path) -> None:
         "rule_title": review.rule_title,
         "frame": json.dumps(asdict(review.frame)),
         "undecided": json.dumps(undecided),
+        "surroundings_ft": str(review.surroundings_ft),
         "withdrawn": json.dumps(sorted(review.withdrawn)),
     }
     layers = map_layers(shown)
@@ -86,7 +89,7 @@ def _read(path: Path) -> Review:
     about = read_about(path)
     frame, undecided = Frame(**json.loads(about.pop("frame"))), json.loads(about.pop("undecided"))
     withdrawn = set(map(tuple, json.loads(about.pop("withdrawn", "[]"))))  # version 1 kept none
-    del about["format_version"]
+    version, surroundings_ft = int(about.pop("format_version")), about.pop("surroundings_ft", Review.surroundings_ft)
     with reading(path) as db:
         layers = {table: read_table(db, table, frame) for table in schema.REVIEW_TABLES}
 
@@ -98,20 +101,25 @@ def _read(path: Path) -> Review:
     findings = records(Finding, schema.VIOLATIONS, schema.ADVISORIES)
     for at, finding in enumerate(findings):
         finding.dimension = lines.get(finding.finding_id)
+        finding.general_remedy, finding.cure = undecided.get("remedies", {}).get(finding.finding_id, ("", ""))
         if before := undecided["findings"].get(finding.finding_id):
             findings[at] = replace(finding, status=Status(before[0]), message=before[1], remedy=before[2])
     drawn = [shapely.from_wkt(text) for text in layers[schema.DECISIONS]["dimension"]]
     decided = records(Finding, schema.DECISIONS, dimension=drawn)
-    return Review(
+    review = Review(
         about["submittal"],
         frame,
         about["rule_set"],
         about["rule_title"],
         in_order(findings),
-        [Check(rule, Status(status), reason, cite) for rule, status, reason, cite in undecided["checks"]],
+        [Check(rule, Status(status), *rest) for rule, status, *rest in undecided["checks"]],
         plan=records(PlanFeature, schema.PLAN_AREAS, schema.PLAN_LINES, schema.PLAN_POINTS),
         decisions=records(Decision, schema.DECISIONS, finding=decided),
         withdrawn=withdrawn,
         about=about,
+        surroundings_ft=float(surroundings_ft),
         **{name: records(kind, table) for table, (name, kind) in LISTS.items()},
     )
+    if version < 3:
+        from_version_2(review)
+    return review

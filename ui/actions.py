@@ -83,7 +83,17 @@ def load(path: Path, earlier: Path | None = None) -> Shown:
     review = standing(read_review(path))
     numbers = comment_numbers(review.findings)
     if earlier is None:
-        return Shown(path, review, [Entry(finding, numbers[finding.finding_id]) for finding in review.findings], None)
+        return Shown(
+            path,
+            review,
+            [Entry(finding, review.title_of(finding.rule), numbers[finding.finding_id]) for finding in review.findings],
+            None,
+        )
     rows, _ = compare_files(earlier, path)
-    entries = [Entry(row.latest, numbers[row.after.finding_id] if row.after else "", row.change) for row in rows]
+    entries = [
+        Entry(
+            row.latest, review.title_of(row.latest.rule), numbers[row.after.finding_id] if row.after else "", row.change
+        )
+        for row in rows
+    ]
     return Shown(path, review, entries, earlier)

@@ -10,7 +10,7 @@ from qgis.PyQt.QtGui import QColor
 from qgis.PyQt.QtWidgets import QAbstractItemView, QPlainTextEdit, QTableView, QVBoxLayout, QWidget
 
 from ..core.checks.findings import Finding
-from ..core.terms import RANK, RULE_TITLES, Status
+from ..core.terms import RANK, Status
 from ..core.text import figure
 from ..report.comments import HEADINGS
 from .widgets import Choice, plain_label, row
@@ -30,6 +30,7 @@ ROOT = QModelIndex()
 @dataclass(frozen=True)
 class Entry:
     finding: Finding
+    title: str
     # Empty for a finding of the earlier review that is now gone.
     number: str
     change: str = ""
@@ -38,7 +39,7 @@ class Entry:
         f = self.finding
         amounts = ("" if value is None else f"{figure(value)} {f.unit}" for value in (f.measured, f.required))
         status = str(f.status) if self.number else ""
-        return (self.number, status, str(self.change), f.subject, RULE_TITLES.get(f.rule, f.rule), f.source, *amounts)
+        return (self.number, status, str(self.change), f.subject, self.title, f.source, *amounts)
 
     def sort_key(self, column: int) -> Any:
         whole, _, part = self.number.partition(".")

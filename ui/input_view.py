@@ -92,7 +92,10 @@ class InputView(QWidget):
             self.tree,
             f"{layer.name} ({layer.count:,})",
             (layer.name,),
-            Choice(ROLES, word if word in KINDS else layer.role),
+            Choice(
+                ROLES | {own: f"{own.label} (the town's own)" for own in self.mapping.own_layers},
+                word if word in KINDS else layer.role,
+            ),
             not layer.role,
         )
         about = ". ".join(filter(None, (layer.origin, layer.crs or "No coordinate system", layer.remark)))

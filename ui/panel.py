@@ -18,6 +18,7 @@ from qgis.PyQt.QtWidgets import QApplication, QProgressBar, QScrollArea, QTabWid
 
 from ..core.errors import SitingError
 from ..core.terms import OPEN, Status
+from ..intake.rule_files import load_rules
 from ..intake.schema.mapping import Mapping, load_mapping
 from ..qgis_io.layers import LayerInputs
 from ..qgis_io.pdf import export_pdf
@@ -140,11 +141,14 @@ class Panel(QgsDockWidget):
         # They stay for a file that was replaced. Another site's "Layer1" may be anything.
         now = "the project" if self.form.use_project.isChecked() else str(self.form.submittal or "")
         before, self._corrected = self._corrected, now
-        if before not in ("", now) or not any(vars(self.input.mapping).values()):
+        if before not in ("", now) or self.input.mapping.is_empty:
             self.input.mapping = Mapping()  # also if the office's file cannot be read
-            self.input.mapping = load_mapping(as_path(load_office().mapping))
+            self.input.mapping = self._mapping(as_path(load_office().mapping))
         if self.form.submittal or self.form.use_project.isChecked():
             self.inspect()
+
+    def _mapping(self, path: Path | None) -> Mapping:
+        return load_mapping(path, load_rules(self.form.rules.currentData()).own_layers)
 
     @pyqtSlot()
     def _project_closed(self) -> None:
@@ -156,7 +160,7 @@ class Panel(QgsDockWidget):
         """What to read, its name, and the options."""
         self.bar.clearWidgets()
         mapping = None
-        if any(vars(self.input.mapping).values()):
+        if not self.input.mapping.is_empty:
             mapping = Path(tempfile.mkdtemp(dir=self._scratch)) / "mapping.toml"
             mapping.write_text(self.input.mapping.toml(), encoding="utf-8")
         options = self.form.options(mapping)
@@ -176,7 +180,7 @@ class Panel(QgsDockWidget):
     @guarded
     def inspect(self) -> None:
         what, name, options = self._job()
-        options = Options(rules="nr151", mapping=options.mapping, crs=options.crs)
+        options = options.for_inspection()
         work = lambda: actions.inspect(what, name, options)  # noqa: E731
         self.jobs.start(f"Reading {name}", work, self.input.show_inspection, getattr(what, "bridge", None))
 
@@ -328,5 +332,5 @@ class Panel(QgsDockWidget):
     @guarded
     def load_mapping(self) -> None:
         if path := as_path(ask_path(self, "Load a mapping", MAPPINGS)):
-            self.input.mapping = load_mapping(path)
+            self.input.mapping = self._mapping(path)
             self.inspect()

@@ -1,61 +1,208 @@
-"""What the user asks of a review, whichever front end they ask through."""
+"""What the user asks of a review. Each option is declared here, once, for every front end.
+
+Its flag is `--its-name`, its toolbox parameter `ITS_NAME`, and any file that it names enters the review's fingerprint.
+"""
+
+# Each row is a call of `dataclasses.field`, which ruff cannot see.
+# ruff: noqa: RUF009
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import MISSING, dataclass, field, fields
 from datetime import date
+from enum import Enum, auto
 from pathlib import Path
+from typing import Any
 
 from ..core.errors import SitingError
 from ..core.terms import Role
-from ..intake.rule_files import load_rules
+from ..core.text import listed
+from ..intake.rule_files import SHIPPED, load_rules
 from ..intake.schema.mapping import load_mapping
 from ..intake.text_files import nearest
+
+
+class Takes(Enum):
+    RULE_SET = auto()
+    FILE = auto()
+    # Any number of files or folders.
+    PATHS = auto()
+    RASTER = auto()
+    CRS = auto()
+    ROLES = auto()
+    BEARING = auto()
+    CHOICE = auto()
+    DATE = auto()
+    TEXT = auto()
+    # It is on unless `--no-its-name` is given.
+    SWITCH = auto()
+
+
+@dataclass(frozen=True)
+class Option:
+    takes: Takes
+    title: str
+    help: str
+    choices: tuple[str, ...] = ()
+    # What a file dialog shows, such as "TOML files (*.toml)".
+    file_filter: str = ""
+    # What the report's list of inputs calls its file; empty if it is not listed there.
+    listed_as: str = ""
+    # The office's setting that the toolbox starts it at.
+    saved_as: str = ""
+    # The toolbox folds it away.
+    advanced: bool = False
+    # It bears on how a submittal is understood, so `inspect` takes it too.
+    for_inspect: bool = False
+
+
+def option(takes: Takes, title: str, help_text: str, default: Any = None, **details: Any) -> Any:
+    return field(default=default, metadata={"option": Option(takes, title, help_text, **details)})
+
+
+TOML, REVIEWS = "TOML files (*.toml)", "Review files (*.gpkg)"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """The command line's options, under the same names."""
 
-    rules: str | Path
-    reference: tuple[str | Path, ...] = ()
-    mapping: str | Path | None = None
-    crs: str | None = None
-    none_of: tuple[str, ...] = ()
-    flow_azimuth: float | None = None
-    water_table: str | Path | None = None
-    dem: str | Path | None = None
-    z_unit: str | None = None
-    decisions: str | Path | None = None
-    report: bool = True
-    received: str | None = None
-    information_added: str | None = None
-    office: str = ""
-    logo: str | Path | None = None
+    rules: str | Path = option(
+        Takes.RULE_SET,
+        "Rule set",
+        f"The ordinance to check against: {listed((*SHIPPED, 'a rule-set file'), joint='or')}.",
+        MISSING,
+        listed_as="rule set",
+        for_inspect=True,
+    )
+    reference: tuple[str | Path, ...] = option(
+        Takes.PATHS,
+        "Reference data",
+        "Files or folders of the office's own waters, wells, conduits and contamination. Only what lies near the site "
+        "is read.",
+        (),
+        saved_as="reference",
+    )
+    none_of: tuple[str, ...] = option(
+        Takes.ROLES,
+        "There are none of these",
+        "Roles, such as: wells, conduits, contamination. Their rules then pass; without this statement a rule with no "
+        "layer is not checked.",
+        (),
+    )
+    flow_azimuth: float | None = option(
+        Takes.BEARING,
+        "Groundwater flows towards (degrees)",
+        "Where groundwater goes, clockwise from true north: 90 is east. It overrides the site's flow_az.",
+    )
+    water_table: str | Path | None = option(
+        Takes.RASTER,
+        "Water table",
+        "Groundwater elevations. They show what is upgradient of a conduit, and can raise a doubt on separation.",
+        listed_as="water table",
+    )
+    dem: str | Path | None = option(
+        Takes.RASTER,
+        "Ground elevations (DEM)",
+        "Lidar with cells of 10 ft or finer. Protective areas then start at the top of the channel.",
+        listed_as="DEM",
+    )
+    z_unit: str | None = option(
+        Takes.CHOICE,
+        "Unit of raster heights",
+        "For a raster that does not state whether its heights are feet or metres.",
+        choices=("ft", "m"),
+        advanced=True,
+    )
+    mapping: str | Path | None = option(
+        Takes.FILE,
+        "Mapping file",
+        "A TOML file that says what layers, fields and values mean.",
+        file_filter=TOML,
+        listed_as="mapping",
+        saved_as="mapping",
+        advanced=True,
+        for_inspect=True,
+    )
+    crs: str | None = option(
+        Takes.CRS,
+        "CRS of layers that state none",
+        "The coordinate system of any layer, table, drawing or raster that states none, such as EPSG:7614.",
+        advanced=True,
+        for_inspect=True,
+    )
+    decisions: str | Path | None = option(
+        Takes.FILE,
+        "Carry decisions from",
+        "An earlier review.gpkg of yours. Each acceptance carries over unless its finding got worse.",
+        file_filter=REVIEWS,
+        advanced=True,
+    )
+    received: str | None = option(
+        Takes.DATE,
+        "Date received",
+        "When the application came, as YYYY-MM-DD. The report then gives the date by which silence means approval.",
+        advanced=True,
+    )
+    information_added: str | None = option(
+        Takes.DATE,
+        "Date of added information",
+        "When added information came, as YYYY-MM-DD. The deadline then runs from that date.",
+        advanced=True,
+    )
+    office: str = option(
+        Takes.TEXT, "Office name", "The office's name, for the head of the report.", "", saved_as="name", advanced=True
+    )
+    logo: str | Path | None = option(
+        Takes.FILE, "Office logo", "A PNG or JPEG image for the head of the report.", saved_as="logo", advanced=True
+    )
+    report: bool = option(Takes.SWITCH, "Write no report", "Write only the review file.", True, advanced=True)
+
+    def files(self) -> list[tuple[Option, Path]]:
+        """Each file that an option names by itself. A shipped rule set is none."""
+        named = [(own, getattr(self, name)) for name, own in OPTIONS.items()]
+        return [
+            (own, Path(value))
+            for own, value in named
+            if value
+            and (own.takes in (Takes.FILE, Takes.RASTER) or (own.takes is Takes.RULE_SET and Path(value).is_file()))
+        ]
 
     @property
     def paths(self) -> list[Path]:
         """Every input that the options name."""
-        named = (*self.reference, self.mapping, self.water_table, self.dem, self.decisions, self.logo)
-        return [Path(path) for path in named if path]
+        return [*map(Path, filter(None, self.reference)), *(path for _, path in self.files())]
+
+    def for_inspection(self) -> "Options":
+        return Options(**{name: getattr(self, name) for name, own in OPTIONS.items() if own.for_inspect})
+
+
+OPTIONS: dict[str, Option] = {entry.name: entry.metadata["option"] for entry in fields(Options)}
+
+
+def public_name(name: str) -> str:
+    """An option's name as a flag or a parameter has it, before dashes and capitals."""
+    return f"no_{name}" if OPTIONS[name].takes is Takes.SWITCH else name
 
 
 def check_options(options: Options) -> None:
     """Raise, before any work is done, for what would fail every submittal alike."""
-    load_rules(options.rules)
+    own_layers = load_rules(options.rules).own_layers
     for path in options.paths:
         if not path.exists():
             raise SitingError(f"{path} does not exist. Check the path.")
-    load_mapping(as_path(options.mapping))
+    load_mapping(as_path(options.mapping), own_layers)
     for role in options.none_of:
-        if role not in tuple(Role):
-            raise SitingError(f"none-of holds “{role}”, which is not a role. {nearest(role, Role)}")
+        if role not in (known := (*Role, *own_layers)):
+            raise SitingError(f"none-of holds “{role}”, which is not a role. {nearest(role, known)}")
     if options.flow_azimuth is not None and not math.isfinite(options.flow_azimuth):
         raise SitingError("The flow azimuth is not a number. Give degrees clockwise from true north.")
-    if options.z_unit not in (None, "ft", "m"):
-        raise SitingError(f"The height unit is “{options.z_unit}”. Give ft or m.")
-    as_date(options.received)
-    as_date(options.information_added)
+    for name, own in OPTIONS.items():
+        value = getattr(options, name)
+        if own.takes is Takes.DATE:
+            as_date(value)
+        elif own.choices and value not in (None, *own.choices):
+            raise SitingError(f"{own.title}: “{value}” is not a choice. Give {listed(own.choices, joint='or')}.")
 
 
 def as_path(path: str | Path | None) -> Path | None:

@@ -1,12 +1,16 @@
 """The questions that are less than a whole review. Each answers with layers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 import shapely
 
 from ..core.checks.engine import run_checks
 from ..core.checks.findings import Zone, verdict_of
 from ..core.checks.protective_area.zones import protective_areas, uncertain_areas
+from ..core.checks.registry import rules_of
+from ..core.checks.rule import Rule
 from ..core.errors import SitingError
 from ..core.geometry.arrays import Geometry
 from ..core.geometry.buffers import polygon_part
@@ -51,8 +55,8 @@ def _warnings(loaded: LoadedSite) -> list[str]:
     return [note.text for note in loaded.notes if note.topic in URGENT_TOPICS] + list(loaded.context.site.gaps)
 
 
-def check(loaded: LoadedSite, rules: tuple[str, ...]) -> LayerResults:
-    findings, checks = run_checks(loaded.context, rules)
+def check(loaded: LoadedSite, wanted: Callable[[Rule[Any]], bool]) -> LayerResults:
+    findings, checks = run_checks(loaded.context, list(filter(wanted, rules_of(loaded.context.rules))))
     layers = finding_layers(findings) | {schema.CHECKS: rows_of(schema.CHECKS, checks)}
     violations = len(layers[schema.VIOLATIONS])
     lines = [f"{row.rule}: {row.status.replace('_', ' ')}. {row.reason}" for row in checks]

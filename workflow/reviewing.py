@@ -35,7 +35,7 @@ def review_opened(session: ReviewSession, submittal: OpenedInput, name: str) -> 
         name = name or (min(site.names) if site.named.any() and site.named.all() else "Site")
         review = full_review(name, loaded.context, loaded.frame, dates)
         review.notes = loaded.notes + review.notes
-        review.inputs = loaded.inputs + _option_files(session)
+        review.inputs = loaded.inputs + [file for file in _option_files(session) if file.kind]
         review.about = {
             "product_version": VERSION,
             "reviewed_at": datetime.now().astimezone().isoformat(timespec="seconds"),
@@ -88,27 +88,18 @@ def guard_inputs(folder: Path, inputs: list[Path], options: Options) -> None:
 
 
 def _option_files(session: ReviewSession) -> list[InputFile]:
-    options = session.options
-    named = {
-        "rule set": options.rules,
-        "mapping": options.mapping,
-        "DEM": options.dem,
-        "water table": options.water_table,
-    }
+    """The files that the options name, each with the kind that the report lists it as, if it does."""
     return [
-        replace(file, kind=kind)
-        for kind, path in named.items()
-        if path and Path(path).exists() and Path(path).suffix
-        for file in input_files(Path(path), reference=True)
+        replace(file, kind=option.listed_as)
+        for option, path in session.options.files()
+        for file in input_files(path, reference=True)
     ]
 
 
 def _fingerprint(session: ReviewSession, inputs: list[InputFile]) -> str:
     """Changes whenever the result could."""
-    options = session.options
-    others = [file for path in (options.decisions, options.logo) if path for file in input_files(Path(path))]
     reference = [opened.inputs for opened in session.reference]
-    basis = (VERSION, session.rules, options, inputs, reference, _option_files(session), others)
+    basis = (VERSION, session.rules, session.options, inputs, reference, _option_files(session))
     return hashlib.sha256(repr(basis).encode(errors="replace")).hexdigest()
 
 

@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from ..core.checks.context import CheckContext
+from ..core.checks.registry import reach_ft
 from ..core.ordinance.rule_set import RuleSet
 from ..core.site.frame import Frame
 from ..core.site.notes import InputFile, Note, Topic
@@ -59,14 +60,14 @@ def open_session(options: Options) -> Iterator[ReviewSession]:
     check_options(options)
     rules = load_rules(options.rules)
     given = InputSettings(
-        load_mapping(as_path(options.mapping)),
+        load_mapping(as_path(options.mapping), rules.own_layers),
         options.crs,
         tuple(options.none_of),
         options.flow_azimuth,
         as_path(options.water_table),
         as_path(options.dem),
         options.z_unit,
-        _reach_ft(rules, bool(options.dem)),
+        reach_ft(rules, LONGEST_BANK_FT if options.dem else 0),
     )
     with offline(), ExitStack() as stack:
         reference = [
@@ -75,20 +76,6 @@ def open_session(options: Options) -> Iterator[ReviewSession]:
             if path
         ]
         yield ReviewSession(options, rules, given, reference, Projections())
-
-
-def _reach_ft(rules: RuleSet, has_dem: bool) -> float:
-    """How far from the plan a feature can matter; a bank from a DEM adds to a width."""
-    widths = [
-        getattr(width, "ft", 0) + LONGEST_BANK_FT * has_dem + 100
-        for width in vars(rules.protective_area.widths).values()
-    ]
-    wells = [
-        distance for rule in (rules.community_well, rules.private_well) for distance in (rule.ft, rule.other_runoff.ft)
-    ]
-    conduit = rules.conduit
-    own = max(1000, *widths, *wells, conduit.upgradient_ft, conduit.downgradient_ft, rules.contamination.point_case_ft)
-    return float(max(own, _reach_ft(rules.floor, has_dem) if rules.floor else 0))
 
 
 def _statements(options: Options) -> list[Note]:

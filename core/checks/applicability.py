@@ -6,12 +6,12 @@ import numpy as np
 
 from ..geometry.adjacency import covers_at_least, union_area_sqft
 from ..ordinance.exemptions import Exemption
-from ..site.facts import UNRECOGNISED
+from ..site.kinds import UNRECOGNISED
 from ..standards.areas import connected_sqft, disturbed_ground
 from ..terms import SQFT_PER_ACRE, Role, Status
 from ..text import acres, figure
 from .context import CheckContext
-from .findings import Finding, found
+from .findings import Finding, found_on_site
 
 
 @dataclass(frozen=True)
@@ -65,14 +65,12 @@ def claims(context: CheckContext) -> list[Finding]:
         return []
     words = " and ".join(claim.replace("_", " ") for claim in claimed)
     return [
-        found(
+        found_on_site(
             "applicability",
             Status.REVIEW,
             replace(rule, cite="; ".join(cites[claim] for claim in claimed)),
-            (site.site, min(range(len(site.site)), key=site.site.key)),
-            None,
+            site,
             f"The site claims an exemption ({words}). The other findings stand until the authority grants it.",
             "Submit the facts that support the exemption.",
-            geometry=site.boundary,
         )
     ]

@@ -11,7 +11,8 @@ from ..infiltration.drainage import Catchment, catchments
 from ..infiltration.soils import Log, logs_by_practice
 from ..ordinance.rule_set import RuleSet
 from ..site.model import Site
-from ..terms import PLAN_ROLES
+from ..site.roles import kind_of
+from ..terms import PLAN_ROLES, AnyRole, Role
 from ..text import titled
 from ..waters.edges import strips_of
 from ..waters.strip import Strip
@@ -47,20 +48,13 @@ class CheckContext:
     def floor(self) -> "CheckContext | None":
         return CheckContext(self.site, self.rules.floor) if self.rules.floor else None
 
+    def named(self, role: AnyRole, row: int) -> str:
+        """A feature as a letter names it: `basin IB-1`."""
+        features = self.site.of(role)
+        return titled(kind_of(role, features.facts[row]), features.names[row])
+
     def practice(self, row: int) -> str:
-        """A practice as a letter names it: `basin IB-1`."""
-        practices = self.site.infiltration
-        return titled((practices.facts[row].type or "practice").replace("_", " "), practices.names[row])
+        return self.named(Role.INFILTRATION, row)
 
     def surface(self, row: int) -> str:
-        surfaces = self.site.impervious
-        return titled(SURFACE_WORDS.get(surfaces.facts[row].surface, "surface"), surfaces.names[row])
-
-
-SURFACE_WORDS: dict[str | None, str] = {
-    **{word: word for word in ("road", "driveway", "sidewalk")},
-    **{word: f"{word} area" for word in ("parking", "storage", "loading", "fueling", "maintenance")},
-    "roof": "building",
-    "arterial": "road",
-    "fueling_roof": "canopy",
-}
+        return self.named(Role.IMPERVIOUS, row)

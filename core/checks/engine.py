@@ -1,9 +1,10 @@
 """Run the checks, and say of every rule what became of it."""
 
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from operator import attrgetter
+from typing import Any
 
 import shapely
 
@@ -11,67 +12,33 @@ from ..geometry.arrays import geometries
 from ..ordinance.exemptions import Exemption, site_exemption
 from ..parallel import in_chunks
 from ..progress import cancellable, step
-from ..terms import OPEN, PROTECTIVE_RULES, RANK, RULE_TITLES, Role, Status
+from ..terms import OPEN, RANK, AnyRole, Role, Status
 from ..text import counted, listed
 from . import applicability
 from .applicability import Scope
 from .context import CheckContext
 from .findings import Check, Finding, exempted, finding_id, worst
-from .infiltration import (
-    conduits,
-    contamination,
-    filtering_layer,
-    low_permeability,
-    pretreatment,
-    separation,
-    source_area,
-    wells,
-)
-from .protective_area import impervious as protective_area
-from .protective_area import vegetative_cover
+from .registry import APPLICABILITY, INPUT, TITLES, rules_of
+from .rule import Rule
 
-
-@dataclass(frozen=True)
-class Rule:
-    check: Callable[[CheckContext], list[Finding]]
-    subject: Role | None
-    # What the subject is held against; without it the rule cannot pass.
-    source: Role | None = None
-    # Other roles in which a feature with no geometry leaves the rule in doubt.
-    also: tuple[Role, ...] = ()
-
-
-RULES = {
-    "protective_area": Rule(protective_area.check, Role.IMPERVIOUS, Role.WATERS),
-    "vegetative_cover": Rule(vegetative_cover.check, None, Role.WATERS, (Role.DISTURBANCE,)),
-    "conduit": Rule(conduits.check, Role.INFILTRATION, Role.CONDUITS),
-    "well_as_conduit": Rule(conduits.check_wells, Role.INFILTRATION, Role.WELLS),
-    "community_well": Rule(wells.check_community, Role.INFILTRATION, Role.WELLS),
-    "private_well": Rule(wells.check_private, Role.INFILTRATION, Role.WELLS),
-    "contamination": Rule(contamination.check, Role.INFILTRATION, Role.CONTAMINATION),
-    "source_area": Rule(source_area.check, Role.INFILTRATION, Role.IMPERVIOUS, (Role.DRAINAGE_AREAS,)),
-    "separation": Rule(separation.check, Role.INFILTRATION, also=(Role.BORINGS,)),
-    "filtering_layer": Rule(filtering_layer.check, Role.INFILTRATION, also=(Role.BORINGS,)),
-    "pretreatment": Rule(pretreatment.check, Role.INFILTRATION, Role.IMPERVIOUS),
-    "low_permeability": Rule(low_permeability.check, Role.INFILTRATION),
-}
-ORDER = {rule: place for place, rule in enumerate(RULE_TITLES)}
+ORDER = {rule: f"{place:02}" for place, rule in enumerate(TITLES)}
 STILL_BINDS = "The state rule may still bind."
 
 
-def run_checks(context: CheckContext, rules: tuple[str, ...]) -> tuple[list[Finding], list[Check]]:
-    """The findings, worst first, and a row for each rule."""
+def run_checks(context: CheckContext, rules: Sequence[Rule[Any]] | None = None) -> tuple[list[Finding], list[Check]]:
+    """The findings, worst first, and a row for each rule: those given, or all that the rule set has."""
+    rules = rules_of(context.rules) if rules is None else rules
     scope = applicability.scope_of(context)
     floor_scope = applicability.scope_of(context.floor) if context.floor else Scope()
-    findings = applicability.claims(context) + _unplaced(context, "applicability", (Role.SITE,))
-    checks = [_applicability_row(context, scope, findings)]
-    for place, name in enumerate(rules):
-        step(0.4 + 0.35 * place / len(rules), f"Checking: {RULE_TITLES[name].lower()}")
-        own, check = _run(context, name, scope, floor_scope)
+    findings = applicability.claims(context) + _unplaced(context, APPLICABILITY, (Role.SITE,))
+    checks = [replace(_applicability_row(context, scope, findings), title=TITLES[APPLICABILITY])]
+    for place, rule in enumerate(rules):
+        step(0.4 + 0.35 * place / len(rules), f"Checking: {rule.title.lower()}")
+        own, check = _run(context, rule, scope, floor_scope)
         findings += own
-        checks.append(check)
-    if gaps := _gaps(context, scope):
-        checks.append(Check("input", Status.NOT_CHECKED, " ".join(gaps), context.rules.applicability.cite))
+        checks.append(replace(check, title=rule.title, source=str(rule.source or "")))
+    if gaps := " ".join(_gaps(context, scope)):
+        checks.append(Check(INPUT, Status.NOT_CHECKED, gaps, context.rules.applicability.cite, TITLES[INPUT], gaps))
     return _finished(findings, context.rules.name), checks
 
 
@@ -87,52 +54,57 @@ def _applicability_row(context: CheckContext, scope: Scope, findings: list[Findi
     if scope.relief and not scope.keeps_protective_areas:
         findings.clear()  # a claim adds nothing to an exemption that the map shows
         why = f"{scope.relief.why} {STILL_BINDS}" if context.floor else scope.relief.why
-        return Check("applicability", Status.EXEMPT, why, scope.relief.cite)
+        return Check(APPLICABILITY, Status.EXEMPT, why, scope.relief.cite)
     if findings:
-        return Check("applicability", Status.REVIEW, findings[0].message, findings[0].citation)
+        return Check(APPLICABILITY, Status.REVIEW, findings[0].message, findings[0].citation)
     if scope.relief:
-        return Check("applicability", Status.PASS, scope.relief.why, scope.relief.cite)
+        return Check(APPLICABILITY, Status.PASS, scope.relief.why, scope.relief.cite)
     reason = "The chapter applies." if len(context.site.site) else "No site boundary was given, so the chapter applies."
-    return Check("applicability", Status.PASS, reason, rule.cite)
+    return Check(APPLICABILITY, Status.PASS, reason, rule.cite)
 
 
-def _relief(scope: Scope, rule: str) -> Exemption | None:
-    return None if scope.keeps_protective_areas and rule in PROTECTIVE_RULES else scope.relief
+def _exemption(scope: Scope, rule: Rule[Any]) -> Exemption | None:
+    return None if scope.keeps_protective_areas and rule.protective else scope.relief
 
 
-def _run(context: CheckContext, name: str, scope: Scope, floor_scope: Scope) -> tuple[list[Finding], Check]:
-    floor = context.floor if context.floor and context.floor.rules.clause(name).enabled else None
-    own = context.rules.clause(name).enabled
-    cite = (context if own or not floor else floor).rules.clause(name).cite
-    if not own and not floor:
-        return [], Check(name, Status.NOT_APPLICABLE, "This rule set has no such rule.", cite)
-    rule, relief = RULES[name], _relief(scope, name)
+def _run(context: CheckContext, rule: Rule[Any], scope: Scope, floor_scope: Scope) -> tuple[list[Finding], Check]:
+    binding = rule.binding(context)
+    cite = rule.clause((binding or [context])[0].rules).cite
+    if not binding:
+        return [], Check(rule.id, Status.NOT_APPLICABLE, "This rule set has no such rule.", cite)
+    floor, exemption = next((under for under in binding if under is not context), None), _exemption(scope, rule)
     status, reason = _readiness(context, rule)
     findings: list[Finding] = []
-    if status is not Status.NOT_APPLICABLE and (rule.subject is None or len(context.site.of(rule.subject))):
-        findings = rule.check(context) if own else []
-        if floor and not _relief(floor_scope, name) and name not in ("vegetative_cover", "low_permeability"):
-            findings += _from_floor(context, name, findings, rule.check(floor))
     if status is not Status.NOT_APPLICABLE:
-        roles = tuple(role for role in (rule.subject, rule.source, *rule.also) if role)
-        findings += _unplaced(context if own or not floor else floor, name, roles)
-    if relief:
-        findings = [exempted(finding, relief) for finding in findings]
+        if rule.subject is None or len(context.site.of(rule.subject)):
+            findings = rule.findings(context)
+            if floor and rule.held_to_floor and not _exemption(floor_scope, rule):
+                findings += _from_floor(context, rule, findings, rule.findings(floor))
+        roles = tuple(dict.fromkeys(role for role in (rule.subject, rule.source, *rule.also) if role))
+        findings += _unplaced(binding[0], rule.id, roles)
+    if exemption:
+        findings = [exempted(finding, exemption) for finding in findings]
     if floor:
         for finding in findings:
             if finding.status is Status.EXEMPT:
                 finding.message += f" {STILL_BINDS}"
-    if relief and not findings:
-        return findings, Check(name, Status.NOT_APPLICABLE, "The site is exempt.", f"{cite}; {relief.cite}")
-    if relief or not findings:
-        return findings, Check(name, Status.EXEMPT if relief else status, tally(findings) or reason, cite)
-    unchecked = [status] if status is Status.NOT_CHECKED else []
-    reason = f"{tally(findings)} {reason}" if unchecked else tally(findings)
-    return findings, Check(name, worst({finding.status for finding in findings}.union(unchecked)), reason, cite)
+    if exemption and findings:
+        return findings, Check(rule.id, Status.EXEMPT, tally(findings), cite)
+    if exemption:
+        return findings, Check(rule.id, Status.NOT_APPLICABLE, "The site is exempt.", f"{cite}; {exemption.cite}")
+    check = Check(rule.id, status, reason, cite, unchecked=reason if status is Status.NOT_CHECKED else "")
+    return findings, summed_up(check, findings) if findings or check.unchecked else check
 
 
-def _readiness(context: CheckContext, rule: Rule) -> tuple[Status, str]:
-    """What the rule's row says if it has no findings."""
+def summed_up(check: Check, findings: list[Finding]) -> Check:
+    """A rule's row, from its findings. Whatever becomes of those, what was not checked stays so."""
+    statuses = {finding.status for finding in findings} | ({Status.NOT_CHECKED} if check.unchecked else set())
+    unchecked = check.unchecked and f"Not checked: {check.unchecked}"
+    return replace(check, status=worst(statuses), reason=f"{tally(findings)} {unchecked}".strip())
+
+
+def _readiness(context: CheckContext, rule: Rule[Any]) -> tuple[Status, str]:
+    """The rule's status if it has no findings, and why."""
     site = context.site
     if rule.subject is None and not len(site.site) and not len(site.disturbance):
         return (
@@ -143,7 +115,7 @@ def _readiness(context: CheckContext, rule: Rule) -> tuple[Status, str]:
         if role is None or not site.of(role).missing:
             continue
         if not site.states_none(role):
-            return Status.NOT_CHECKED, f"Not checked: for {role.label}, {site.of(role).missing}."
+            return Status.NOT_CHECKED, f"for {role.label}, {site.of(role).missing}."
         statement = f"It is stated that there are none: “none_of: {role}”."
         return Status.NOT_APPLICABLE if role in (rule.subject, Role.IMPERVIOUS) else Status.PASS, statement
     return Status.PASS, "No conflict was found."
@@ -162,13 +134,11 @@ def tally(findings: list[Finding]) -> str:
     return f"{listed(counts)}." if counts else ""
 
 
-def _from_floor(context: CheckContext, name: str, own: list[Finding], floors: list[Finding]) -> list[Finding]:
+def _from_floor(context: CheckContext, rule: Rule[Any], own: list[Finding], floors: list[Finding]) -> list[Finding]:
     """What the state rule finds and the town's does not is for review. A town's exemption stands."""
     known = {finding.finding_id for finding in own}
     exemptions = context.rules.protective_area.exemptions
-    relief = (
-        site_exemption(context.site, exemptions.redevelopment, exemptions.infill) if name in PROTECTIVE_RULES else None
-    )
+    relief = site_exemption(context.site, exemptions.redevelopment, exemptions.infill) if rule.protective else None
     silent = f"{context.rules.title} does not bar this, but the state rule applies as well."
     return [
         exempted(replace(finding, status=Status.REVIEW, message=f"{finding.message} {silent}"), relief)
@@ -177,8 +147,8 @@ def _from_floor(context: CheckContext, name: str, own: list[Finding], floors: li
     ]
 
 
-def _unplaced(context: CheckContext, name: str, roles: tuple[Role, ...]) -> list[Finding]:
-    cite = context.rules.clause(name).cite
+def _unplaced(context: CheckContext, name: str, roles: tuple[AnyRole, ...]) -> list[Finding]:
+    cite, remedy = context.rules.clause(name).cite, "Submit it with its location."
     return [
         Finding(
             finding_id(name, f"unplaced {role}", label),
@@ -188,7 +158,8 @@ def _unplaced(context: CheckContext, name: str, roles: tuple[Role, ...]) -> list
             label,
             "",
             f"{label} ({role.label}) has no usable geometry, so {cite} could not be checked for it.",
-            "Submit it with its location.",
+            remedy,
+            general_remedy=remedy,
         )
         for role in roles
         for label in context.site.of(role).unplaced
@@ -214,7 +185,8 @@ def _finished(findings: list[Finding], rule_set: str) -> list[Finding]:
 
 
 def in_order(findings: list[Finding]) -> list[Finding]:
-    # One string sorts several times faster than a tuple of them.
+    # One string sorts several times faster than a tuple of them. A town's rules follow ours, by their ids.
     return sorted(
-        findings, key=lambda f: f"{RANK[f.status]}{ORDER.get(f.rule, 99):02}{f.subject}\0{f.source}\0{f.finding_id}"
+        findings,
+        key=lambda f: f"{RANK[f.status]}{ORDER.get(f.rule) or '~' + f.rule}\0{f.subject}\0{f.source}\0{f.finding_id}",
     )

@@ -3,13 +3,30 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from hashlib import blake2s
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..geometry.arrays import Geometry
+import numpy as np
+
+from ..geometry.arrays import Geometry, geometries
 from ..ordinance.exemptions import Exemption
 from ..ordinance.rule_set import Clause
-from ..site.model import Features
+from ..site.model import Features, Site
 from ..terms import RANK, Status, Verdict
+
+
+class Remedy(NamedTuple):
+    """What to do about one finding, and the same in words that fit every finding like it."""
+
+    own: str
+    general: str
+
+    @staticmethod
+    def fixed(text: str) -> "Remedy":
+        return Remedy(text, text)
+
+    @staticmethod
+    def by_amount(action: str, amount: str, ending: str) -> "Remedy":
+        return Remedy(f"{action} {amount}{ending}", f"{action} by at least its shortfall{ending}")
 
 
 @dataclass(slots=True)
@@ -33,6 +50,10 @@ class Finding:
     geometry: Geometry | None = None
     # The shortest line from the subject to the source.
     dimension: Geometry | None = None
+    # The remedy without this finding's own figures or its cure, by which like findings are grouped.
+    general_remedy: str = ""
+    # The suggested move, such as "move 3 ft north".
+    cure: str = ""
     # The subject's place among its role's features; only meaningful during a run.
     subject_row: int = field(default=-1, compare=False, repr=False)
 
@@ -45,6 +66,11 @@ class Check:
     status: Status
     reason: str
     citation: str
+    title: str = ""
+    # Why some or all of it was not checked, whatever else was found.
+    unchecked: str = ""
+    # The role that its subjects were held against.
+    source: str = ""
 
 
 @dataclass(frozen=True)
@@ -77,7 +103,7 @@ def found(
     subject: Ref,
     source: Ref | None,
     message: str,
-    remedy: str = "",
+    remedy: Remedy | str = "",
     *,
     required: float | None = None,
     measured: float | None = None,
@@ -88,6 +114,7 @@ def found(
 ) -> Finding:
     """A finding; its shape is the whole subject unless `geometry` gives the offending part."""
     subjects, row = subject
+    own, general = (remedy, remedy) if isinstance(remedy, str) else remedy
     shortfall = None
     if required is not None and measured is not None:
         shortfall = max(round(required - measured, 2), 0.0)
@@ -99,15 +126,29 @@ def found(
         subjects.names[row],
         source[0].names[source[1]] if source else source_name,
         message + UNCONFIRMED if clause.unconfirmed else message,
-        remedy,
+        own,
         required,
         measured,
         shortfall,
         unit if required is not None or measured is not None else "",
         geometry=subjects.geometry[row] if geometry is None else geometry,
         dimension=dimension,
+        general_remedy=general,
         subject_row=row,
     )
+
+
+def found_on_site(
+    rule: str, status: Status, clause: Clause, site: Site, message: str, remedy: Remedy | str = "", **details: Any
+) -> Finding:
+    """A finding whose subject is the whole site. `source_name` tells several of one rule apart."""
+    parcels = site.site
+    if not len(parcels):
+        parcels = Features(geometries([None]), ["site"], [site.facts], np.ones(1, bool), np.zeros(1))
+    subject = (parcels, min(range(len(parcels)), key=parcels.key))
+    finding = found(rule, status, clause, subject, None, message, remedy, geometry=site.boundary, **details)
+    finding.finding_id = finding_id(rule, parcels.key(subject[1]), finding.source)
+    return finding
 
 
 def exempted(finding: Finding, relief: Exemption | None) -> Finding:
@@ -122,6 +163,7 @@ def exempted(finding: Finding, relief: Exemption | None) -> Finding:
         citation=f"{finding.citation}; {relief.cite}",
         message=f"{finding.message} {relief.why}",
         remedy=relief.remedy,
+        general_remedy=relief.remedy,
     )
 
 

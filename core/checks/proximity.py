@@ -1,4 +1,4 @@
-"""A practice too near a well, a conduit or a contaminated site: what those checks share."""
+"""A feature too near another: what the rules on wells, conduits and contamination share with a town's setbacks."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,31 +12,36 @@ from ..geometry.encroachment import offending_parts
 from ..ordinance.rule_set import Clause
 from ..progress import checkpoint
 from ..site.model import Features
-from ..terms import Status
+from ..terms import AnyRole, Role, Status
 from ..text import feet, sentence, titled
 from .context import CheckContext
-from .findings import Finding, found
+from .findings import Finding, Remedy, found
 
 
 @dataclass(frozen=True)
 class Near:
-    """A practice and a source within reach of each other."""
+    """A subject and a source within reach of each other, each by its row."""
 
     context: CheckContext
+    role: AnyRole
     sources: Features[Any]
     pairs: Pairs
     pair: int
-    practice: int
+    subject: int
     source: int
     distance_ft: float
 
     @property
+    def subjects(self) -> Features[Any]:
+        return self.context.site.of(self.role)
+
+    @property
     def slack_ft(self) -> float:
-        return float(self.sources.slack_ft[self.source] + self.context.site.infiltration.slack_ft[self.practice])
+        return float(self.sources.slack_ft[self.source] + self.subjects.slack_ft[self.subject])
 
     @property
     def shapes(self) -> tuple[Geometry, Geometry]:
-        return self.context.site.infiltration.geometry[self.practice], self.sources.geometry[self.source]
+        return self.subjects.geometry[self.subject], self.sources.geometry[self.source]
 
     def within(self, limit_ft: float) -> Status:
         """`violation` if surely, `review` if only for some true position of the source."""
@@ -49,35 +54,38 @@ class Near:
         place = f"is {feet(self.distance_ft)} from" if self.distance_ft else "lies on"
         source = titled(kind, self.sources.names[self.source])
         rough = f", whose position is good only to {feet(self.slack_ft)}" if self.slack_ft >= 0.05 else ""
-        return f"{sentence(self.context.practice(self.practice))} {place} {source}{rough}"
+        return f"{sentence(self.context.named(self.role, self.subject))} {place} {source}{rough}"
 
-    def move(self, limit_ft: float) -> str:
-        if 0 < self.distance_ft < limit_ft:
-            return f"Move it at least {feet(limit_ft - self.distance_ft)}"
-        return f"Move it more than {feet(limit_ft)} away"
+    def move(self, limit_ft: float, ending: str) -> Remedy:
+        short = 0 < self.distance_ft < limit_ft
+        how_far = f"at least {feet(limit_ft - self.distance_ft)}" if short else f"more than {feet(limit_ft)} away"
+        return Remedy.by_amount("Move it", how_far, ending)
 
-    def finding(self, rule: str, status: Status, clause: Clause, limit_ft: float, message: str, remedy: str) -> Finding:
-        practices = self.context.site.infiltration
+    def finding(
+        self, rule: str, status: Status, clause: Clause, limit_ft: float, message: str, remedy: Remedy | str
+    ) -> Finding:
         radius = np.array([limit_ft + (self.slack_ft if status is Status.REVIEW else 0)])
         return found(
             rule,
             status,
             clause,
-            (practices, self.practice),
+            (self.subjects, self.subject),
             (self.sources, self.source),
             message,
             remedy,
             required=limit_ft,
             measured=self.distance_ft,
-            geometry=offending_parts(practices.geometry, self.pairs, np.array([self.pair]), radius)[0],
+            geometry=offending_parts(self.subjects.geometry, self.pairs, np.array([self.pair]), radius)[0],
             dimension=self.pairs.line[self.pair],
         )
 
 
-def nearby(context: CheckContext, sources: Features[Any], reach_ft: float) -> Iterator[Near]:
-    practices = context.site.infiltration
-    reach = reach_ft + sources.slack_ft + practices.slack_ft.max(initial=0)
-    pairs = near_pairs(practices.geometry, sources.geometry, reach)
-    for pair, practice, source, distance in pairs.rows():
+def nearby(
+    context: CheckContext, sources: Features[Any], reach_ft: float, role: AnyRole = Role.INFILTRATION
+) -> Iterator[Near]:
+    subjects = context.site.of(role)
+    reach = reach_ft + sources.slack_ft + subjects.slack_ft.max(initial=0)
+    pairs = near_pairs(subjects.geometry, sources.geometry, reach)
+    for pair, subject, source, distance in pairs.rows():
         checkpoint()
-        yield Near(context, sources, pairs, pair, practice, source, round(distance, 2))
+        yield Near(context, role, sources, pairs, pair, subject, source, round(distance, 2))

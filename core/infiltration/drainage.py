@@ -8,7 +8,8 @@ import numpy as np
 import shapely
 
 from ..ordinance.rule_set import Readings
-from ..site.facts import LAND_USES, SURFACES, Practice, Surface
+from ..site.facts import Practice, Surface
+from ..site.kinds import LAND_USES, SURFACES
 from ..site.model import Site
 
 ELSEWHERE = "none"

@@ -9,12 +9,20 @@ import shapely
 from ..geometry.arrays import Floats, Geometry
 from ..geometry.buffers import zone_of
 from ..geometry.distance import ROUNDING_FT
-from ..ordinance.rule_set import Conduit
+from ..ordinance.rule_set import Clause
 from ..site.model import Raster, Site
 from ..terms import Status
 from ..text import feet, figure
 
 MOST_SAMPLES = 400
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conduit(Clause):
+    upgradient_ft: float
+    downgradient_ft: float
+    flow_within_deg: float
+    head_ft: float
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,13 @@
-"""The shape of a rule set. A TOML file's tables and keys are these classes and their fields."""
+"""The shape of a rule set. A TOML file's tables and keys are these classes and their fields.
+
+A table that only one rule reads is declared beside that rule's check.
+"""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
-SurfaceKind = Literal[
-    "roof", "parking", "road", "arterial", "driveway", "sidewalk", "storage", "loading",
-    "fueling", "maintenance", "fueling_roof", "other",
-]  # fmt: skip
-LandUse = Literal["residential", "multifamily", "commercial", "industrial", "institutional"]
-Texture = Literal[
-    "gravel", "coarse_sand", "sand", "fine_sand", "loamy_sand", "sandy_loam", "loam", "silt_loam", "silt",
-    "sandy_clay_loam", "clay_loam", "silty_clay_loam", "sandy_clay", "silty_clay", "clay",
-]  # fmt: skip
-Community = Literal[
-    "calcareous_fen", "sedge_meadow", "open_bog", "coniferous_bog", "low_prairie", "coniferous_swamp",
-    "lowland_hardwood_swamp", "ephemeral_pond", "shrub_carr", "alder_thicket", "wet_meadow", "marsh",
-    "degraded", "cultivated", "gravel_pit", "fill_site",
-]  # fmt: skip
-Claim = Literal["agriculture", "underground_utility", "state_agency", "silviculture", "routine_maintenance", "waiver"]
+from ..site.kinds import Claim, Community, LandUse, SurfaceKind
+from ..terms import AnyRole, OwnLayer, as_role
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -143,91 +133,6 @@ class ProtectiveArea(Clause):
 
 
 @dataclass(frozen=True, kw_only=True)
-class VegetativeCover(Clause):
-    percent: float
-    cover: str
-    note: str = ""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Conduit(Clause):
-    upgradient_ft: float
-    downgradient_ft: float
-    flow_within_deg: float
-    head_ft: float
-
-
-@dataclass(frozen=True, kw_only=True)
-class WellAsConduit(Clause):
-    status: Literal["review", "violation"]
-
-
-@dataclass(frozen=True, kw_only=True)
-class WellSetback(Distance):
-    covered_uses: tuple[LandUse, ...]
-    # What other runoff is held to, as `review`.
-    other_runoff: Distance
-
-
-@dataclass(frozen=True, kw_only=True)
-class Contamination(Clause):
-    point_case_ft: float
-
-
-@dataclass(frozen=True, kw_only=True)
-class BarredArea(Clause):
-    surfaces: tuple[SurfaceKind, ...]
-
-
-@dataclass(frozen=True, kw_only=True)
-class SourceArea(Clause):
-    tier_1: BarredArea
-    tier_2: BarredArea
-    fueling: BarredArea
-    roofs: Literal["review", "violation"]
-    demonstration_cite: str = ""
-
-
-@dataclass(frozen=True, kw_only=True)
-class HeavyTraffic(Distance):
-    surfaces: tuple[SurfaceKind, ...]
-    land_uses: tuple[LandUse, ...]
-    in_any_use: tuple[SurfaceKind, ...]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Separation(Clause):
-    heavy_traffic: HeavyTraffic
-    other_surfaces: Distance
-    subsurface_roof: Distance
-
-
-@dataclass(frozen=True, kw_only=True)
-class SoilLayer:
-    ft: float
-    fines_percent: float
-
-
-@dataclass(frozen=True, kw_only=True)
-class FilteringLayer(Clause):
-    layers: tuple[SoilLayer, ...]
-    too_coarse_under_roofs: tuple[Texture, ...]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Pretreatment(Clause):
-    surfaces: tuple[SurfaceKind, ...]
-    new_roads: tuple[SurfaceKind, ...]
-    road_land_uses: tuple[LandUse, ...]
-
-
-@dataclass(frozen=True, kw_only=True)
-class LowPermeability(Clause):
-    under_inhr: float
-    textures: tuple[Texture, ...]
-
-
-@dataclass(frozen=True, kw_only=True)
 class Tier:
     """An infiltration target. The first tier that fits the site is its tier."""
 
@@ -294,6 +199,30 @@ class Standards:
     left_to_reviewer: tuple[Statement, ...]
 
 
+# For each field, the values of which a feature must have one.
+Where = dict[str, tuple[str, ...]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setback(Distance):
+    """A town's own rule: features of one role keep a distance from those of another."""
+
+    id: str
+    subject: str
+    source: str
+    title: str = ""
+    status: Literal["violation", "review", "condition"] = "violation"
+    subject_where: Where = field(default_factory=dict)
+    source_where: Where = field(default_factory=dict)
+
+    @property
+    def sides(self) -> tuple[tuple[AnyRole, Where], tuple[AnyRole, Where]]:
+        return (as_role(self.subject), self.subject_where), (as_role(self.source), self.source_where)
+
+
+NO_SUCH_RULE = Clause(cite="", enabled=False)
+
+
 @dataclass(frozen=True, kw_only=True)
 class RuleSet:
     name: str
@@ -301,21 +230,27 @@ class RuleSet:
     readings: Readings
     applicability: Applicability
     protective_area: ProtectiveArea
-    vegetative_cover: VegetativeCover
-    conduit: Conduit
-    well_as_conduit: WellAsConduit
-    community_well: WellSetback
-    private_well: WellSetback
-    contamination: Contamination
-    source_area: SourceArea
-    separation: Separation
-    filtering_layer: FilteringLayer
-    pretreatment: Pretreatment
-    low_permeability: LowPermeability
     standards: Standards
-    # A rule that binds wherever this one is silent or weaker. Set by the loader.
+    setbacks: tuple[Setback, ...] = ()
+    # The loader sets these two: each rule's table by the rule's id, and the rule set that binds wherever this one is
+    # silent or weaker.
+    clauses: dict[str, Clause] = field(default_factory=dict, metadata={"loaded": True})
     floor: "RuleSet | None" = field(default=None, metadata={"loaded": True})
 
     def clause(self, rule: str) -> Clause:
-        clause: Clause = getattr(self, rule)
-        return clause
+        return self.clauses.get(rule, NO_SUCH_RULE)
+
+    @property
+    def all_setbacks(self) -> list[Setback]:
+        """Its own, and those of its floor that it does not restate."""
+        inherited = self.floor.setbacks if self.floor else ()
+        return [*self.setbacks, *(setback for setback in inherited if setback.id not in self.clauses)]
+
+    @property
+    def own_layers(self) -> dict[OwnLayer, tuple[str, ...]]:
+        """The town's own layers that the setbacks name, each with the fields that they ask about."""
+        layers: dict[OwnLayer, tuple[str, ...]] = {}
+        for role, where in (side for setback in self.all_setbacks if setback.enabled for side in setback.sides):
+            if isinstance(role, OwnLayer):
+                layers[role] = (*layers.get(role, ()), *where)
+        return layers

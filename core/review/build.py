@@ -5,29 +5,29 @@ import shapely
 
 from ..checks.context import CheckContext
 from ..checks.engine import run_checks
-from ..checks.findings import Zone
 from ..checks.infiltration.separation import needs
 from ..checks.protective_area.zones import protective_areas, uncertain_areas
+from ..checks.registry import reach_ft
 from ..geometry.buffers import window_around
 from ..infiltration.soils import clearances
 from ..progress import step
-from ..site.facts import Practice
 from ..site.frame import Frame
 from ..site.notes import Note, Topic
-from ..siting.allowed_areas import beyond
-from ..siting.exclusion_zones import siting_zones
+from ..site.roles import info_of
+from ..siting.exclusion_zones import beyond, exclusion_zones
 from ..siting.moves import suggest_moves
 from ..standards.deadline import Dates
 from ..standards.summary import standards_of
-from ..terms import ALL_RULES, CONSTRAINTS, LOCATION_BANS, Role, Status
+from ..terms import Role, Status, is_constraint
 from ..text import feet, figure, listed, square_feet
-from .model import SURROUNDINGS_FT, PlanFeature, PracticeFact, Review
+from .model import MAP_MARGIN_FT, PlanFeature, PracticeFact, Review
 from .readings import readings_used, unconfirmed_used
 
 
 def full_review(name: str, context: CheckContext, frame: Frame, dates: Dates) -> Review:
-    findings, checks = run_checks(context, ALL_RULES)
+    findings, checks = run_checks(context)
     review = Review(name, frame, context.rules.name, context.rules.title, findings, checks)
+    review.surroundings_ft = reach_ft(context.rules) + MAP_MARGIN_FT
     step(0.76, "Drawing the zones")
     if len(context.plan):
         window = window_around(context.plan, 500)
@@ -36,8 +36,8 @@ def full_review(name: str, context: CheckContext, frame: Frame, dates: Dates) ->
         if context.floor:
             floors = protective_areas(context.floor, window) + uncertain_areas(context.floor, window)
             review.uncertain_areas += beyond(review.protective_areas + review.uncertain_areas, floors)
-        review.exclusion_zones = _exclusion_zones(context)
-        review.plan = _plan(context)
+        review.exclusion_zones = exclusion_zones(context)
+        review.plan = _plan(context, review.surroundings_ft)
     step(0.82, "Looking for the smallest cure")
     review.moves = suggest_moves(context, findings)
     step(0.86, "Working out the site's standards")
@@ -49,39 +49,21 @@ def full_review(name: str, context: CheckContext, frame: Frame, dates: Dates) ->
     return review
 
 
-def _exclusion_zones(context: CheckContext) -> list[Zone]:
-    """For the strictest practice proposed. Every well's 1,000-ft circle would hide the map, so those are left out."""
-    site = context.site
-    if not len(site.infiltration) and site.boundary is None:
-        return []
-    near = shapely.union_all([*site.site.geometry, *site.infiltration.geometry])
-    rules = tuple(name for name in LOCATION_BANS if name != "well_as_conduit")
-    zones: dict[tuple[str, str, Status, bytes], Zone] = {}
-    for use, regional in {(facts.land_use, facts.regional) for facts in site.infiltration.facts} or {(None, None)}:
-        practice = Practice(land_use=use, regional=regional)
-        own = siting_zones(context, near, practice, rules)
-        floors = beyond(own, siting_zones(context.floor, near, practice, rules)) if context.floor else []
-        zones |= {(zone.rule, zone.source, zone.status, zone.geometry.wkb): zone for zone in own + floors}
-    return [zones[key] for key in sorted(zones)]
-
-
-def _plan(context: CheckContext) -> list[PlanFeature]:
-    window, features = window_around(context.plan, SURROUNDINGS_FT), []
-    for role in Role:
+def _plan(context: CheckContext, surroundings_ft: float) -> list[PlanFeature]:
+    features = []
+    for role in (*Role, *context.site.own_layers):
         own = context.site.of(role)
         shapes = own.geometry
-        if role in CONSTRAINTS and len(own):
+        if is_constraint(role) and len(own):
+            window = window_around(context.plan, surroundings_ft + own.slack_ft.max())
             shapes = shapes.copy()
             shapes[~shapely.intersects(window, shapes)] = None
             beyond_window = ~shapely.is_missing(shapes) & ~shapely.covers(window, shapes)
             shapes[beyond_window] = shapely.intersection(shapes[beyond_window], window)
+        kind_field = info_of(role).kind_field
         for name, facts, shape in zip(own.names, own.facts, shapes, strict=True):
             if shape is not None:
-                kind = (
-                    "enclosed"
-                    if getattr(facts, "enclosed", None)
-                    else getattr(facts, "surface", getattr(facts, "type", ""))
-                )
+                kind = "enclosed" if getattr(facts, "enclosed", None) else getattr(facts, kind_field, "")
                 features.append(PlanFeature(role, name, kind or "", shape))
     return features
 

@@ -9,11 +9,10 @@ from enum import StrEnum
 import numpy as np
 import shapely
 
-from ..checks.engine import RULES
 from ..checks.findings import Finding
 from ..geometry.arrays import geometries
-from ..terms import CONSTRAINTS, PLAN_ROLES, RANK, Status
-from .model import SURROUNDINGS_FT, PlanFeature, Review
+from ..terms import PLAN_ROLES, RANK, is_constraint
+from .model import PlanFeature, Review
 
 # A renamed feature is the same one if its finding lies this near.
 REDRAWN_FT = 25.0
@@ -108,25 +107,28 @@ def change_of(before: Finding, after: Finding) -> Change:
 
 def unverifiable(findings: list[Finding], plan: list[PlanFeature], later: Review) -> set[str]:
     """The ids of an earlier plan's findings that the later review could not have made, whatever was changed."""
-    unchecked = {check.rule for check in later.checks if check.status is Status.NOT_CHECKED}
+    unchecked = {check.rule for check in later.checks if check.unchecked}
+    sources = {check.rule: check.source for check in later.checks if check.source and is_constraint(check.source)}
     # A name vouches for a feature that was moved, unless it is only a row number or fewer now bear it.
     then, now = (Counter((feature.role, feature.name) for feature in own) for own in (plan, later.plan))
     names = {key for key, count in now.items() if count >= then[key] and not re.search(r" row \d+$", key[1])}
     trees = {
         roles: shapely.STRtree(geometries(feature.geometry for feature in later.plan if feature.role in roles))
-        for roles in (*((role,) for role in CONSTRAINTS), PLAN_ROLES)
+        for roles in (*((role,) for role in sources.values()), PLAN_ROLES)
     }
 
     def source_is_gone(finding: Finding) -> bool:
-        role = RULES[finding.rule].source if finding.rule in RULES else None
-        if role not in CONSTRAINTS or not finding.source or (role, finding.source) in names:
+        role = sources.get(finding.rule)
+        if role is None or not finding.source or (role, finding.source) in names:
             return False
         place = finding.geometry if finding.dimension is None else shapely.get_point(finding.dimension, -1)
         # A review keeps only what lies round its plan, so a source far from the new plan may still be there.
-        in_reach = len(trees[PLAN_ROLES].query(place, "dwithin", SURROUNDINGS_FT))
+        in_reach = len(trees[PLAN_ROLES].query(place, "dwithin", later.surroundings_ft))
         return bool(in_reach) and not len(trees[role,].query(place, "dwithin", REDRAWN_FT))
 
-    return {finding.finding_id for finding in findings if finding.rule in unchecked or source_is_gone(finding)}
+    # A town's own rule is not in a review that was run under another rule set.
+    checked = {check.rule for check in later.checks} - unchecked
+    return {finding.finding_id for finding in findings if finding.rule not in checked or source_is_gone(finding)}
 
 
 def compare(before: list[Finding], after: list[Finding], unverified: Container[str] = ()) -> list[Comparison]:

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ..checks.engine import in_order, tally
-from ..checks.findings import Finding, worst
+from ..checks.engine import in_order, summed_up
+from ..checks.findings import Finding
 from ..terms import OPEN, Status
 from .comparison import Change, change_of, matched
 from .model import Decision, Review
@@ -50,7 +50,9 @@ def standing(review: Review) -> Review:
             when = f"by {decision.decided_by} on {decision.decided_at[:10]}"
             if finding.finding_id in holding:
                 message = f"{finding.message} Accepted {when}: {decision.reason}"
-                finding = replace(finding, status=Status.ACCEPTED, message=message, remedy="")
+                finding = replace(
+                    finding, status=Status.ACCEPTED, message=message, remedy="", general_remedy="", cure=""
+                )
             else:
                 finding = replace(finding, message=f"{finding.message} It was accepted {when}, but is now worse.")
         findings.append(finding)
@@ -58,9 +60,6 @@ def standing(review: Review) -> Review:
     for check in review.checks:
         own = [finding for finding in findings if finding.rule == check.rule]
         if any(finding.status is Status.ACCEPTED for finding in own):
-            # Accepting a finding does not check what was not checked.
-            _, said, unchecked = check.reason.partition("Not checked:")
-            status = worst([*(finding.status for finding in own), *([Status.NOT_CHECKED] if said else [])])
-            check = replace(check, status=status, reason=f"{tally(own)} {said}{unchecked}".strip())
+            check = summed_up(check, own)
         checks.append(check)
     return replace(review, findings=in_order(findings), checks=checks)

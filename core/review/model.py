@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from ..checks.findings import Check, Finding, Zone, verdict_of
+from ..checks.registry import LEAST_REACH_FT
 from ..geometry.arrays import Geometry
 from ..site.frame import Frame
 from ..site.notes import InputFile, Note
@@ -10,8 +11,8 @@ from ..siting.moves import Move
 from ..standards.model import Standard
 from ..terms import Status, Verdict
 
-# How far round the plan the review keeps what it was held against: the longest setback and a little.
-SURROUNDINGS_FT = 1100.0
+# A review keeps what lies this far beyond its rules' reach.
+MAP_MARGIN_FT = 100.0
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,12 @@ class Review:
     withdrawn: set[tuple[str, ...]] = field(default_factory=set)
     # The product's version, the date, the letterhead, the source and its fingerprint.
     about: dict[str, str] = field(default_factory=dict)
+
+    # How far round the plan it keeps what the plan was held against.
+    surroundings_ft: float = LEAST_REACH_FT + MAP_MARGIN_FT
+
+    def title_of(self, rule: str) -> str:
+        return next((check.title for check in self.checks if check.rule == rule), "") or rule
 
     def count(self, status: Status) -> int:
         return sum(finding.status is status for finding in self.findings)

@@ -1,58 +1,18 @@
-"""What is known of each kind of feature, in the ordinance's words. `None` is always "not known"."""
+"""The table of fields: what can be known of each kind of feature. `None` is always "not known".
+
+Reading, the template, the toolbox's help, the questions and the manual all follow from these rows.
+"""
+
+# Each row is a call of `dataclasses.field`, which ruff cannot see.
+# ruff: noqa: RUF009
 
 from dataclasses import dataclass, fields
 from typing import Any
 
-from ..terms import Role
+from .fields import Facts, choice, elevation, level, number, several, text, yes_no
+from .kinds import CLAIMS, CONDUITS, LAND_USES, PRACTICES, SURFACES, TEXTURES, WATER_CLASSES
 
-SURFACES = (
-    *("roof", "parking", "road", "arterial", "driveway", "sidewalk", "storage", "loading"),
-    *("fueling", "maintenance", "fueling_roof", "other"),
-)
-ROOFS = ("roof", "fueling_roof")
-LAND_USES = ("residential", "multifamily", "commercial", "industrial", "institutional")
-# Stands for a word that no vocabulary knows, where a blank would have a milder meaning.
-UNRECOGNISED = "unrecognised"
-
-
-@dataclass(frozen=True)
-class Plain:
-    """Facts of a feature that has none but its shape."""
-
-
-@dataclass(frozen=True)
-class SiteFacts:
-    dev_type: str | None = None
-    land_use: str | None = None
-    post_2004: bool | None = None
-    exemption: tuple[str, ...] = ()
-    none_of: tuple[str, ...] = ()
-    flow_az: float | None = None
-    cn_perv: float | None = None
-    cn_imp: float | None = None
-
-
-@dataclass(frozen=True)
-class Surface:
-    surface: str | None = None
-    tier: str | None = None
-    drains_to: str | None = None
-    connected: bool | None = None
-    existing: bool | None = None
-    exemption: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Water:
-    type: str | None = None  # stream, lake, wetland, channel, or ditch: a channel that may be a stream
-    classes: tuple[str, ...] = ()
-    channel_ft: float | None = None
-    avg_wid_ft: float | None = None
-    drain_ac: float | None = None
-    enclosed: bool | None = None
-    filled: bool | None = None
-    surveyed: bool | None = None
-    reference: bool = False
+DESTINATION = "drain_to drains draining_to routed_to discharges_to destination to_bmp bmp practice outlet"
 
 
 @dataclass(frozen=True)
@@ -64,66 +24,306 @@ class Level:
 
 
 @dataclass(frozen=True)
-class Boring:
-    gw_el: Level | None = None
-    rock_el: Level | None = None
-    end_el: float | None = None
-    layer_ft: float | None = None
-    fines_pct: float | None = None
-    rate_inhr: float | None = None
-    texture: str | None = None
+class Labels(Facts):
+    """What names a feature of any role."""
+
+    name: str | None = text(
+        "Name",
+        "What is {it} called?",
+        "label feature_name gnis_name gnisidlabel row_name river_sys_name waterbody_name common_name site_name "
+        "well_name bmp_name basin_name boring_name project_name park_name activity_name tag",
+    )
+    id: str | None = text(
+        "Id",
+        "",
+        "well_id well_no wi_unique_well_no wuwn boring_id boring_no boring well bmp_id basin_id wetland_id "
+        "feature_id site_no number",
+    )
+
+
+@dataclass(frozen=True)
+class CurveNumbers(Facts):
+    cn_perv: float | None = number(
+        "Curve number of pervious ground",
+        "",
+        "What is the curve number of the pervious ground of {it}?",
+        "pervious_cn cn_pervious perv_cn",
+        most=100,
+    )
+    cn_imp: float | None = number(
+        "Curve number of impervious ground",
+        "",
+        "What is the curve number of the impervious ground of {it}?",
+        "impervious_cn cn_impervious imp_cn",
+        most=100,
+    )
+
+
+@dataclass(frozen=True)
+class SiteFacts(CurveNumbers):
+    dev_type: str | None = choice(
+        "Kind of development",
+        ("new", "redevelopment", "infill"),
+        "Is {it} new development, redevelopment or in-fill?",
+        "development_type development project_type",
+        words="dev_type",
+        whole_cell_only=True,
+    )
+    land_use: str | None = choice(
+        "Land use", LAND_USES, "What is the land use of {it}?", "use proposed_use land_use_type", words="land_use"
+    )
+    post_2004: bool | None = yes_no(
+        "Replaces development built under NR 151",
+        "Was what {it} replaces built under NR 151, since October 1, 2004?",
+        "after_2004 built_after_2004",
+    )
+    exemption: tuple[str, ...] = several(
+        "Exemption claimed",
+        CLAIMS,
+        "Which exemption from the chapter does {it} claim?",
+        "exempt exemptions",
+        words="claim",
+    )
+    none_of: tuple[str, ...] = several(
+        "There are none of these", (), "Which of these are there none of, at or near {it}?", "none_present"
+    )
+    flow_az: float | None = number(
+        "Groundwater flows towards",
+        "degrees from true north",
+        "Towards which bearing does groundwater flow at {it}?",
+        "flow_azimuth gw_flow_az azimuth flow_direction",
+        most=360,
+        may_be_zero=True,
+    )
+
+
+@dataclass(frozen=True)
+class Surface(Facts):
+    surface: str | None = choice(
+        "Kind of surface",
+        SURFACES,
+        "What kind of surface is {it}?",
+        "surface_type surf_type surf imp_type source_area type kind category use",
+        words="surface",
+    )
+    tier: str | None = choice(
+        "Industrial tier",
+        ("1", "2", "none"),
+        "Is {it} part of a tier 1 or tier 2 industrial facility (NR 216.21)?",
+        "industrial_tier ind_tier",
+        words="tier",
+        whole_cell_only=True,
+    )
+    drains_to: str | None = text(
+        "Drains to (a practice's name, or none)", "To which practice does {it} drain, if to any?", DESTINATION
+    )
+    connected: bool | None = yes_no(
+        "Connected", "Is {it} connected impervious surface?", "is_connected directly_connected dcia"
+    )
+    existing: bool | None = yes_no(
+        "Existing, and left as it is", "Does {it} exist today, and will it be left as it is?", "is_existing exist"
+    )
+    exemption: tuple[str, ...] = several(
+        "Exemption claimed",
+        ("crossing", "shoreland", "wetland_fill", "treated", "no_runoff"),
+        "Which exemption from the protective area does {it} claim?",
+        "exempt exemptions",
+        words="exemption",
+        whole_cell_only=True,
+    )
+
+
+@dataclass(frozen=True)
+class Water(Facts):
+    # A ditch is a channel that may be a stream.
+    type: str | None = choice(
+        "Kind of water",
+        ("stream", "lake", "wetland", "channel", "ditch"),
+        "What kind of water is {it}?",
+        "water_type waterbody_type resource_type feature_type kind",
+        words="water",
+    )
+    classes: tuple[str, ...] = several(
+        "Class or plant community",
+        WATER_CLASSES,
+        "What is the class or plant community of {it}?",
+        "wetland_class water_class classification susceptibility community plant_community designation orw_erw",
+        name="class",
+        words="class",
+    )
+    channel_ft: float | None = number(
+        "Channel width, for a centre line",
+        "ft",
+        "How wide is the channel of {it}, from top of bank to top of bank?",
+        "channel_width channel_width_ft chan_width chan_ft bank_width",
+        most=10_000,
+    )
+    avg_wid_ft: float | None = number(
+        "Average wetland width",
+        "ft",
+        "What is the average width of {it}, with any part that lies off the site?",
+        "avg_width avg_width_ft average_width average_width_ft",
+    )
+    drain_ac: float | None = number(
+        "Drainage area of a channel",
+        "acres",
+        "How many acres drain to {it}?",
+        "drainage_ac drainage_acres drainage_area_ac drain_acres da_acres da_ac",
+    )
+    enclosed: bool | None = yes_no(
+        "In a pipe or culvert", "Is {it} enclosed in a pipe or culvert?", "piped culvert culverted in_pipe"
+    )
+    filled: bool | None = yes_no("Lawfully filled", "Has {it} been wholly and lawfully filled?", "is_filled")
+    surveyed: bool | None = yes_no(
+        "Edge is the surveyed top of channel or boundary",
+        "Is {it} drawn at its surveyed top of channel or delineated boundary?",
+        "is_surveyed delineated",
+    )
+    # It comes from the office's data, not the applicant's.
+    reference: bool = False
+
+
+@dataclass(frozen=True)
+class Boring(Facts):
+    gw_el: Level | None = level(
+        "Seasonal high groundwater elevation",
+        "What is the elevation of seasonal high groundwater at {it}?",
+        "shgw shgw_el shgw_elev shgw_elevation shwt gw_elev gw_elevation groundwater_el groundwater_elev "
+        "groundwater_elevation seasonal_high_groundwater high_gw water_el water_table groundwater gw",
+    )
+    rock_el: Level | None = level(
+        "Bedrock elevation",
+        "What is the elevation of the top of bedrock at {it}?",
+        "bedrock_el bedrock_elev bedrock_elevation rock_elev rock_elevation top_of_rock top_of_bedrock bedrock rock",
+    )
+    end_el: float | None = elevation(
+        "Elevation where the boring ends",
+        "At what elevation does the boring at {it} end?",
+        "end_elev end_elevation eob eob_el eob_elev end_of_boring bottom_of_boring termination_el",
+    )
+    layer_ft: float | None = number(
+        "Filtering layer thickness",
+        "ft",
+        "How thick is the filtering layer below the practice's bottom, at {it}?",
+        "layer_thickness filter_ft filtering_layer thickness thickness_ft",
+        may_be_zero=True,
+    )
+    fines_pct: float | None = number(
+        "Fines in that layer",
+        "%",
+        "What is the percentage of fines in the filtering layer at {it}?",
+        "fines percent_fines pct_fines fines_percent p200",
+        most=100,
+        may_be_zero=True,
+    )
+    rate_inhr: float | None = number(
+        "Infiltration rate",
+        "in/h",
+        "What is the infiltration rate of the soil at {it}?",
+        "infiltration_rate infil_rate design_rate rate ksat",
+        may_be_zero=True,
+    )
+    texture: str | None = choice(
+        "Least permeable soil texture",
+        TEXTURES,
+        "What is the texture of the soil at {it}?",
+        "soil_texture usda_texture soil_type soil",
+        words="texture",
+    )
 
 
 @dataclass(frozen=True)
 class Practice(Boring):
+    # A `drains_to` may give it in place of the name.
     id: str | None = None
-    type: str | None = None
-    bottom_el: float | None = None
-    subsurface: bool | None = None
-    regional: bool | None = None
-    pretreated: bool | None = None
-    engineered: bool | None = None
-    land_use: str | None = None
-    eff_sqft: float | None = None
+    type: str | None = choice(
+        "Kind of practice",
+        PRACTICES,
+        "What kind of practice is {it}?",
+        "bmp_type practice_type kind",
+        words="practice",
+        label_only=True,
+    )
+    bottom_el: float | None = elevation(
+        "Bottom elevation",
+        "What is the bottom elevation of {it}?",
+        "bottom_elev bottom_elevation bot_el bot_elev btm_el btm_elev base_el floor_el bottom",
+    )
+    subsurface: bool | None = yes_no(
+        "Subsurface", "Does {it} infiltrate below the ground surface?", "underground buried"
+    )
+    regional: bool | None = yes_no(
+        "Regional device", "Is {it} a regional device, serving more than one site?", "is_regional regional_device"
+    )
+    pretreated: bool | None = yes_no(
+        "Runoff is pretreated", "Is runoff pretreated before it enters {it}?", "pretreatment pretreat"
+    )
+    engineered: bool | None = yes_no(
+        "Engineered soil", "Is an engineered soil placed in {it}?", "engineered_soil eng_soil"
+    )
+    land_use: str | None = choice(
+        "Land use, if not the site's", LAND_USES, "What is the land use that drains to {it}?", "use", words="land_use"
+    )
+    eff_sqft: float | None = number(
+        "Effective infiltration area",
+        "sq ft",
+        "What is the effective infiltration area of {it}?",
+        "effective_area effective_sqft eff_area",
+    )
 
 
 @dataclass(frozen=True)
-class DrainageArea:
-    drains_to: str | None = None
-    cn_perv: float | None = None
-    cn_imp: float | None = None
+class DrainageArea(CurveNumbers):
+    drains_to: str | None = text(
+        "Drains to (a practice's name, or none)",
+        "To which practice does {it} drain, if to any?",
+        f"{DESTINATION} basin",
+    )
 
 
 @dataclass(frozen=True)
-class Typed:
-    """A well or a conduit."""
+class Well(Facts):
+    type: str | None = choice(
+        "Kind of well",
+        ("community", "noncommunity", "private", "monitoring"),
+        "What kind of well is {it}?",
+        "well_type well_use well_class system_type system type_of_wells use kind class",
+        words="well",
+    )
 
-    type: str | None = None
+
+@dataclass(frozen=True)
+class DirectConduit(Facts):
+    type: str | None = choice(
+        "Kind of conduit",
+        CONDUITS,
+        "What kind of conduit is {it}?",
+        "conduit_type feature_type kind",
+        words="conduit",
+        label_only=True,
+    )
 
 
-FACTS: dict[Role, type] = {
-    Role.SITE: SiteFacts,
-    Role.DISTURBANCE: Plain,
-    Role.IMPERVIOUS: Surface,
-    Role.WATERS: Water,
-    Role.INFILTRATION: Practice,
-    Role.BORINGS: Boring,
-    Role.DRAINAGE_AREAS: DrainageArea,
-    Role.WELLS: Typed,
-    Role.CONDUITS: Typed,
-    Role.CONTAMINATION: Plain,
-}
+@dataclass(frozen=True)
+class OwnFacts(Facts):
+    """A feature of a town's own layer, with the cells that its rules ask about."""
+
+    cells: tuple[tuple[str, str], ...] = ()
+
+    def value(self, name: str) -> str | None:
+        return dict(self.cells).get(name)
 
 
 def merged_facts(parcels: list[SiteFacts]) -> SiteFacts:
     """One site from its parcels. A statement on one holds for all; anything else must agree."""
     values: dict[str, Any] = {}
-    for name in (entry.name for entry in fields(SiteFacts)):
-        given = {getattr(parcel, name) for parcel in parcels}
-        if name in ("exemption", "none_of"):
-            values[name] = tuple(sorted({word for words in given for word in words}))
+    for name, default in ((entry.name, entry.default) for entry in fields(SiteFacts)):
+        given = dict.fromkeys(getattr(parcel, name) for parcel in parcels)
+        if default == ():
+            items = dict.fromkeys(item for items in given for item in items)
+            values[name] = tuple(sorted(items, key=str))
             continue
         if name not in ("dev_type", "post_2004", "land_use"):
-            given.discard(None)
-        values[name] = given.pop() if len(given) == 1 else None
+            given.pop(None, None)
+        values[name] = next(iter(given)) if len(given) == 1 else None
     return SiteFacts(**values)

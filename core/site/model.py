@@ -1,6 +1,7 @@
 """A site as the checks see it: valid 2D geometry in feet, with each feature's facts."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
@@ -10,8 +11,10 @@ import numpy as np
 import shapely
 
 from ..geometry.arrays import Flags, Floats, Geometries, Geometry, geometries
-from ..terms import Role
-from .facts import UNRECOGNISED, Boring, DrainageArea, Plain, Practice, SiteFacts, Surface, Typed, Water
+from ..terms import AnyRole, OwnLayer, Role
+from .facts import Boring, DirectConduit, DrainageArea, OwnFacts, Practice, SiteFacts, Surface, Water, Well
+from .fields import Facts
+from .kinds import UNRECOGNISED
 
 F = TypeVar("F")
 
@@ -87,15 +90,16 @@ class Raster(Protocol):
 @dataclass(frozen=True)
 class Site:
     site: Features[SiteFacts] = field(default_factory=Features)
-    disturbance: Features[Plain] = field(default_factory=Features)
+    disturbance: Features[Facts] = field(default_factory=Features)
     impervious: Features[Surface] = field(default_factory=Features)
     waters: Features[Water] = field(default_factory=Features)
     infiltration: Features[Practice] = field(default_factory=Features)
     borings: Features[Boring] = field(default_factory=Features)
     drainage_areas: Features[DrainageArea] = field(default_factory=Features)
-    wells: Features[Typed] = field(default_factory=Features)
-    conduits: Features[Typed] = field(default_factory=Features)
-    contamination: Features[Plain] = field(default_factory=Features)
+    wells: Features[Well] = field(default_factory=Features)
+    conduits: Features[DirectConduit] = field(default_factory=Features)
+    contamination: Features[Facts] = field(default_factory=Features)
+    own_layers: dict[OwnLayer, Features[OwnFacts]] = field(default_factory=dict)
     facts: SiteFacts = field(default_factory=SiteFacts)
     # The reference data lists the ORW and ERW hereabouts, so a water not among them is neither.
     resource_waters_known: bool = False
@@ -106,14 +110,18 @@ class Site:
     # Input that may hold something the checks did not see.
     gaps: tuple[str, ...] = ()
 
-    def of(self, role: Role) -> Features[Any]:
-        features: Features[Any] = getattr(self, role)
-        return features
+    def of(self, role: AnyRole) -> Features[Any]:
+        return getattr(self, role) if isinstance(role, Role) else self.own_layers.get(role, Features())
 
-    def states_none(self, role: Role) -> bool:
+    def with_features(self, features: Mapping[AnyRole, Features[Any]]) -> "Site":
+        ours: dict[str, Any] = {role: own for role, own in features.items() if isinstance(role, Role)}
+        towns = {role: own for role, own in features.items() if isinstance(role, OwnLayer)}
+        return replace(self, **ours, own_layers=self.own_layers | towns)
+
+    def states_none(self, role: AnyRole) -> bool:
         return role in self.facts.none_of
 
-    def knows(self, role: Role) -> bool:
+    def knows(self, role: AnyRole) -> bool:
         """Whether we have all there is of a role, be that nothing."""
         features = self.of(role)
         return (not features.missing or self.states_none(role)) and not features.unplaced

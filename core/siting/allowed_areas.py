@@ -1,25 +1,24 @@
 """Where on a site a surface or a practice could go, before anything is designed."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import shapely
 
 from ..checks.context import CheckContext
-from ..checks.engine import RULES
 from ..checks.findings import Zone
-from ..checks.protective_area.zones import protective_areas, uncertain_areas
+from ..checks.registry import location_rules
+from ..checks.rule import Rule
 from ..geometry.arrays import Geometry
-from ..geometry.buffers import polygon_part, window_around
+from ..geometry.buffers import polygon_part
 from ..ordinance.exemptions import Exemption, site_exemption
 from ..progress import checkpoint
-from ..site.facts import Practice
-from ..terms import LOCATION_BANS, SQFT_PER_ACRE, Status
+from ..site.roles import info_of
+from ..terms import SQFT_PER_ACRE, Role, Status
 from ..text import acres
-from .exclusion_zones import siting_zones
+from .exclusion_zones import LEAST_PART_SQFT, zones_for
 
 ALLOWED, NEEDS_A_FACT, BARRED = "allowed", "needs a fact", "barred"
-# Where two zones' edges all but coincide, the part between them is too small to mean anything.
-LEAST_PART_SQFT = 0.01
 
 
 @dataclass(frozen=True)
@@ -31,56 +30,27 @@ class Part:
 
 
 def impervious_parts(context: CheckContext, ground: Geometry) -> list[Part]:
-    window = window_around(context.site.site.geometry, 1)
-    exemptions = context.rules.protective_area.exemptions
-    zones: list[Zone] = []
-    for under in filter(None, (context, context.floor)):
-        if under.rules.protective_area.enabled:
-            own = protective_areas(under, window) + uncertain_areas(under, window)
-            zones += own if under is context else beyond(zones, own)
-    relief = site_exemption(context.site, exemptions.redevelopment, exemptions.infill)
-    return _partition(context, ground, zones, ("protective_area",), relief)
+    return _partition(context, ground, Role.IMPERVIOUS)
 
 
 def infiltration_parts(context: CheckContext, ground: Geometry) -> list[Part]:
     """For a practice of the site's land use. What lies under it and what drains to it are not judged."""
-    zones = siting_zones(context, ground, Practice(), LOCATION_BANS)
-    if context.floor:
-        zones += beyond(zones, siting_zones(context.floor, ground, Practice(), LOCATION_BANS))
-    return _partition(context, ground, zones, LOCATION_BANS, None)
+    return _partition(context, ground, Role.INFILTRATION)
 
 
-def beyond(own: list[Zone], floors: list[Zone]) -> list[Zone]:
-    """The state floor's zones that the town's do not already show. They are only ever `review`."""
-    shown: dict[tuple[str, str], list[Geometry]] = {}
-    for zone in own:
-        shown.setdefault((zone.rule, zone.source), []).append(zone.geometry)
-    return [
-        replace(zone, status=Status.REVIEW, reason=f"{zone.reason} That is the state rule.")
-        for zone in floors
-        if zone.geometry.difference(shapely.union_all(shown.get((zone.rule, zone.source), []))).area > LEAST_PART_SQFT
-        or (zone.rule, zone.source) not in shown
-    ]
-
-
-def _partition(
-    context: CheckContext, ground: Geometry, zones: list[Zone], rules: tuple[str, ...], relief: Exemption | None
-) -> list[Part]:
-    site, applicability = context.site, context.rules.applicability
-    least_sqft = applicability.disturbed_acres * SQFT_PER_ACRE
-    if site.area_sqft is not None and site.area_sqft < least_sqft:
-        why = f"The site is under {acres(least_sqft)}, so the chapter applies only if the authority says so."
-        relief = Exemption(Status.EXEMPT, applicability.cite, why)
-    if relief:
-        zones = [replace(zone, status=Status.REVIEW, reason=f"{zone.reason} {relief.why}") for zone in zones]
-    for name in rules:
-        binding = next(
-            (under for under in (context, context.floor) if under and under.rules.clause(name).enabled), None
-        )
-        role = RULES[name].source
-        if binding and role and not site.knows(role):
-            reason = f"Not checked: for {role.label}, {site.of(role).missing or 'a feature has no geometry'}."
-            zones.append(Zone(name, Status.REVIEW, "", "", 0, binding.rules.clause(name).cite, reason, ground))
+def _partition(context: CheckContext, ground: Geometry, subject: Role) -> list[Part]:
+    rules, zones = location_rules(context.rules, subject), []
+    for rule in rules:
+        own = zones_for(context, [rule], ground, info_of(subject).facts())
+        if exemption := _exemption(context, rule):
+            own = [replace(zone, status=Status.REVIEW, reason=f"{zone.reason} {exemption.why}") for zone in own]
+        zones += own
+    site = context.site
+    for rule in rules:
+        if (binding := rule.binding(context)) and rule.source and not site.knows(rule.source):
+            missing = site.of(rule.source).missing or "a feature has no geometry"
+            reason, cite = f"Not checked: for {rule.source.label}, {missing}.", rule.clause(binding[0].rules).cite
+            zones.append(Zone(rule.id, Status.REVIEW, "", "", 0, cite, reason, ground))
     zones += [Zone("input", Status.REVIEW, "", "", 0, "", gap, ground) for gap in site.gaps]
 
     barred = [zone for zone in zones if zone.status is Status.VIOLATION]
@@ -88,6 +58,17 @@ def _partition(
     doubtful, rest = _overlay(rest, [zone for zone in zones if zone.status is Status.REVIEW], NEEDS_A_FACT)
     allowed = [Part(ALLOWED, "No location rule reaches here.", "", rest)] if rest.area > LEAST_PART_SQFT else []
     return parts + doubtful + allowed
+
+
+def _exemption(context: CheckContext, rule: Rule[Any]) -> Exemption | None:
+    """What may lift a rule, as far as can be told before anything is designed."""
+    site, applicability = context.site, context.rules.applicability
+    least_sqft = applicability.disturbed_acres * SQFT_PER_ACRE
+    if site.area_sqft is not None and site.area_sqft < least_sqft:
+        why = f"The site is under {acres(least_sqft)}, so the chapter applies only if the authority says so."
+        return Exemption(Status.EXEMPT, applicability.cite, why)
+    exemptions = context.rules.protective_area.exemptions
+    return site_exemption(site, exemptions.redevelopment, exemptions.infill) if rule.protective else None
 
 
 def _overlay(ground: Geometry, zones: list[Zone], standing: str) -> tuple[list[Part], Geometry]:

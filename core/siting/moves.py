@@ -6,15 +6,13 @@ import numpy as np
 import shapely
 
 from ..checks.context import CheckContext
-from ..checks.engine import RULES
 from ..checks.findings import Finding
-from ..checks.protective_area.zones import protective_areas
+from ..checks.registry import location_rules
 from ..geometry.arrays import Geometry, geometries
 from ..geometry.buffers import has_depth, window_around
 from ..infiltration.gradient import direction
 from ..progress import checkpoint
-from ..terms import LOCATION_BANS, OPEN, Role, Status
-from .exclusion_zones import siting_zones
+from ..terms import OPEN, Role, Status
 
 LONGEST_MOVE_FT = 100
 # A plan with more offenders than this needs a new layout, not a nudge for each.
@@ -27,7 +25,7 @@ COMPASS = (
     *("west", "west-north-west", "north-west", "north-north-west"),
 )
 PLAINEST_FIRST = sorted(range(16), key=lambda point: (point % 4 > 0) + (point % 2))
-LOCATION_RULES = {Role.IMPERVIOUS: ("protective_area",), Role.INFILTRATION: LOCATION_BANS}
+MOVABLE = (Role.IMPERVIOUS, Role.INFILTRATION)
 
 
 @dataclass(frozen=True)
@@ -42,12 +40,11 @@ def suggest_moves(context: CheckContext, findings: list[Finding]) -> list[Move]:
     """Find the moves, and add each to the remedies of the violations that it clears."""
     site = context.site
     offenders: dict[tuple[Role, int], list[Finding]] = {}
+    subjects = {rule.id: role for role in MOVABLE for rule in location_rules(context.rules, role)}
     for finding in findings:
-        for role, rules in LOCATION_RULES.items():
-            if finding.status is not Status.VIOLATION or finding.rule not in rules:
-                continue
-            if role is Role.INFILTRATION or site.impervious.facts[finding.subject_row].surface == "roof":
-                offenders.setdefault((role, finding.subject_row), []).append(finding)
+        role = subjects.get(finding.rule) if finding.status is Status.VIOLATION else None
+        if role and (role is not Role.IMPERVIOUS or site.impervious.facts[finding.subject_row].surface == "roof"):
+            offenders.setdefault((role, finding.subject_row), []).append(finding)
     if site.boundary is None or len(offenders) > MOST_SUBJECTS:
         return []
     moves: list[Move] = []
@@ -58,23 +55,27 @@ def suggest_moves(context: CheckContext, findings: list[Finding]) -> list[Move]:
         if result := result or _shortest([context], role, row, taken):
             move, left = result
             moves.append(move)
-            advice = f" To clear every location violation, move {move.distance_ft:g} ft {move.direction}"
-            advice += "; a point to review would remain." if left else "."
+            cure = f"move {move.distance_ft:g} ft {move.direction}{'; a point to review would remain' if left else ''}."
             for finding in own:
-                finding.remedy += advice
+                finding.cure = cure
+                finding.remedy += f" To clear every location violation, {cure}"
     return moves
 
 
-def _shortest(cases: list[CheckContext], role: Role, row: int, taken: list[Geometry]) -> tuple[Move, bool] | None:
-    """The move that no case finds a violation in, and whether it leaves something to review."""
-    context = cases[0]
+def _shortest(contexts: list[CheckContext], role: Role, row: int, taken: list[Geometry]) -> tuple[Move, bool] | None:
+    """The move that no rule set finds a violation in, and whether it leaves something to review."""
+    context = contexts[0]
     site, features = context.site, context.site.of(role)
     shape = features.geometry[row]
     window = window_around(geometries([shape]), LONGEST_MOVE_FT + 1)
-    if role is Role.IMPERVIOUS:
-        zones = [zone for each in cases for zone in protective_areas(each, window)]
-    else:
-        zones = [zone for each in cases for zone in siting_zones(each, window, features.facts[row], LOCATION_BANS)]
+    zones = [
+        zone
+        for each in contexts
+        for rule in location_rules(context.rules, role)
+        for zone in rule.zones_at(each, window, features.facts[row])
+        # A rule that keeps like features apart draws a zone round this one too.
+        if (rule.source, zone.source) != (role, features.names[row])
+    ]
     # Zones are drawn a hair wide and only screen the candidates: the checks have the last word.
     barred = [zone.geometry.intersection(window).buffer(-0.06) for zone in zones if zone.status is Status.VIOLATION]
     blocked = shapely.union_all([*barred, *_obstacles(context, role, row, window), *taken])
@@ -87,7 +88,7 @@ def _shortest(cases: list[CheckContext], role: Role, row: int, taken: list[Geome
         moved = geometries(shapely.transform(shape, offset.__add__) for offset in steps * distance)
         for at in np.flatnonzero(~shapely.intersects(blocked, moved) & shapely.covers(ground, moved)):
             statuses = [_statuses(each, role, row, moved[at]) for each in (context, context.floor) if each]
-            if not any(Status.VIOLATION in own for own in statuses[: len(cases)]):
+            if not any(Status.VIOLATION in own for own in statuses[: len(contexts)]):
                 move = Move(features.names[row], distance, COMPASS[PLAINEST_FIRST[at]], moved[at])
                 return move, any(own & set(OPEN) for own in statuses)
             if (tries := tries + 1) == MOST_TRIES:
@@ -101,7 +102,7 @@ def _obstacles(context: CheckContext, role: Role, row: int, window: Geometry) ->
     for other in (Role.IMPERVIOUS, Role.INFILTRATION, Role.WATERS, Role.WELLS, Role.CONDUITS):
         shapes = context.site.of(other).geometry
         for at in np.flatnonzero(shapely.intersects(window, shapes)).tolist():
-            if other in LOCATION_RULES and ((other, at) == (role, row) or has_depth(shape.intersection(shapes[at]))):
+            if other in MOVABLE and ((other, at) == (role, row) or has_depth(shape.intersection(shapes[at]))):
                 continue
             near = shapes[at].intersection(window)
             obstacles.append(near.buffer(-0.005) if near.area else near.buffer(0.01))
@@ -109,9 +110,13 @@ def _obstacles(context: CheckContext, role: Role, row: int, window: Geometry) ->
 
 
 def _statuses(context: CheckContext, role: Role, row: int, moved: Geometry) -> set[Status]:
-    trial = CheckContext(replace(context.site, **{str(role): context.site.of(role).alone(row, moved)}), context.rules)  # type: ignore[arg-type]
-    if role is Role.IMPERVIOUS:
-        # The waters are as they were, and were worked out for the whole site.
-        vars(trial).update(strips=context.strips, shores=context.shores)
-    rules = [name for name in LOCATION_RULES[role] if context.rules.clause(name).enabled]
-    return {finding.status for name in rules for finding in RULES[name].check(trial)}
+    """What the rules on location would find of the feature, if it stood there."""
+    features, rules = context.site.of(role), location_rules(context.rules, role)
+    trial, place = features.alone(row, moved), 0
+    if any(rule.source == role for rule in rules):
+        trial, place = replace(features, geometry=features.geometry.copy()), row
+        trial.geometry[row] = moved
+    under = CheckContext(context.site.with_features({role: trial}), context.rules)
+    # The waters are as they were, and were worked out for the whole site.
+    vars(under).update(strips=context.strips, shores=context.shores)
+    return {finding.status for rule in rules for finding in rule.findings(under) if finding.subject_row == place}

@@ -3,6 +3,7 @@
 from ..geometry.adjacency import union_area_sqft
 from ..ordinance.exemptions import site_exemption
 from ..ordinance.rule_set import PeakFlow, RuleSet, Solids
+from ..site.kinds import FUELING
 from ..site.model import Site
 from ..terms import SQFT_PER_ACRE, Role
 from ..text import acres, figure, listed, square_feet
@@ -40,7 +41,7 @@ def standards_of(site: Site, rule_set: RuleSet, dates: Dates) -> list[Standard]:
         _peak_flow(site, rules.peak_flow),
     ]
     surfaces = zip(site.impervious.names, site.impervious.facts, strict=True)
-    if fueling := [name for name, facts in surfaces if facts.surface in ("fueling", "maintenance", "fueling_roof")]:
+    if fueling := [name for name, facts in surfaces if facts.surface in FUELING]:
         working = f"Runoff from {listed(sorted(fueling))} needs a practice that removes petroleum."
         rows.append(Standard("Fueling and maintenance areas", "No visible sheen", working, rules.fueling.cite))
     rows += drainage_area_rows(site, rule_set.readings.drains_over_sqft)

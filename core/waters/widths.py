@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from ..ordinance.rule_set import Clause, Distance, LessSusceptible, ProtectiveArea
-from ..site.facts import UNRECOGNISED, Water
+from ..site.facts import Water
+from ..site.kinds import UNRECOGNISED
 from ..text import feet, figure
 
 RESOURCE_CLASSES = frozenset({"orw", "erw"})

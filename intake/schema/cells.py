@@ -10,15 +10,15 @@ from .vocabulary import cell_words, squeezed
 
 FT_PER_METRE = 1 / 0.3048
 FEET = {"": 1.0, "ft": 1.0, "feet": 1.0, "foot": 1.0, "m": FT_PER_METRE, "meters": FT_PER_METRE, "metres": FT_PER_METRE}
-# The units that a field's figures may carry, and what each is in the field's own.
+# For each unit that a field has, the units that its figures may carry, and what each is in the field's own.
 UNITS = {
-    "drain_ac": {"": 1.0, "ac": 1.0, "acre": 1.0, "acres": 1.0, "sqmi": 640.0},
-    "fines_pct": {"": 1.0, "pct": 1.0, "percent": 1.0},
-    "rate_inhr": {"": 1.0, "inhr": 1.0, "inh": 1.0, "iph": 1.0, "inhour": 1.0, "incheshour": 1.0},
-    "flow_az": {"": 1.0, "deg": 1.0, "degrees": 1.0},
-    "eff_sqft": {"": 1.0, "sf": 1.0, "sqft": 1.0},
-    "cn_perv": {"": 1.0},
-    "cn_imp": {"": 1.0},
+    "": {"": 1.0},
+    "ft": FEET,
+    "acres": {"": 1.0, "ac": 1.0, "acre": 1.0, "acres": 1.0, "sqmi": 640.0},
+    "%": {"": 1.0, "pct": 1.0, "percent": 1.0},
+    "in/h": {"": 1.0, "inhr": 1.0, "inh": 1.0, "iph": 1.0, "inhour": 1.0, "incheshour": 1.0},
+    "degrees from true north": {"": 1.0, "deg": 1.0, "degrees": 1.0},
+    "sq ft": {"": 1.0, "sf": 1.0, "sqft": 1.0},
 }
 NUMBER = re.compile(
     r"(?:el(?:ev)?\.?\s*)?([-+]?(?:\d[\d.,]*|[.,]\d+)(?:e[-+]?\d+)?)\s*(['′’%°]?)([a-z./ ]*)", re.IGNORECASE

@@ -2,14 +2,16 @@
 
 import re
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from ...core.terms import Role
+from ...core.site.roles import ROLES, fields_of
+from ...core.terms import OwnLayer, Role
 from ...core.text import listed
 from ..text_files import RESOURCES
-from .vocabulary import VALUE_LISTS, Words, found_in, phrases, value_phrases, words
+from .vocabulary import Words, found_in, phrases, value_phrases, words
 
 OTHER = "other"
 UNKNOWN_NAME = "its name is not one that we know"
@@ -72,8 +74,8 @@ def role_of(name: str, drawing: bool = False) -> Naming:
 def implied_by(text: Words, role: Role, existing: bool = False) -> dict[str, str]:
     """A fact that lifts a rule comes only from a name that says nothing else, unlike Existing_Building_Addition."""
     implied = {}
-    name = "surface" if role is Role.IMPERVIOUS else "type"
-    kinds = value_phrases(VALUE_LISTS[role, name]) if (role, name) in VALUE_LISTS else {}
+    name = ROLES[role].kind_field
+    kinds = value_phrases(fields_of(role)[name]) if name else {}
     kinds = {phrase: value for phrase, value in kinds.items() if len("".join(phrase)) > 2}
     others = found_in(text, kinds | _strong() | _listed("existing") | _listed("filler"))[1]
     plain = all(word.isdigit() for word in others)
@@ -95,3 +97,10 @@ def implied_by(text: Words, role: Role, existing: bool = False) -> dict[str, str
 def _says_the_kind_of_well(text: Words, plain: bool) -> bool:
     """Village_Wells says whose list it is, and Well_House what stands there."""
     return not {"city", "village", "farm", "house"} & set(text) and (plain or bool({"municipal", "muni"} & set(text)))
+
+
+def own_layer_of(name: str, own_layers: Iterable[OwnLayer]) -> OwnLayer | None:
+    """Which of the town's own layers this is: `Existing_Drain_Fields` are its `drainfields`."""
+    text = words(name)
+    plain = [word for word in text if not word.isdigit() and (word,) not in _listed("filler") | _listed("existing")]
+    return next((own for own in own_layers if "".join(words(own)) in ("".join(text), "".join(plain))), None)

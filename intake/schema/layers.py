@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from ...core.terms import CONSTRAINTS, Role
+from ...core.terms import CONSTRAINTS, AnyRole, OwnLayer, Role
 from ..raw_layer import RawLayer
 from . import agency_codes
-from .layer_names import UNKNOWN_NAME, Naming, implied_by, role_of
+from .layer_names import UNKNOWN_NAME, Naming, implied_by, own_layer_of, role_of
 from .mapping import IGNORE, Mapping, lookup
 from .vocabulary import field_names, squeezed, words
 
@@ -24,7 +24,7 @@ class Layer:
     """A source, and what we take it to be."""
 
     source: RawLayer
-    role: Role | None = None
+    role: AnyRole | None = None
     implied: dict[str, str] = field(default_factory=dict)
     # For each of our fields, the source's fields that may hold it, best first.
     fields: dict[str, list[str]] = field(default_factory=dict)
@@ -61,9 +61,23 @@ def understand(sources: list[RawLayer], mapping: Mapping) -> list[Layer]:
             naming = Naming(doubt=source.unreadable or "it has no coordinates", ignored=naming.ignored)
         layer = Layer(source, naming.role, naming.implied | source.implied, {}, naming.doubt, naming.ignored)
         if layer.role:
-            layer.fields = _fields(source, layer.role, mapping.fields_of(source.name, layer.role))
-        layers.append(layer)
+            layer.fields = _fields(source, field_names(layer.role), mapping, layer.role)
+        # A layer that a town's rule names may have one of our roles as well, and must not be lost to our rules.
+        if own := _own_layer(source, mapping):
+            asked = {name: [name] for name in mapping.own_layers[own]}
+            layers.append(Layer(source, own, fields=_fields(source, field_names(own) | asked, mapping, own)))
+        if layer.role or not own:
+            layers.append(layer)
     return layers
+
+
+def _own_layer(source: RawLayer, mapping: Mapping) -> OwnLayer | None:
+    if source.unreadable:
+        return None
+    word = mapping.role_word(source.name) or source.name
+    # A table's one sheet is named after its workbook.
+    by_file = source.form == "table" and word == source.name and PurePosixPath(source.origin).stem
+    return own_layer_of(word, mapping.own_layers) or own_layer_of(by_file or "", mapping.own_layers)
 
 
 def _naming(source: RawLayer, mapping: Mapping) -> Naming:
@@ -97,9 +111,9 @@ def _by_file(source: RawLayer, siblings: list[tuple[RawLayer, Naming]]) -> Namin
     return Naming(naming.role, implied_by(words(f"{stem} {source.name}"), naming.role) or naming.implied)
 
 
-def _fields(source: RawLayer, role: Role, mapped: dict[str, str]) -> dict[str, list[str]]:
+def _fields(source: RawLayer, ours: dict[str, list[str]], mapping: Mapping, role: AnyRole) -> dict[str, list[str]]:
     ranked: dict[str, list[tuple[int, str]]] = {}
-    ours = field_names(role)
+    mapped = mapping.fields_of(source.name, role)
     for name, alias in source.fields.items():
         target = lookup(mapped, name)
         match = (-1, target) if target else _match(name, ours) or _match(alias, ours)

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from ...core.errors import SitingError
-from ...core.terms import Role
+from ...core.terms import AnyRole, OwnLayer, Role
 from ..text_files import nearest, read_toml
 from .layer_names import role_of
 from .vocabulary import choices, field_names, squeezed
 
 FORMAT_VERSION = 1
 IGNORE = "ignore"
+TABLES = ("layers", "fields", "values")
 # What a table's column may be mapped to besides our fields, with the axis that each is.
 AXES = {"easting": "x", "northing": "y", "longitude": "longitude", "latitude": "latitude", "wkt": "wkt"}
 
@@ -24,14 +25,20 @@ class Mapping:
     layers: dict[str, str] = field(default_factory=dict)
     fields: dict[str, dict[str, str]] = field(default_factory=dict)
     values: dict[str, dict[str, dict[str, str]]] = field(default_factory=dict)
+    # The layers of the town's own that its rule set names, with the fields that it asks about. No file holds these.
+    own_layers: dict[OwnLayer, tuple[str, ...]] = field(default_factory=dict)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.layers or self.fields or self.values)
 
     def role_word(self, layer: str) -> str | None:
         return lookup(self.layers, layer)
 
-    def fields_of(self, layer: str, role: Role | None) -> dict[str, str]:
+    def fields_of(self, layer: str, role: AnyRole | None) -> dict[str, str]:
         return (lookup(self.fields, role or layer) or {}) | (lookup(self.fields, layer) or {})
 
-    def values_of(self, layer: str, role: Role, name: str) -> dict[str, str]:
+    def values_of(self, layer: str, role: AnyRole, name: str) -> dict[str, str]:
         tables = (lookup(self.values, role) or {}, lookup(self.values, layer) or {})
         return {raw.casefold(): value for table in tables for raw, value in table.get(name, {}).items()}
 
@@ -63,25 +70,22 @@ def mapped_axis(fields: dict[str, str], heading: str) -> str:
     return word if word in AXES else ""
 
 
-def load_mapping(path: Path | None) -> Mapping:
+def load_mapping(path: Path | None, own_layers: dict[OwnLayer, tuple[str, ...]] | None = None) -> Mapping:
     """An entry left as "" says nothing, so a file written by `inspect` works as it is."""
     if path is None:
-        return Mapping()
+        return Mapping(own_layers=own_layers or {})
     table = read_toml(path, FORMAT_VERSION)
-    for key in table.keys() - {"layers", "fields", "values"}:
-        raise SitingError(
-            f"{path}: “{key}” is not a key of a mapping file. {nearest(key, ('layers', 'fields', 'values'))}"
-        )
-    mapping = Mapping(
-        *(_texts(table.get(key, {}), depth, path, key) for depth, key in enumerate(("layers", "fields", "values")))
-    )
+    for key in table.keys() - set(TABLES):
+        raise SitingError(f"{path}: “{key}” is not a key of a mapping file. {nearest(key, TABLES)}")
+    layers, fields, values = (_texts(table.get(key, {}), depth, path, key) for depth, key in enumerate(TABLES))
+    mapping = Mapping(layers, fields, values, own_layers or {})
     for layer, word in mapping.layers.items():
-        if word != IGNORE and role_of(word).role is None:
-            raise SitingError(
-                f"{path}: layers.{layer} is “{word}”, which is not a role. {nearest(word, [*Role, IGNORE])}"
-            )
+        if word not in (IGNORE, *mapping.own_layers) and role_of(word).role is None:
+            cure = nearest(word, [*Role, *mapping.own_layers, IGNORE])
+            raise SitingError(f"{path}: layers.{layer} is “{word}”, which is not a role. {cure}")
     for owner, targets in mapping.fields.items():
         known = [name for role in _roles(owner, mapping) for name in (*field_names(role), *AXES)]
+        known += [name for names in mapping.own_layers.values() for name in names]
         for source, target in targets.items():
             if target not in (*known, IGNORE):
                 cure = nearest(target, dict.fromkeys([*known, IGNORE]))

@@ -3,27 +3,22 @@
 import math
 import re
 from collections.abc import Hashable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from ...core.site.facts import FACTS, UNRECOGNISED, Level
-from ...core.terms import Role
+from ...core.site.facts import Level, OwnFacts, Water
+from ...core.site.fields import Field, Kind
+from ...core.site.kinds import UNRECOGNISED
+from ...core.site.roles import fields_of, info_of
+from ...core.terms import AnyRole, Role
 from ..raw_layer import Coded, Rows
 from . import agency_codes, cells
-from .layer_names import role_of
+from .layer_names import own_layer_of, role_of
 from .layers import Layer
 from .mapping import Mapping
-from .vocabulary import VALUE_LISTS, YES_NO, data, meanings, squeezed
+from .vocabulary import AGENCY_FIELDS, data, meanings, squeezed
 
-SEVERAL = ("class", "exemption", "none_of")
-LEVELS = ("gw_el", "rock_el")
-TEXTS = ("id", "drains_to")
-# Shapefiles store an empty number as 0, and none of these can truly be 0.
-NEVER_ZERO = ("bottom_el", "channel_ft", "avg_wid_ft", "drain_ac", "eff_sqft", "cn_perv", "cn_imp")
-CEILINGS = {"fines_pct": 100, "flow_az": 360, "cn_perv": 100, "cn_imp": 100, "channel_ft": 10_000}
-# These only label a feature, so a word that we do not know changes no result.
-LABELS = ((Role.CONDUITS, "type"), (Role.INFILTRATION, "type"))
 NULLS = ("nan", "null", "<null>")
 UNREAD = object()
 
@@ -33,13 +28,20 @@ class Interpreter:
     """Reads one layer's cells, and keeps what it made of each word."""
 
     layer: Layer
-    role: Role
+    role: AnyRole
     mapping: Mapping
     # For each field, the words met and what they were taken as; None if they were not understood.
     seen: dict[str, dict[str, str | None]] = field(default_factory=dict)
     # Pairs of the layer's fields that could each be one of ours, and disagree.
     conflicts: dict[str, tuple[str, str]] = field(default_factory=dict)
     _parsed: dict[tuple[str, Any, bool], Any] = field(default_factory=dict)
+
+    @property
+    def fields(self) -> dict[str, Field]:
+        return fields_of(self.role)
+
+    def _is(self, name: str, *kinds: Kind) -> bool:
+        return name in self.fields and self.fields[name].kind in kinds
 
     def names(self, rows: Rows) -> tuple[list[str], list[bool]]:
         names = [""] * len(rows.numbers)
@@ -53,10 +55,8 @@ class Interpreter:
 
     def facts(self, rows: Rows, dimensions: list[int]) -> list[Any]:
         """None for a row that is no feature of its role, such as upland in a wetland inventory."""
-        own = {entry.name for entry in fields(FACTS[self.role])} | (
-            {"class", *agency_codes.FIELDS} if self.role is Role.WATERS else set()
-        )
-        columns = [(name, column) for name, names in self.layer.fields.items() if name in own for column in names]
+        labels = ("name",) if self.role is Role.INFILTRATION else ("name", "id")
+        columns = [(name, column) for name, own in self.layer.fields.items() if name not in labels for column in own]
         values = [rows.columns[column] for _, column in columns]
         record = cache(lambda dimension, *row: self._record(columns, row, dimension == 2))
         try:
@@ -66,6 +66,9 @@ class Interpreter:
             return list(map(record, dimensions, *values))
 
     def _record(self, columns: list[tuple[str, str]], row: tuple[Any, ...], is_area: bool) -> Any:
+        if not isinstance(self.role, Role):
+            texts = zip(columns, map(cells.text_of, row), strict=True)
+            return OwnFacts(cells=tuple((name, text) for (name, _), text in texts if not cells.is_blank(text)))
         given: dict[str, Any] = {}
         held_by: dict[str, str] = {}
         for (name, column), cell in zip(columns, row, strict=True):
@@ -85,14 +88,16 @@ class Interpreter:
             if value is UNREAD:
                 # A blank tier is none off industrial land, and a practice's blank land use is the site's.
                 doubted = name == "tier" or (self.role, name) == (Role.INFILTRATION, "land_use")
-                given[name] = Level(-math.inf, math.inf) if name in LEVELS else UNRECOGNISED if doubted else None
+                given[name] = (
+                    Level(-math.inf, math.inf) if self._is(name, Kind.LEVEL) else UNRECOGNISED if doubted else None
+                )
         # A word that we do not know casts doubt on what the layer's name implied, except for a label.
-        return FACTS[self.role](
-            **implied | {name: v for name, v in given.items() if v is not None or (self.role, name) not in LABELS}
+        return info_of(self.role).facts(
+            **implied | {name: v for name, v in given.items() if v is not None or not self.fields[name].label_only}
         )
 
     def _water(self, given: dict[str, Any], implied: dict[str, Any], is_area: bool) -> Any:
-        codes = [given.pop(name) for name in agency_codes.FIELDS if name in given]
+        codes = [given.pop(name) for name in AGENCY_FIELDS if name in given]
         coded = next((code for code in codes if code is not UNREAD), None)
         if codes and codes[0] is UNREAD and coded in (None, agency_codes.ENCLOSED, agency_codes.UPLAND):
             coded = agency_codes.UNSURE
@@ -117,55 +122,55 @@ class Interpreter:
             kind = coded or implied.get("type")
         if kind is None and "class" in implied:
             kind = "lake" if is_area else "stream"
-        return FACTS[Role.WATERS](type=kind, classes=classes, reference=self.layer.source.reference, **facts)
+        return Water(type=kind, classes=classes, reference=self.layer.source.reference, **facts)
 
     def _value(self, name: str, cell: Any, is_area: bool) -> Any:
         key = (name, cell, is_area)
         if key not in self._parsed:
-            text = cells.text_of(cell.code if isinstance(cell, Coded) and name in agency_codes.FIELDS else cell)
+            text = cells.text_of(cell.code if isinstance(cell, Coded) and name in AGENCY_FIELDS else cell)
             mapped = self.mapping.values_of(self.layer.source.name, self.role, name).get(text.casefold())
             value = self._parse(name, mapped or text, is_area, mapped is not None)
             if _unread(value) and isinstance(cell, Coded) and isinstance(cell.code, str) and not cell.code.isdigit():
                 value = self._parse(name, cell.code, is_area)
             self._parsed[key] = value
-            listed = (self.role, name) in VALUE_LISTS or name in (*YES_NO, *agency_codes.FIELDS, "none_of")
+            listed = name in AGENCY_FIELDS or self._is(name, Kind.CHOICE, Kind.SEVERAL, Kind.YES_NO)
             if _unread(value) or (listed and value is not None):
                 self.seen.setdefault(name, {})[text] = None if _unread(value) else _word(value)
         return self._parsed[key]
 
     def _parse(self, name: str, text: str, is_area: bool, mapped: bool = False) -> Any:
         """None for a blank, and UNREAD for what is not understood."""
-        if name in TEXTS:
+        if self._is(name, Kind.TEXT):
             return _label(text) or None
         if cells.is_blank(text):
             return None
-        if name in SEVERAL:
+        if self._is(name, Kind.SEVERAL):
             return self._several(name, text)
         value: Any
-        if name in YES_NO:
+        if self._is(name, Kind.YES_NO):
             value = cells.yes_or_no(text)
-        elif name in LEVELS:
+        elif self._is(name, Kind.LEVEL):
             value = cells.level(text)
-        elif name in agency_codes.FIELDS:
+        elif name in AGENCY_FIELDS:
             value = (
                 (text if text == agency_codes.UPLAND else self._one("type", text))
                 if mapped
                 else agency_codes.meaning(name, text, is_area)
             )
-        elif (self.role, name) in VALUE_LISTS:
+        elif self._is(name, Kind.CHOICE):
             value = self._one(name, text)
         else:
-            value = cells.number(text, cells.UNITS.get(name, cells.FEET))
-            if value == 0 and name in NEVER_ZERO:
+            value = cells.number(text, cells.UNITS[self.fields[name].unit])
+            if value == 0 and not self.fields[name].may_be_zero:
                 return None
-            if value is not None and not name.endswith("_el") and not 0 <= value <= CEILINGS.get(name, math.inf):
+            if value is not None and not self.fields[name].least <= value <= self.fields[name].most:
                 value = None
         return UNREAD if value is None else value
 
     def _one(self, name: str, text: str) -> Any:
-        values, exact = meanings(re.sub(r"^(\d)[.,]0+$", r"\1", text), VALUE_LISTS[self.role, name])
+        values, exact = meanings(re.sub(r"^(\d)[.,]0+$", r"\1", text), self.fields[name])
         if self.role is Role.WATERS and values in ([], ["wetland"]):
-            classes, whole = meanings(text, "class")
+            classes, whole = meanings(text, self.fields["class"])
             if (
                 whole
                 and classes
@@ -173,8 +178,8 @@ class Interpreter:
                 and squeezed(text) not in ("high", "low")
             ):
                 return tuple(classes)
-        safe = (self.role, name) in LABELS or set(values) <= set(
-            data()["among_other_words"].get(VALUE_LISTS[self.role, name], ())
+        safe = self.fields[name].label_only or set(values) <= set(
+            data()["among_other_words"].get(self.fields[name].words, ())
         )
         # Paving beside a roof is a second surface, though beside parking it is only the material.
         mixed = values == ["roof"] and re.search("pav|asphalt|concrete|gravel|lot", text, re.IGNORECASE)
@@ -190,8 +195,10 @@ class Interpreter:
                 naming = role_of(part)
                 whole = naming.role is not None and (not naming.implied or squeezed(part) in map(squeezed, Role))
                 found = [str(naming.role)] if whole else []
+                if own := own_layer_of(part, self.mapping.own_layers):
+                    found, whole = [own], True
             else:
-                found, whole = meanings(part, VALUE_LISTS[self.role, name])
+                found, whole = meanings(part, self.fields[name])
             values += found if whole else [*found, UNRECOGNISED]
         return tuple(dict.fromkeys(values))
 

@@ -6,35 +6,24 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, TypeVar
 
-from ...core.terms import Role
+from ...core.site.fields import Field
+from ...core.site.roles import fields_of
+from ...core.terms import AnyRole, Role
 from ..text_files import RESOURCES
 
 Words = tuple[str, ...]
 T = TypeVar("T")
-
-# The list in the vocabulary that each field of words draws on.
-VALUE_LISTS: dict[tuple[Role, str], str] = {
-    (Role.SITE, "dev_type"): "dev_type",
-    (Role.SITE, "land_use"): "land_use",
-    (Role.SITE, "exemption"): "claim",
-    (Role.IMPERVIOUS, "surface"): "surface",
-    (Role.IMPERVIOUS, "tier"): "tier",
-    (Role.IMPERVIOUS, "exemption"): "exemption",
-    (Role.WATERS, "type"): "water",
-    (Role.WATERS, "class"): "class",
-    (Role.INFILTRATION, "type"): "practice",
-    (Role.INFILTRATION, "land_use"): "land_use",
-    (Role.INFILTRATION, "texture"): "texture",
-    (Role.BORINGS, "texture"): "texture",
-    (Role.WELLS, "type"): "well",
-    (Role.CONDUITS, "type"): "conduit",
-}
-YES_NO = (
-    *("post_2004", "connected", "existing", "enclosed", "filled", "surveyed"),
-    *("subsurface", "regional", "pretreated", "engineered"),
+# The fields in which agencies give a code for the kind of a water.
+AGENCY_FIELDS = (
+    "fcode",
+    "ftype",
+    "featuretype",
+    "featuretypelabel",
+    "hydrotype",
+    "attribute",
+    "wetland_type",
+    "wetcode",
 )
-# A word from these lists can lift a rule, so it must be the whole cell and not a word in it.
-WHOLE_CELL_ONLY = ("dev_type", "tier", "exemption")
 
 
 @cache
@@ -76,38 +65,38 @@ def cell_words(kind: str) -> frozenset[str]:
 
 
 @cache
-def value_phrases(list_name: str) -> dict[Words, str]:
-    return phrases({value: [value, *others] for value, others in data()["values"][list_name].items()})
+def value_phrases(field: Field) -> dict[Words, str]:
+    """Each way to say one of a field's values."""
+    others = data()["values"].get(field.words, {})
+    return phrases({value: [value, *others.get(value, ())] for value in field.choices})
 
 
 @cache
-def _whole_values(list_name: str) -> dict[str, str]:
-    return {"".join(phrase): value for phrase, value in value_phrases(list_name).items()}
+def _whole_values(field: Field) -> dict[str, str]:
+    return {"".join(phrase): value for phrase, value in value_phrases(field).items()}
 
 
-def meanings(text: str, list_name: str) -> tuple[list[str], bool]:
+def meanings(text: str, field: Field) -> tuple[list[str], bool]:
     """The values that a cell names, and whether they account for all of it."""
-    tokens, whole = words(text), _whole_values(list_name)
+    tokens, whole = words(text), _whole_values(field)
     if value := whole.get("".join(tokens)) or whole.get(squeezed(text)):
         return [value], True
-    if list_name in WHOLE_CELL_ONLY or cell_words("negations") & set(tokens):
+    if field.whole_cell_only or cell_words("negations") & set(tokens):
         return [], False
     # Abbreviations mean something alone, but not as one word among others.
-    known = {phrase: value for phrase, value in value_phrases(list_name).items() if len("".join(phrase)) > 2}
+    known = {phrase: value for phrase, value in value_phrases(field).items() if len("".join(phrase)) > 2}
     values, left = found_in(tokens, known)
     return list(dict.fromkeys(values)), all(word.isdigit() or word in cell_words("filler") for word in left)
 
 
-def choices(role: Role, field: str) -> list[str]:
-    """The canonical values of a field, if it has a list."""
-    if field in YES_NO:
-        return ["yes", "no"]
-    return list(data()["values"][VALUE_LISTS[role, field]]) if (role, field) in VALUE_LISTS else []
+def choices(role: AnyRole, name: str) -> list[str]:
+    """The values of a field, if it has a list."""
+    field = fields_of(role).get(name)
+    return list(field.choices) if field else []
 
 
 @cache
-def field_names(role: Role) -> dict[str, list[str]]:
-    """Each of a role's fields, with its names from the best to the least."""
-    tables = data()["fields"]
-    own = tables["any"] | (tables["borings"] if role is Role.INFILTRATION else {}) | tables.get(role, {})
-    return {field: [field, *others] for field, others in own.items()}
+def field_names(role: AnyRole) -> dict[str, list[str]]:
+    """Each field that is read from a role's layers, with its names from the best to the least."""
+    names = {name: [name, *field.synonyms] for name, field in fields_of(role).items()}
+    return names | {name: [name] for name in (AGENCY_FIELDS if role is Role.WATERS else ())}

@@ -15,7 +15,7 @@ from ...core.site.facts import merged_facts
 from ...core.site.frame import Frame
 from ...core.site.model import Site
 from ...core.site.notes import Note, Topic
-from ...core.terms import CONSTRAINTS, PLAN_ROLES, Role
+from ...core.terms import PLAN_ROLES, AnyRole, OwnLayer, Role, is_constraint
 from ...core.text import listed
 from ..raw_layer import Box, RawLayer, box_around
 from ..readers.wkb import decoded
@@ -43,7 +43,7 @@ class InputSettings:
     water_table: Path | None = None
     dem: Path | None = None
     z_unit: str | None = None
-    # The longest setback in the rule set.
+    # How far from the plan the rules reach.
     reach_ft: float = 1000.0
 
 
@@ -94,7 +94,7 @@ def build_site(
     systems = [read.crs if read.drawn else None for read in reads] + [own.layer.source.crs for own in made[whole:]]
     notes += _transformations(made, systems, frame, centre, projections)
     readers: list[ReadBox | None] = [None if at < whole else read_box for at in range(len(made))]
-    roles = {role: _role(role, made, readers, site_box, gaps) for role in Role}
+    roles = {role: _role(role, made, readers, site_box, gaps) for role in (*Role, *given.mapping.own_layers)}
     notes += far_from_the_site(
         [own for own, read in zip(made, readers, strict=True) if not read], roles[Role.SITE].geometry
     )
@@ -115,20 +115,19 @@ def build_site(
         rasters["water_table"].zero_is_fill = True
     notes += [Note(Topic.RASTER, raster.note) for raster in rasters.values()]
     site = Site(
-        **{str(role): features for role, features in roles.items()},
         facts=facts,
         resource_waters_known=_lists_resource_waters(made, readers, site_box),
         north_deg=frame.north_deg,
         gaps=tuple(gaps),
         **rasters,
-    )
+    ).with_features(roles)
     return BuiltSite(site, frame, notes)
 
 
 def _is_large(layer: Layer, projections: Projections) -> bool:
     source = layer.source
     big = source.windowed and source.count > WINDOWED_FROM and source.form != "drawing"
-    return big and layer.role in CONSTRAINTS and projections.system(source.crs) is not None
+    return big and is_constraint(layer.role) and projections.system(source.crs) is not None
 
 
 def _read_whole(layers: list[Layer]) -> list[ReadLayer]:
@@ -163,7 +162,11 @@ def _frame(
     extents = [(read, extent_of(read, projections)) for read in own if read.layer.role in kinds]
     near = [(read, extent) for read, extent in extents if apart_ft(np.array([extent]), site)[0] <= NEAR_FT]
     extent = box_around(np.array([extent for _, extent in near]))
-    longest_ft = reach_ft if any(read.layer.role is Role.INFILTRATION for read in own) else 100.0
+    longest_ft = (
+        reach_ft
+        if any(read.layer.role is Role.INFILTRATION or isinstance(read.layer.role, OwnLayer) for read in own)
+        else 100.0
+    )
     return projections.frame_for(anchor.crs or "", extent, longest_ft), [read for read, _ in near]
 
 
@@ -183,10 +186,12 @@ def _transformations(
     return notes
 
 
-def _role(role: Role, made: list[LayerFeatures], readers: list[ReadBox | None], site: Geometry, gaps: list[str]) -> Any:
+def _role(
+    role: AnyRole, made: list[LayerFeatures], readers: list[ReadBox | None], site: Geometry, gaps: list[str]
+) -> Any:
     """All the features of a role; a layer with none within ten miles probably has the wrong CRS."""
     any_is_near, far = False, []
-    own = [(part, read) for part, read in zip(made, readers, strict=True) if part.layer.role is role]
+    own = [(part, read) for part, read in zip(made, readers, strict=True) if part.layer.role == role]
     for part, read in own:
         if any_near(part, site, read, lambda everything: everything):
             any_is_near = True
@@ -196,7 +201,7 @@ def _role(role: Role, made: list[LayerFeatures], readers: list[ReadBox | None], 
     drop_repeats([part for part, _ in own])
     parts = [part.features for part, _ in own]
     # Where a role has nothing near, its rules say so themselves.
-    for part in far if any_is_near or role not in CONSTRAINTS else ():
+    for part in far if any_is_near or not is_constraint(role) else ():
         text = f"{part.layer.source.title} has no feature within 10 miles of the site. Check its coordinate system."
         if part.layer.source.reference:  # an office may keep a layer for each county
             part.notes.append(Note(Topic.WARNING, text))

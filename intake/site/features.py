@@ -13,18 +13,18 @@ from ...core.geometry.arrays import Geometries, Indices
 from ...core.site.frame import Frame
 from ...core.site.model import Features
 from ...core.site.notes import Note, Topic
-from ...core.terms import Role
+from ...core.site.roles import info_of
+from ...core.terms import AnyRole, Role
 from ...core.text import counted, listed
 from ..raw_layer import Rows
 from ..schema.layers import Layer
 from ..schema.mapping import Mapping
-from ..schema.values import LABELS, Interpreter
+from ..schema.values import Interpreter
 from ..spatial.crs import Projections
 from ..spatial.linework import assembled, closed_area
 from ..spatial.missing_crs import misplaced
 from ..spatial.repair import by_dimension, repaired
 
-AREAS_ONLY = (Role.SITE, Role.DISTURBANCE, Role.IMPERVIOUS, Role.DRAINAGE_AREAS)
 ARC_TOLERANCE_FT = 0.002
 
 
@@ -51,7 +51,12 @@ def make(
             shapely.is_valid(rows.geometry), shapely.simplify(rows.geometry, ARC_TOLERANCE_FT), rows.geometry
         )
     if rows.entities is not None:
-        rows = assembled(rows, role, layer.implied.get("type") or layer.implied.get("surface"))
+        # A town's own layer may hold symbols or outlines, as a layer of conduits does.
+        rows = assembled(
+            rows,
+            role if isinstance(role, Role) else Role.CONDUITS,
+            layer.implied.get("type") or layer.implied.get("surface"),
+        )
     interpreter = Interpreter(layer, role, mapping)
     rows.geometry, mended = repaired(rows.geometry, rows.valid if rows.geometry is as_read else None)
     if mended:
@@ -89,7 +94,7 @@ def _of_right_kind(
     if closed:
         made.notes.append(Note(Topic.REPAIR, f"{source.title}: closed lines were read as areas in {listed(closed)}."))
     thin = np.flatnonzero((dimensions == 0) | (dimensions == 1)).tolist()
-    if role in AREAS_ONLY and thin:
+    if role and info_of(role).areas_only and thin:
         if source.form != "drawing" and not (dimensions == 2).any() and not mended:
             kind = "points" if dimensions.max() == 0 else "open lines"
             raise SitingError(
@@ -115,7 +120,7 @@ def _of_right_kind(
     return shapes
 
 
-def _is_outline(role: Role | None, facts: Any) -> bool:
+def _is_outline(role: AnyRole | None, facts: Any) -> bool:
     """Whether a line can only be the edge of an area. A surveyed shore is taken as it is drawn."""
     if role is not Role.WATERS or facts is None:
         return role is Role.CONTAMINATION
@@ -126,7 +131,7 @@ def _report_words(made: LayerFeatures, interpreter: Interpreter) -> None:
     title = made.layer.source.title
     for name, seen in interpreter.seen.items():
         unknown = [f"“{word}”" for word, meaning in seen.items() if meaning is None]
-        if unknown and (interpreter.role, name) not in LABELS:
+        if unknown and not (name in interpreter.fields and interpreter.fields[name].label_only):
             text = (
                 f"{title}: {counted(len(unknown), 'value')} of {name} not understood, and so taken as unknown: "
                 f"{listed(unknown)}."

@@ -9,7 +9,7 @@ from ...core.geometry.adjacency import groups, touching
 from ...core.geometry.arrays import Geometries, Geometry
 from ...core.progress import cancellable
 from ...core.site.notes import Note, Topic
-from ...core.terms import CONSTRAINTS, Role
+from ...core.terms import Role, is_constraint
 from ...core.text import feet, listed
 from ...core.waters.widths import RESOURCE_CLASSES
 from ..raw_layer import Box
@@ -127,6 +127,6 @@ def far_from_the_site(made: list[LayerFeatures], boundary: Geometries) -> list[N
             f"{part.layer.source.title} has nothing within a mile of the site, if its coordinates are right.",
         )
         for part in made
-        if part.layer.role in CONSTRAINTS and not part.layer.source.reference
+        if is_constraint(part.layer.role) and not part.layer.source.reference
         if not _any_within([part], boundary, MILE_FT)
     ]

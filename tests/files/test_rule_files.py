@@ -3,9 +3,9 @@ from dataclasses import asdict
 import pytest
 from plans import check, lake, pad, town
 
+from stormwater_siting.core.checks.registry import TITLES
 from stormwater_siting.core.errors import SitingError
 from stormwater_siting.core.review.readings import unconfirmed_used
-from stormwater_siting.core.terms import ALL_RULES
 from stormwater_siting.intake.rule_files import load_rules
 
 
@@ -35,11 +35,11 @@ def test_each_rule_set_cites_its_own_chapter(name, own):
 
 
 def test_the_unconfirmed_figures():
-    listed = unconfirmed_used(load_rules("kohler"), set(ALL_RULES))
+    listed = unconfirmed_used(load_rules("kohler"), set(TITLES))
     assert [text.partition(":")[0].split()[0] for text in listed] == ["Private"] * 2 + ["Separation"] * 3 + [
         "Filtering"
     ]
-    assert not [text for text in unconfirmed_used(load_rules("wilson"), set(ALL_RULES)) if "§" in text]
+    assert not [text for text in unconfirmed_used(load_rules("wilson"), set(TITLES)) if "§" in text]
 
 
 @pytest.mark.parametrize(

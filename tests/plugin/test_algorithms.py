@@ -95,11 +95,10 @@ def test_the_fixed_names_and_help_on_everything():
     assert all(a.shortHelpString() and all(p.help() for p in a.parameterDefinitions()) for a in algorithms)
 
 
-def test_the_reference_page_is_current():
-    made = subprocess.run(
-        [sys.executable, ROOT / "tools/algorithm_reference.py"], capture_output=True, text=True, check=True
-    )
-    assert made.stdout == (ROOT / "docs/algorithms.md").read_text("utf-8"), "run: make reference"
+def test_the_reference_pages_are_current(tmp_path):
+    subprocess.run([sys.executable, ROOT / "tools/reference.py", tmp_path], check=True)
+    for name in ("algorithms.md", "reference.md"):
+        assert (tmp_path / name).read_text("utf-8") == (ROOT / "docs" / name).read_text("utf-8"), "run: make reference"
 
 
 def test_protective_areas_by_type():

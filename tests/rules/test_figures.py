@@ -2,6 +2,7 @@
 
 import math
 from operator import attrgetter
+from types import SimpleNamespace
 
 import pytest
 
@@ -49,11 +50,12 @@ BY_SHARE, BY_USE = [(40, 90, 1, 0), (80, 75, 2, 0), (100, 60, 2, 0)], [(100, 90,
 )
 def test_the_figures(name, tiers, days):
     rules = load_rules(name)
+    tables = SimpleNamespace(**vars(rules) | rules.clauses)
     for table, figures in FIGURES.items():
         for key, figure in figures.items():
             expected = figure[name == "wilson"] if isinstance(figure, tuple) else figure
-            assert attrgetter(f"{table}.{key}")(rules) == expected, f"{table}.{key}"
-    assert [(layer.ft, layer.fines_percent) for layer in rules.filtering_layer.layers] == [(3, 20), (5, 10)]
+            assert attrgetter(f"{table}.{key}")(tables) == expected, f"{table}.{key}"
+    assert [(layer.ft, layer.fines_percent) for layer in tables.filtering_layer.layers] == [(3, 20), (5, 10)]
     tier = attrgetter("up_to_connected_percent", "target_percent", "cap_percent", "storm_percent")
     assert list(map(tier, rules.standards.target.tiers)) == tiers
     assert (rules.standards.deadline.business_days, rules.standards.deadline.after_added_days) == days

@@ -12,7 +12,8 @@ from shapely import LineString, Point, affinity, box
 
 from stormwater_siting.core.checks.findings import verdict_of
 from stormwater_siting.core.siting.allowed_areas import impervious_parts, infiltration_parts
-from stormwater_siting.core.terms import LOCATION_BANS
+
+BANS = ("conduit", "well_as_conduit", "community_well", "private_well", "contamination")
 
 seeds, rule_sets = st.integers(0, 10**6), st.sampled_from(["kohler", "wilson"])
 
@@ -187,9 +188,7 @@ def test_allowed_areas_agree_with_the_checks(tmp_path, seed, rules, gradient):
         result = check(
             rules, **plan | {"impervious": big, role: probes + big * (role == "impervious")}, options=options
         )
-        located = [
-            x for x in result.findings if x.rule in (("protective_area",) if role == "impervious" else LOCATION_BANS)
-        ]
+        located = [x for x in result.findings if x.rule in (("protective_area",) if role == "impervious" else BANS)]
         found, violating = {x.subject for x in located}, {x.subject for x in located if x.status == "violation"}
         names = [facts["name"] for _, facts in probes]
         assert not [name for name in names if name.startswith("allowed") and name in found]

@@ -15,7 +15,6 @@ from pyproj import Transformer
 from shapely import LineString, Point, box
 
 from stormwater_siting.core.checks.engine import run_checks
-from stormwater_siting.core.terms import ALL_RULES
 from stormwater_siting.gdal_settings import local_settings
 from stormwater_siting.intake.raw_layer import raw_layer_of, rows_of
 from stormwater_siting.intake.readers.dispatch import OpenedInput, open_path
@@ -82,7 +81,7 @@ def placed(shape, crs=CRS):
 
 def opened(layers, crs=CRS, reference=False):
     sources = [
-        raw_layer_of(name, "plan", crs, rows_of([(placed(shape, crs), facts) for shape, facts in features]))
+        raw_layer_of(name, "plan", crs, rows_of([(shape and placed(shape, crs), facts) for shape, facts in features]))
         for name, features in layers.items()
     ]
     for source in sources:
@@ -132,7 +131,7 @@ class Checked:
 
 def check(rules="kohler", reference=None, options=None, bare=False, crs=CRS, **layers):
     with loaded(layers if bare else whole(layers), rules, reference, crs, **options or {}) as result:
-        return Checked(*run_checks(result.context, ALL_RULES))
+        return Checked(*run_checks(result.context))
 
 
 def review(layers, rules="kohler", **options):
@@ -178,7 +177,7 @@ def write(path, layers, crs=CRS, move=True, options=()):
             ]
             shapes = [text and ogr.CreateGeometryFromWkt(text) for text in texts]
             kinds = {shape.GetGeometryType() for shape in shapes if shape}
-            kind = kinds.pop() if len(kinds) == 1 else ogr.wkbUnknown
+            kind = kinds.pop() if len(kinds) == 1 else ogr.wkbUnknown if features else ogr.wkbPolygon
             layer = dataset.CreateLayer(name, system if crs else None, kind, list(options))
             names = list(dict.fromkeys(key for _, facts in features for key in facts))
             for key in names:

@@ -1,13 +1,11 @@
 import csv
 import hashlib
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
 
 import pytest
 from osgeo_utils.samples import validate_gpkg
-from plans import EXAMPLE, FAR_ROOF, SHARED, basin, cli, f, lake, pad, point, rows, site, write
+from plans import EXAMPLE, FAR_ROOF, basin, cli, f, lake, pad, point, rows, site, write
 from shapely import Polygon, box
 
 from stormwater_siting.version import VERSION
@@ -26,16 +24,6 @@ def review(path, out, *more):
 def summary(out):
     with (out / "summary.csv").open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
-
-
-@pytest.mark.skipif(not SHARED.exists(), reason="the acceptance cases are not beside this checkout")
-@pytest.mark.parametrize(
-    "how", ["", "--crs EPSG:3857 --rotate 37", "--format shp --crs EPSG:4326", "--format gdb", "--format zip"]
-)
-def test_the_acceptance_cases(how):
-    command = [sys.executable, SHARED / "cases/run.py", *SHARED.glob("cases/*.toml"), *how.split()]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stdout
 
 
 def test_exit_statuses_and_the_summary(tmp_path):

@@ -1,16 +1,32 @@
 """Enough fine soil lies between a practice and groundwater or bedrock."""
 
+from dataclasses import dataclass
+
 from ...infiltration.drainage import kinds_of
 from ...infiltration.soils import Log, clearances
-from ...ordinance.rule_set import FilteringLayer
-from ...site.facts import ROOFS
-from ...terms import Status
+from ...ordinance.rule_set import Clause
+from ...site.kinds import ROOFS, Texture
+from ...terms import Role, Status
 from ...text import feet, figure, listed, sentence
 from ..context import CheckContext
 from ..findings import Finding, found
+from ..rule import Rule
+from .readings import drainage_readings
 
 
-def check(context: CheckContext) -> list[Finding]:
+@dataclass(frozen=True, kw_only=True)
+class SoilLayer:
+    ft: float
+    fines_percent: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class FilteringLayer(Clause):
+    layers: tuple[SoilLayer, ...]
+    too_coarse_under_roofs: tuple[Texture, ...]
+
+
+def check(context: CheckContext, rule: FilteringLayer) -> list[Finding]:
     site, findings = context.site, []
     for row, catchment in enumerate(context.catchments):
         sure, maybe = (
@@ -18,9 +34,9 @@ def check(context: CheckContext) -> list[Finding]:
         )
         needed = any(set(kinds).isdisjoint(ROOFS) for kinds in sure)
         roofs_only = sure and not site.impervious.unplaced and all(set(kinds) <= set(ROOFS) for kinds in sure | maybe)
-        finding = None if roofs_only else _layer(context, row, needed)
+        finding = None if roofs_only else _layer(context, rule, row, needed)
         if not needed and sure:
-            finding = _under_roofs(context, row) or finding
+            finding = _under_roofs(context, rule, row) or finding
         if finding:
             findings.append(finding)
     return findings
@@ -30,8 +46,8 @@ def _meets(rule: FilteringLayer, layer_ft: float, fines_pct: float) -> bool:
     return any(layer_ft >= layer.ft and fines_pct >= layer.fines_percent for layer in rule.layers)
 
 
-def _layer(context: CheckContext, row: int, needed: bool) -> Finding | None:
-    rule, practice, logs = context.rules.filtering_layer, context.site.infiltration.facts[row], context.logs[row]
+def _layer(context: CheckContext, rule: FilteringLayer, row: int, needed: bool) -> Finding | None:
+    practice, logs = context.site.infiltration.facts[row], context.logs[row]
     gaps = clearances(practice.bottom_el, logs)
     least, most = min(gap.least_ft for gap in gaps), min(gap.most_ft for gap in gaps)
     layers = listed(
@@ -89,9 +105,9 @@ def _fails_in_part(rule: FilteringLayer, log: Log) -> bool:
     return not _meets(rule, float("inf") if depth is None else depth, 100 if fines is None else fines)
 
 
-def _under_roofs(context: CheckContext, row: int) -> Finding | None:
+def _under_roofs(context: CheckContext, rule: FilteringLayer, row: int) -> Finding | None:
     """A subsurface practice for roof runoff needs only soil finer than coarse sand."""
-    rule, practice, logs = context.rules.filtering_layer, context.site.infiltration.facts[row], context.logs[row]
+    practice, logs = context.site.infiltration.facts[row], context.logs[row]
     if not rule.too_coarse_under_roofs or practice.subsurface is False:
         return None
     coarse = [log for log in logs if log.facts.texture in rule.too_coarse_under_roofs]
@@ -113,3 +129,15 @@ def _under_roofs(context: CheckContext, row: int) -> Finding | None:
         message = f"{name} has no stated soil texture; {requires}."
         return found("filtering_layer", Status.REVIEW, rule, subject, None, message, "State the soil texture under it.")
     return None
+
+
+FILTERING_LAYER = Rule(
+    id="filtering_layer",
+    title="Filtering layer",
+    summary="The thickness and fines of the soil between a practice and groundwater or bedrock.",
+    clause_type=FilteringLayer,
+    check=check,
+    subject=Role.INFILTRATION,
+    also=(Role.BORINGS,),
+    readings=drainage_readings,
+)

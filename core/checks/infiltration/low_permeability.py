@@ -1,13 +1,24 @@
 """On tight soil, infiltrating is optional. This is never a violation."""
 
-from ...terms import Status
+from dataclasses import dataclass
+
+from ...ordinance.rule_set import Clause
+from ...site.kinds import Texture
+from ...terms import Role, Status
 from ...text import figure, sentence
 from ..context import CheckContext
 from ..findings import Finding, found
+from ..rule import Rule
 
 
-def check(context: CheckContext) -> list[Finding]:
-    rule, findings = context.rules.low_permeability, []
+@dataclass(frozen=True, kw_only=True)
+class LowPermeability(Clause):
+    under_inhr: float
+    textures: tuple[Texture, ...]
+
+
+def check(context: CheckContext, rule: LowPermeability) -> list[Finding]:
+    findings = []
     for row, logs in enumerate(context.logs):
         rates = [(log.facts.rate_inhr, log.name) for log in logs if log.facts.rate_inhr is not None]
         slow = min((rate for rate in rates if rate[0] < rule.under_inhr), default=None)
@@ -33,3 +44,14 @@ def check(context: CheckContext) -> list[Finding]:
             )
         )
     return findings
+
+
+LOW_PERMEABILITY = Rule(
+    id="low_permeability",
+    title="Low permeability",
+    summary="Soil so tight that infiltrating is optional. It gives `exempt`, and is never a violation.",
+    clause_type=LowPermeability,
+    check=check,
+    subject=Role.INFILTRATION,
+    held_to_floor=False,
+)

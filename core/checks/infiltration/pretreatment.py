@@ -1,18 +1,29 @@
 """Runoff from parking and new roads is pretreated before it is infiltrated."""
 
+from dataclasses import dataclass
 from functools import cache
 
 from ...infiltration.drainage import kinds_of, uses_of
-from ...ordinance.rule_set import Pretreatment
+from ...ordinance.rule_set import Clause
 from ...site.facts import Surface
-from ...terms import Status
+from ...site.kinds import LandUse, SurfaceKind
+from ...terms import Role, Status
 from ...text import listed, sentence
 from ..context import CheckContext
 from ..findings import Finding, found
+from ..rule import Rule
+from .readings import drainage_readings
 
 
-def check(context: CheckContext) -> list[Finding]:
-    site, rule = context.site, context.rules.pretreatment
+@dataclass(frozen=True, kw_only=True)
+class Pretreatment(Clause):
+    surfaces: tuple[SurfaceKind, ...]
+    new_roads: tuple[SurfaceKind, ...]
+    road_land_uses: tuple[LandUse, ...]
+
+
+def check(context: CheckContext, rule: Pretreatment) -> list[Finding]:
+    site = context.site
     outcomes = cache(lambda surface, uses: _outcomes(surface, uses, rule))
     findings = []
     for row, (practice, catchment) in enumerate(zip(site.infiltration.facts, context.catchments, strict=True)):
@@ -48,3 +59,15 @@ def _outcomes(surface: Surface, uses: tuple[str, ...], rule: Pretreatment) -> li
         for kind in kinds_of(surface)
         for use in uses
     ]
+
+
+PRETREATMENT = Rule(
+    id="pretreatment",
+    title="Pretreatment",
+    summary="Runoff from parking, and from new roads on some land uses, that is not pretreated.",
+    clause_type=Pretreatment,
+    check=check,
+    subject=Role.INFILTRATION,
+    source=Role.IMPERVIOUS,
+    readings=drainage_readings,
+)

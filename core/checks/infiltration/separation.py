@@ -1,21 +1,39 @@
 """A practice's bottom stays above groundwater and bedrock."""
 
 import math
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from ...infiltration.drainage import kinds_of, uses_of
 from ...infiltration.gradient import samples_of
 from ...infiltration.soils import clearances
-from ...ordinance.rule_set import Distance, Separation
-from ...site.facts import ROOFS
-from ...terms import Status
+from ...ordinance.rule_set import Clause, Distance, RuleSet
+from ...site.kinds import ROOFS, LandUse, SurfaceKind
+from ...terms import Role, Status
 from ...text import feet, listed, sentence
 from ..context import CheckContext
-from ..findings import Finding, found
+from ..findings import Finding, Remedy, found
+from ..rule import Rule
+from .readings import drainage_readings
 
 
-def check(context: CheckContext) -> list[Finding]:
+@dataclass(frozen=True, kw_only=True)
+class HeavyTraffic(Distance):
+    surfaces: tuple[SurfaceKind, ...]
+    land_uses: tuple[LandUse, ...]
+    in_any_use: tuple[SurfaceKind, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Separation(Clause):
+    heavy_traffic: HeavyTraffic
+    other_surfaces: Distance
+    subsurface_roof: Distance
+
+
+def check(context: CheckContext, rule: Separation) -> list[Finding]:
     return [finding for row in range(len(context.site.infiltration)) if (finding := _judge(context, row))]
 
 
@@ -35,7 +53,7 @@ def _need(kind: str, use: str, subsurface: bool, rule: Separation) -> Distance |
 
 def needs(context: CheckContext, row: int) -> tuple[Distance | None, Distance | None]:
     """The separation that the practice surely needs, and the most that it may."""
-    site, rule, catchment = context.site, context.rules.separation, context.catchments[row]
+    site, rule, catchment = context.site, SEPARATION.clause(context.rules), context.catchments[row]
     practice = site.infiltration.facts[row]
     buried = (True, False) if practice.subsurface is None else (practice.subsurface,)
 
@@ -65,6 +83,7 @@ def _judge(context: CheckContext, row: int) -> Finding | None:
     hint = f" The water-table raster puts groundwater {feet(mapped)} below it." if short(mapped, possible.ft) else ""
 
     status, need, boring = Status.REVIEW, possible, tightest.boring
+    remedy: Remedy | str
     if short(tightest.most_ft, possible.ft):
         measured: float | None = tightest.most_ft
         where = f" in boring {boring}" if boring else ""
@@ -73,7 +92,9 @@ def _judge(context: CheckContext, row: int) -> Finding | None:
         if sure and short(tightest.most_ft, sure.ft):
             status, need = Status.VIOLATION, sure
             message += f"{need.cite} requires {feet(need.ft)} for the runoff that it receives."
-            remedy = f"Raise the bottom at least {feet(need.ft - tightest.most_ft)}, or move the practice."
+            remedy = Remedy.by_amount(
+                "Raise the bottom", f"at least {feet(need.ft - tightest.most_ft)}", ", or move the practice."
+            )
         else:
             message += f"{need.cite} requires up to {feet(need.ft)}, depending on what drains to it."
             remedy = (
@@ -118,3 +139,24 @@ def _water_table_ft(context: CheckContext, row: int) -> float:
         return math.inf
     heads = table.sample(*samples_of(practices.geometry[row]).T)
     return round(bottom - float(heads[~np.isnan(heads)].max(initial=-math.inf)), 2)
+
+
+def readings(rules: RuleSet, rule: Separation) -> Iterator[str]:
+    yield from drainage_readings(rules, rule)
+    if (heavy := rule.heavy_traffic).enabled:
+        yield (
+            f"On {listed(heavy.land_uses, joint='or')} land, {listed(heavy.surfaces)} surfaces need "
+            f"{feet(heavy.ft)} of separation."
+        )
+
+
+SEPARATION: Rule[Separation] = Rule(
+    id="separation",
+    title="Separation from groundwater and bedrock",
+    summary="The height of a practice's bottom above seasonal high groundwater and bedrock.",
+    clause_type=Separation,
+    check=check,
+    subject=Role.INFILTRATION,
+    also=(Role.BORINGS,),
+    readings=readings,
+)

@@ -1,22 +1,43 @@
 """Runoff from the dirtiest surfaces is not infiltrated."""
 
+from dataclasses import dataclass
 from functools import cache
+from typing import Literal
 
 from ...infiltration.drainage import kinds_of, uses_of
-from ...ordinance.rule_set import BarredArea, SourceArea
-from ...site.facts import ROOFS, UNRECOGNISED, Surface
-from ...terms import Status
+from ...ordinance.rule_set import Clause
+from ...site.facts import Surface
+from ...site.kinds import ROOFS, UNRECOGNISED, SurfaceKind
+from ...terms import Role, Status
 from ...text import sentence
 from ..context import CheckContext
 from ..findings import Finding, found
+from ..rule import Rule
+from .readings import drainage_readings
 
 # Past this many, the surfaces that only may drain to a practice are one finding.
 MOST_UNROUTED = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class BarredArea(Clause):
+    surfaces: tuple[SurfaceKind, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SourceArea(Clause):
+    tier_1: BarredArea
+    tier_2: BarredArea
+    fueling: BarredArea
+    roofs: Literal["review", "violation"]
+    demonstration_cite: str = ""
+
+
 Bar = tuple[Status, BarredArea, str]
 
 
-def check(context: CheckContext) -> list[Finding]:
-    site, rule = context.site, context.rules.source_area
+def check(context: CheckContext, rule: SourceArea) -> list[Finding]:
+    site = context.site
     outcomes = cache(lambda surface, industrial: _outcomes(surface, industrial, rule))
     findings = []
     for practice, catchment in enumerate(context.catchments):
@@ -37,7 +58,7 @@ def check(context: CheckContext) -> list[Finding]:
             maybe = []
         for rows, drains in ((sure, True), (maybe, False)):
             findings += [
-                _finding(context, practice, row, drains, outcomes(site.impervious.facts[row], industrial))
+                _finding(context, rule, practice, row, drains, outcomes(site.impervious.facts[row], industrial))
                 for row in rows
             ]
     return findings
@@ -62,8 +83,10 @@ def _bar(kind: str, tier: str, rule: SourceArea) -> Bar | None:
     return None
 
 
-def _finding(context: CheckContext, practice: int, row: int, drains: bool, outcomes: list[Bar | None]) -> Finding:
-    site, rule, surface = context.site, context.rules.source_area, context.site.impervious.facts[row]
+def _finding(
+    context: CheckContext, rule: SourceArea, practice: int, row: int, drains: bool, outcomes: list[Bar | None]
+) -> Finding:
+    site, surface = context.site, context.site.impervious.facts[row]
     bars = [bar for bar in outcomes if bar]
     status, clause, what = min(bars, key=lambda bar: bar[0] is not Status.VIOLATION)
     certain = len(bars) == len(outcomes) and len({bar[0] for bar in bars}) == 1
@@ -92,3 +115,16 @@ def _finding(context: CheckContext, practice: int, row: int, drains: bool, outco
     if not drains:
         status, remedy = Status.REVIEW, "State where that surface drains."
     return found("source_area", status, clause, (site.infiltration, practice), (site.impervious, row), message, remedy)
+
+
+SOURCE_AREA = Rule(
+    id="source_area",
+    title="Barred source area",
+    summary="Runoff from tier 1 industry, tier 2 storage or loading, or fueling or vehicle maintenance.",
+    clause_type=SourceArea,
+    check=check,
+    subject=Role.INFILTRATION,
+    source=Role.IMPERVIOUS,
+    also=(Role.DRAINAGE_AREAS,),
+    readings=drainage_readings,
+)

@@ -1,23 +1,33 @@
 """Practices keep their distance from drinking-water wells."""
 
-from ...ordinance.rule_set import WellSetback
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from ...geometry.arrays import Geometry
+from ...ordinance.rule_set import Distance, RuleSet
 from ...site.facts import Practice
+from ...site.kinds import LandUse
 from ...site.model import Site
-from ...terms import Status
+from ...site.roles import kind_of
+from ...terms import Role, Status
 from ...text import feet, listed
 from ..context import CheckContext
-from ..findings import Finding
+from ..findings import Finding, Zone
 from ..proximity import Near, nearby
+from ..rings import Ring, Source, doubtful_ring, setback_rings, sources_near, zones_of
+from ..rule import Rule
+from .readings import EVERY_PRACTICE
 
-WELL_WORDS = {
-    "community": "community well",
-    "noncommunity": "non-community well",
-    "private": "private well",
-    "monitoring": "monitoring well",
-    None: "well",
-}
 # A well of unknown type is held to both rules.
 TYPES = {"community_well": ("community", None), "private_well": ("private", "noncommunity", None)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class WellSetback(Distance):
+    covered_uses: tuple[LandUse, ...]
+    # What other runoff is held to, as `review`.
+    other_runoff: Distance
 
 
 def covered_runoff(site: Site, practice: Practice, rule: WellSetback) -> bool | None:
@@ -27,26 +37,22 @@ def covered_runoff(site: Site, practice: Practice, rule: WellSetback) -> bool | 
     return None if use is None or practice.regional is None else False
 
 
-def check_community(context: CheckContext) -> list[Finding]:
-    return _check(context, "community_well", context.rules.community_well)
+def reach_ft(rules: RuleSet, rule: WellSetback) -> float:
+    return max(rule.ft, rule.other_runoff.ft)
 
 
-def check_private(context: CheckContext) -> list[Finding]:
-    return _check(context, "private_well", context.rules.private_well)
-
-
-def _check(context: CheckContext, name: str, rule: WellSetback) -> list[Finding]:
+def check(name: str, context: CheckContext, rule: WellSetback) -> list[Finding]:
     wells = context.site.wells
-    candidates = nearby(context, wells, max(rule.ft, rule.other_runoff.ft))
+    candidates = nearby(context, wells, reach_ft(context.rules, rule))
     findings = (_judge(near, name, rule) for near in candidates if wells.facts[near.source].type in TYPES[name])
     return [finding for finding in findings if finding]
 
 
 def _judge(near: Near, name: str, rule: WellSetback) -> Finding | None:
     site = near.context.site
-    practice, kind = site.infiltration.facts[near.practice], site.wells.facts[near.source].type
+    practice, kind = site.infiltration.facts[near.subject], site.wells.facts[near.source].type
     covered = covered_runoff(site, practice, rule)
-    opening = near.opening(WELL_WORDS[kind])
+    opening = near.opening(kind_of(Role.WELLS, site.wells.facts[near.source]))
     runoff = f"{listed(rule.covered_uses, joint='or')} runoff or a regional device"
     if covered is False:
         other = rule.other_runoff
@@ -54,7 +60,7 @@ def _judge(near: Near, name: str, rule: WellSetback) -> Finding | None:
             return None
         message = f"{opening}. The {feet(rule.ft)} ban is for {runoff}, but {other.cite} may require {feet(other.ft)}."
         return near.finding(
-            name, Status.REVIEW, other, other.ft, message, f"{near.move(other.ft)}, or show that it does not apply."
+            name, Status.REVIEW, other, other.ft, message, near.move(other.ft, ", or show that it does not apply.")
         )
 
     status = near.within(rule.ft)
@@ -66,4 +72,50 @@ def _judge(near: Near, name: str, rule: WellSetback) -> Finding | None:
     elif covered is None:
         unknown = "the land use" if site.land_use_at(practice) is None else "whether the practice is a regional device"
         status, requires, settle = Status.REVIEW, f"{requires} for {runoff}", f"state {unknown}"
-    return near.finding(name, status, rule, rule.ft, f"{opening}; {requires}.", f"{near.move(rule.ft)}, or {settle}.")
+    return near.finding(name, status, rule, rule.ft, f"{opening}; {requires}.", near.move(rule.ft, f", or {settle}."))
+
+
+def zones(name: str, context: CheckContext, rule: WellSetback, ground: Geometry, practice: Practice) -> list[Zone]:
+    covered = covered_runoff(context.site, practice, rule)
+
+    def rings(well: Source) -> Iterator[Ring]:
+        kind = well.facts.type
+        if kind not in TYPES[name] or (covered is False and not rule.other_runoff.enabled):
+            return
+        if covered and not (kind is None and name == "community_well"):
+            yield from setback_rings(well, rule.ft)
+        else:
+            depends = f"; whether that binds depends on {'its type' if covered else 'the runoff'}"
+            yield doubtful_ring(well, rule.other_runoff.ft if covered is False else rule.ft, depends)
+
+    wells = sources_near(ground, context.site.wells, Role.WELLS, reach_ft(context.rules, rule))
+    return zones_of(name, rule, ground, wells, rings)
+
+
+def readings(rules: RuleSet, rule: WellSetback) -> Iterator[str]:
+    yield (
+        f"The well setbacks bind regional devices and {listed(rule.covered_uses)} runoff. A non-community well is "
+        "held to the private well's distance."
+    )
+    yield EVERY_PRACTICE
+
+
+def _well_rule(name: str, title: str, summary: str) -> Rule[WellSetback]:
+    return Rule(
+        id=name,
+        title=title,
+        summary=summary,
+        clause_type=WellSetback,
+        check=partial(check, name),
+        subject=Role.INFILTRATION,
+        source=Role.WELLS,
+        reach_ft=reach_ft,
+        zones=partial(zones, name),
+        readings=readings,
+    )
+
+
+COMMUNITY_WELL = _well_rule("community_well", "Community well", "A practice near a community well.")
+PRIVATE_WELL = _well_rule(
+    "private_well", "Private or non-community well", "A practice near a private or non-community well."
+)

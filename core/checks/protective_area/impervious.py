@@ -10,17 +10,21 @@ import numpy as np
 import shapely
 
 from ...geometry.arrays import Floats, Geometry, Indices, geometries
-from ...geometry.buffers import polygon_part
+from ...geometry.buffers import polygon_part, window_around
 from ...geometry.distance import Pairs, near_pairs
 from ...geometry.encroachment import parts_within, zones_across
 from ...ordinance.exemptions import Exemption, site_exemption, surface_exemption
-from ...ordinance.rule_set import Readings
+from ...ordinance.rule_set import ProtectiveArea, Readings
 from ...parallel import in_parallel
-from ...terms import RANK, Status
+from ...site.facts import Surface
+from ...terms import RANK, Role, Status
 from ...text import feet, sentence, titled
 from ...waters.strip import Strip
 from ..context import CheckContext
-from ..findings import Finding, exempted, found
+from ..findings import Finding, Remedy, Zone, exempted, found
+from ..rule import Rule
+from .readings import readings
+from .zones import protective_areas, reach_ft, uncertain_areas
 
 
 @dataclass(slots=True)
@@ -37,14 +41,13 @@ class Conflict:
     line: Geometry
 
 
-def check(context: CheckContext) -> list[Finding]:
+def check(context: CheckContext, rule: ProtectiveArea) -> list[Finding]:
     site, strips = context.site, context.strips
     waters = np.array([strip.row for strip in strips], dtype=np.intp)
     slack = site.waters.slack_ft[waters]
     reach = np.array([strip.doubt_ft + strip.inset_ft for strip in strips]) + slack
     pairs = near_pairs(site.impervious.geometry, context.shores, reach)
-    exemptions = context.rules.protective_area.exemptions
-    whole_site = site_exemption(site, exemptions.redevelopment, exemptions.infill)
+    whole_site = site_exemption(site, rule.exemptions.redevelopment, rule.exemptions.infill)
     chunks = _chunks(waters[pairs.source] * len(site.impervious) + pairs.subject)
     judged = in_parallel(lambda chosen: _judged(context, pairs, chosen, slack, whole_site), chunks, ahead=len(chunks))
     return list(chain.from_iterable(judged))
@@ -150,6 +153,7 @@ def _finding(context: CheckContext, conflict: Conflict) -> Finding:
     place = "lies on" if distance == 0 else f"is {feet(distance)} from"
     opening = f"{sentence(context.surface(row))} {place} {titled(strip.kind, site.waters.names[strip.row])}"
     status, clause, required = Status.REVIEW, width.clause, width.ft
+    remedy: Remedy | str
     if conflict.violation:
         status = Status.VIOLATION
         message = f"{opening}; {clause.cite} requires {feet(required)}. {width.origin}"
@@ -178,11 +182,11 @@ def _finding(context: CheckContext, conflict: Conflict) -> Finding:
 
 
 @lru_cache(maxsize=20_000)
-def _remedy(distance_ft: float, required_ft: float, cite: str) -> str:
+def _remedy(distance_ft: float, required_ft: float, cite: str) -> Remedy:
     """A county has few distinct ones, and the comments are grouped by them."""
     inside = not 0 < distance_ft < required_ft
     move = "out of the protective area" if inside else f"at least {feet(required_ft - distance_ft)}"
-    return f"Move it {move}, or give the written, site-specific explanation of {cite}."
+    return Remedy.by_amount("Move it", move, f", or give the written, site-specific explanation of {cite}.")
 
 
 def _doubt(strip: Strip, distance_ft: float, opening: str, slack_ft: float) -> tuple[str, str]:
@@ -205,3 +209,25 @@ def _doubt(strip: Strip, distance_ft: float, opening: str, slack_ft: float) -> t
             f"Submit the surveyed {edge}.",
         )
     return f"{opening}, whose position is good only to {feet(slack_ft)}; {requires}.", "Submit a surveyed position."
+
+
+def zones(context: CheckContext, rule: ProtectiveArea, ground: Geometry, surface: Surface) -> list[Zone]:
+    window = window_around(geometries([ground]), 1)
+    return protective_areas(context, window) + uncertain_areas(context, window)
+
+
+PROTECTIVE_AREA = Rule(
+    id="protective_area",
+    title="Protective area",
+    summary="Impervious surface inside the protective area of a stream, lake, wetland or channel.",
+    clause_type=ProtectiveArea,
+    check=check,
+    subject=Role.IMPERVIOUS,
+    source=Role.WATERS,
+    reach_ft=reach_ft,
+    zones=zones,
+    # They have layers of their own.
+    zones_mapped=False,
+    readings=readings,
+    protective=True,
+)

@@ -1,20 +1,31 @@
 """Disturbed ground in a protective area is planted."""
 
+from dataclasses import dataclass
+
 import shapely
 
 from ...geometry.arrays import geometries
 from ...geometry.buffers import has_depth, polygon_part, window_around
 from ...geometry.distance import near_pairs
 from ...ordinance.exemptions import site_exemption
+from ...ordinance.rule_set import Clause
 from ...terms import Role, Status
 from ...text import figure, square_feet, titled
 from ..context import CheckContext
 from ..findings import Finding, exempted, found
-from .zones import protective_zones
+from ..rule import Rule
+from .zones import protective_zones, reach_ft
 
 
-def check(context: CheckContext) -> list[Finding]:
-    site, rule = context.site, context.rules.vegetative_cover
+@dataclass(frozen=True, kw_only=True)
+class VegetativeCover(Clause):
+    percent: float
+    cover: str
+    note: str = ""
+
+
+def check(context: CheckContext, rule: VegetativeCover) -> list[Finding]:
+    site = context.site
     ground = site.of(Role.DISTURBANCE if len(site.disturbance) else Role.SITE)
     # Digging a practice disturbs ground too, even where the plan's limit leaves it out.
     outside = shapely.difference(site.infiltration.geometry, shapely.union_all(ground.geometry))
@@ -58,3 +69,18 @@ def check(context: CheckContext) -> list[Finding]:
             )
             findings[key] = exempted(finding, relief)
     return list(findings.values())
+
+
+VEGETATIVE_COVER = Rule(
+    id="vegetative_cover",
+    title="Vegetative cover",
+    summary="Disturbed, pervious ground in a protective area. It gives a `condition`: the ground must be planted.",
+    clause_type=VegetativeCover,
+    check=check,
+    subject=None,
+    source=Role.WATERS,
+    also=(Role.DISTURBANCE,),
+    reach_ft=reach_ft,
+    protective=True,
+    held_to_floor=False,
+)

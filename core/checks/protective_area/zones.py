@@ -7,11 +7,14 @@ import shapely
 
 from ...geometry.arrays import Floats, Geometries, Geometry
 from ...geometry.buffers import polygons, union_by, zones_by_owner
+from ...ordinance.rule_set import Clause, Distance, RuleSet
 from ...terms import Status
 from ...text import feet, titled
 from ...waters.strip import Strip
 from ..context import CheckContext
 from ..findings import Zone
+
+HALF_CHANNEL_FT = 75.0
 
 
 @dataclass(frozen=True)
@@ -106,3 +109,10 @@ def uncertain_areas(context: CheckContext, window: Geometry | None) -> list[Zone
         cite = width.possible_clause.cite
         zones.append(Zone("protective_area", Status.REVIEW, name, strip.kind, strip.doubt_ft, cite, reason, areas[row]))
     return zones
+
+
+def reach_ft(rules: RuleSet, clause: Clause) -> float:
+    """The widest protective area, beyond an edge that may be nearer than it is drawn and half a river's channel."""
+    widths = rules.protective_area.widths
+    widest = max(width.ft for width in vars(widths).values() if isinstance(width, Distance))
+    return max(widest, widths.less_susceptible.max_ft) + rules.readings.unknown_edge_ft + HALF_CHANNEL_FT

@@ -1,0 +1,64 @@
+"""Every rule, in the order in which they are checked and reported."""
+
+from typing import Any
+
+from ..ordinance.rule_set import RuleSet
+from ..terms import AnyRole
+from .infiltration import (
+    conduits,
+    contamination,
+    filtering_layer,
+    low_permeability,
+    pretreatment,
+    separation,
+    source_area,
+    wells,
+)
+from .protective_area import impervious, vegetative_cover
+from .rule import Rule
+from .setbacks import setback_rule
+
+BUILT_IN: tuple[Rule[Any], ...] = (
+    impervious.PROTECTIVE_AREA,
+    vegetative_cover.VEGETATIVE_COVER,
+    conduits.CONDUIT,
+    conduits.WELL_AS_CONDUIT,
+    wells.COMMUNITY_WELL,
+    wells.PRIVATE_WELL,
+    contamination.CONTAMINATION,
+    source_area.SOURCE_AREA,
+    separation.SEPARATION,
+    filtering_layer.FILTERING_LAYER,
+    pretreatment.PRETREATMENT,
+    low_permeability.LOW_PERMEABILITY,
+)
+# Rows of a review's checks that are no rule's.
+APPLICABILITY, INPUT = "applicability", "input"
+TITLES = {
+    APPLICABILITY: "Whether the chapter applies",
+    **{rule.id: rule.title for rule in BUILT_IN},
+    INPUT: "Input that was not understood",
+}
+# A map shows this much round a plan even where no rule reaches so far.
+LEAST_REACH_FT = 1000.0
+
+
+def rules_of(rule_set: RuleSet) -> list[Rule[Any]]:
+    """Ours, and then the town's own."""
+    return [*BUILT_IN, *map(setback_rule, sorted(rule_set.all_setbacks, key=lambda setback: setback.id))]
+
+
+def location_rules(rule_set: RuleSet, subject: AnyRole) -> list[Rule[Any]]:
+    """Those that say where a feature of this role may stand."""
+    return [rule for rule in rules_of(rule_set) if rule.zones and rule.subject == subject]
+
+
+def reach_ft(rule_set: RuleSet, bank_ft: float = 0.0) -> float:
+    """How far from the plan a feature can matter. A protective area starts beyond any bank that a DEM shows."""
+    reaches = [
+        rule.reach_ft(under, rule.clause(under)) + bank_ft * rule.protective
+        for rule in rules_of(rule_set)
+        for under in (rule_set, rule_set.floor)
+        if under and rule.clause(under).enabled
+    ]
+    return max([LEAST_REACH_FT, *reaches])

@@ -1,0 +1,141 @@
+"""The table of roles: what a layer of each holds, and which fields it has."""
+
+from dataclasses import dataclass, field
+from functools import cache
+
+from ..terms import AnyRole, Role
+from .facts import Boring, DirectConduit, DrainageArea, Labels, OwnFacts, Practice, SiteFacts, Surface, Water, Well
+from .fields import Facts, Field, declared_fields
+
+AREAS, LINES, POINTS = "polygons", "lines", "points"
+
+
+@dataclass(frozen=True)
+class RoleInfo:
+    title: str
+    # What a letter calls a feature of no known kind.
+    noun: str
+    facts: type[Facts]
+    # How its features may be drawn, the usual way first. The template has a layer for each.
+    shapes: tuple[str, ...]
+    help: str
+    # A feature that is not an area cannot be used at all.
+    areas_only: bool = False
+    # Its toolbox parameter takes several layers.
+    several_layers: bool = False
+    # The field that says which kind of its role a feature is.
+    kind_field: str = ""
+    # What a letter calls a kind, where that is not just its name.
+    kind_nouns: dict[str, str] = field(default_factory=dict)
+
+
+ROLES = {
+    Role.SITE: RoleInfo(
+        "Site boundary",
+        "site",
+        SiteFacts,
+        (AREAS,),
+        "The site. Without it the chapter applies and no exemption is earned.",
+        areas_only=True,
+    ),
+    Role.DISTURBANCE: RoleInfo(
+        "Limit of disturbance",
+        "disturbed area",
+        Facts,
+        (AREAS,),
+        "Ground that is disturbed. Without it the whole site is taken to be.",
+        areas_only=True,
+    ),
+    Role.IMPERVIOUS: RoleInfo(
+        "Impervious surfaces",
+        "surface",
+        Surface,
+        (AREAS,),
+        "Roofs, parking, roads and other hard surfaces.",
+        areas_only=True,
+        several_layers=True,
+        kind_field="surface",
+        kind_nouns={
+            **{kind: f"{kind} area" for kind in ("parking", "storage", "loading", "fueling", "maintenance")},
+            "roof": "building",
+            "arterial": "road",
+            "fueling_roof": "canopy",
+            "other": "surface",
+        },
+    ),
+    Role.INFILTRATION: RoleInfo(
+        "Infiltration practices", "practice", Practice, (AREAS,), "Basins, trenches and the like.", kind_field="type"
+    ),
+    Role.BORINGS: RoleInfo(
+        "Soil borings", "boring", Boring, (POINTS,), "Borings and test pits, with elevations in feet."
+    ),
+    Role.DRAINAGE_AREAS: RoleInfo(
+        "Drainage areas",
+        "drainage area",
+        DrainageArea,
+        (AREAS,),
+        "The ground that drains to each practice.",
+        areas_only=True,
+    ),
+    Role.WATERS: RoleInfo(
+        "Waters",
+        "water",
+        Water,
+        (AREAS, LINES),
+        "Streams, lakes, wetlands and channels. The codes of NHD, 3DHP, NWI and Wisconsin DNR data are read too.",
+        several_layers=True,
+        kind_field="type",
+    ),
+    Role.WELLS: RoleInfo(
+        "Wells",
+        "well",
+        Well,
+        (POINTS,),
+        "Wells of every kind.",
+        several_layers=True,
+        kind_field="type",
+        kind_nouns={kind: f"{kind} well" for kind in ("community", "private", "monitoring")}
+        | {"noncommunity": "non-community well"},
+    ),
+    Role.CONDUITS: RoleInfo(
+        "Direct conduits to groundwater",
+        "conduit",
+        DirectConduit,
+        (POINTS, AREAS),
+        "Sinkholes, swallets, quarries, mines, tile inlets and fractured bedrock at the surface.",
+        kind_field="type",
+    ),
+    Role.CONTAMINATION: RoleInfo(
+        "Contaminated soil",
+        "contaminated soil",
+        Facts,
+        (AREAS, POINTS),
+        "Areas of contaminated soil, or points for cases whose extent is not mapped.",
+    ),
+}
+OWN_LAYER = RoleInfo(
+    "A town's own layer", "", OwnFacts, (AREAS, LINES, POINTS), "What a setback in the rule set names."
+)
+
+
+def info_of(role: AnyRole) -> RoleInfo:
+    return ROLES[role] if isinstance(role, Role) else OWN_LAYER
+
+
+def fact_fields(role: AnyRole) -> dict[str, Field]:
+    """The fields that say something of a feature."""
+    return declared_fields(info_of(role).facts)
+
+
+@cache
+def fields_of(role: AnyRole) -> dict[str, Field]:
+    """Those, after the fields that name it."""
+    return declared_fields(Labels) | fact_fields(role)
+
+
+def kind_of(role: AnyRole, facts: Facts) -> str:
+    """What a letter calls a feature: `parking area`, `private well`, `drainfield`."""
+    info = info_of(role)
+    if info.kind_field and (kind := getattr(facts, info.kind_field)):
+        return info.kind_nouns.get(kind) or kind.replace("_", " ")
+    return info.noun or role.label.removesuffix("s")

@@ -1,0 +1,27 @@
+"""What review files of versions 1 and 2 held only as words, taken from those words as they were then written."""
+
+import re
+from dataclasses import replace
+
+from ..core.checks.findings import Check
+from ..core.checks.registry import BUILT_IN, INPUT, TITLES
+from ..core.review.model import Review
+
+OWN_DISTANCE = re.compile(
+    r"(?<=Move it )(at least [\d,.]+ ft|more than [\d,.]+ ft away|out of the protective area)"
+    r"|(?<=Raise the bottom )at least [\d,.]+ ft"
+)
+CURE = " To clear every location violation, "
+
+
+def from_version_2(review: Review) -> None:
+    for finding in review.findings:
+        remedy, _, finding.cure = finding.remedy.partition(CURE)
+        finding.general_remedy = OWN_DISTANCE.sub("by at least its shortfall", remedy, count=1)
+    review.checks = list(map(_check, review.checks))
+
+
+def _check(check: Check) -> Check:
+    source = next((rule.source for rule in BUILT_IN if rule.id == check.rule), None)
+    unchecked = check.reason if check.rule == INPUT else check.reason.partition("Not checked: ")[2]
+    return replace(check, title=TITLES.get(check.rule, ""), unchecked=unchecked, source=str(source or ""))

@@ -1,0 +1,12 @@
+"""The plans in tests/cases, saved in each format and reviewed."""
+
+import pytest
+from cases import Way, cases_in, faults, reviewed
+
+WAYS = [Way(), Way(".zip", "EPSG:4326"), Way(".gdb", "EPSG:3857", 37)]
+
+
+@pytest.mark.parametrize("way", WAYS, ids=lambda way: way.suffix[1:])
+@pytest.mark.parametrize("case", cases_in("*.toml"))
+def test_a_plan_gets_its_findings(tmp_path, case, way):
+    assert faults(case, reviewed(case, tmp_path, way)) == []
