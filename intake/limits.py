@@ -9,6 +9,8 @@ MOST_VERTICES = 40_000_000
 MOST_FEATURES = 5_000_000
 # Of a file that is parsed whole: CSV, XLSX (unpacked), GeoJSON or KML.
 MOST_TEXT_BYTES = GIGABYTE // 2
+# A smaller layer is read whole, which also shows any of its features that has no geometry.
+WINDOWED_FROM = 1000
 
 
 @dataclass(frozen=True)

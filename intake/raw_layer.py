@@ -94,6 +94,8 @@ class RawLayer:
     pairs: list[tuple[float, float]] = field(default_factory=list)
     # How its user has narrowed it, if not all its features are to be read.
     narrowed: str = ""
+    # Set where the file says that it is only the first part of a download.
+    cut_short: bool = False
     notes: list[str] = field(default_factory=list)
 
     @property

@@ -13,6 +13,7 @@ from ..intake.schema.mapping import IGNORE, Mapping, mapped_axis
 from ..intake.schema.values import Interpreter
 from ..intake.site.inspection import Inspection, LayerReport
 from ..intake.spatial.crs import Projections
+from ..intake.spatial.likely_systems import NoSystem
 from .naming import submittal_name
 from .session import ReviewSession
 
@@ -36,6 +37,8 @@ def inspect_opened(session: ReviewSession, submittal: OpenedInput, name: str) ->
                 for features in vars(site).values()
                 for label in getattr(features, "unplaced", ())
             ]
+    except NoSystem as error:
+        inspection.error, inspection.systems = error.problem, error.systems
     except SitingError as error:
         inspection.error = str(error)
     return inspection

@@ -21,6 +21,7 @@ from .archives import SIDECARS, Entry, Walker, companions, is_litter, is_orphan,
 from .cad import drawing
 from .gdal import databases, shapefile
 from .tables import points
+from .xml_points import points_in_xml
 
 Opener = Callable[[Entry, Path, ExitStack], list[RawLayer]]
 # The allow-list. Nothing else is opened, so no file can send us to another file or to the network.
@@ -113,6 +114,7 @@ def _open_entry(entry: Entry, scratch: Path, mapping: Mapping, stack: ExitStack,
         opened.gaps.append(f"{entry.label} belongs to a shapefile whose .shp is missing. Send the whole shapefile.")
     elif not is_sidecar(entry.path):
         opened.sources += points.pairs_in_text(entry) if suffix in POINT_FILES else []
+        opened.sources += points_in_xml(entry) if suffix in (".xml", ".landxml") else []
         opened.notes.append(f"{entry.label} was left alone.")
 
 

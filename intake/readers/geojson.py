@@ -55,7 +55,19 @@ def open_geojson(entry: Entry, scratch: Path, stack: ExitStack) -> list[RawLayer
     records = [_record(feature) for feature in document["features"]]
     rows = rows_of(records)
     source = raw_layer_of(entry.path.stem, entry.label, _crs(document, rows.geometry), rows)
+    source.cut_short = _is_cut_short(document)
     return [source]
+
+
+def _is_cut_short(document: dict[str, Any]) -> bool:
+    """ArcGIS flags a reply that stopped at its limit. WFS and OGC API count what matched, or link to the next page."""
+    properties, links = document.get("properties"), document.get("links")
+    matched = [document.get(key) for key in ("numberMatched", "totalFeatures")]
+    return (
+        any(own.get("exceededTransferLimit") is True for own in (document, properties) if isinstance(own, dict))
+        or any(isinstance(count, int) and count > len(document["features"]) for count in matched)
+        or (isinstance(links, list) and any(isinstance(link, dict) and link.get("rel") == "next" for link in links))
+    )
 
 
 def _record(feature: Any) -> tuple[Geometry | None, dict[str, Any]]:

@@ -9,6 +9,9 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree  # nosec B405
+from xml.parsers import expat
+
+import shapely
 
 from ...core.errors import SitingError
 from ...core.geometry.arrays import Geometry
@@ -29,8 +32,6 @@ def open_kml(entry: Entry, scratch: Path, stack: ExitStack) -> list[RawLayer]:
     for data in _documents(entry):
         try:
             root = _parsed(data, entry.label)
-            for element in root.iter():
-                element.tag = element.tag.rpartition("}")[2]
             if root.find(".//NetworkLink") is not None:
                 raise SitingError(
                     f"{entry.label} links to data elsewhere, which is never fetched. Save the features in the "
@@ -38,23 +39,29 @@ def open_kml(entry: Entry, scratch: Path, stack: ExitStack) -> list[RawLayer]:
                 )
             for name, record in _placemarks(root, entry.path.stem):
                 layers.setdefault(name, []).append(record)
-        except (ElementTree.ParseError, RecursionError) as error:
+        except (expat.ExpatError, RecursionError) as error:
             raise SitingError(f"{entry.label} is not valid KML ({error}). Export it and send it again.") from None
     return [raw_layer_of(name, entry.label, "OGC:CRS84", rows_of(records)) for name, records in layers.items()]
 
 
 def _parsed(data: bytes, label: str) -> Element:
-    class Builder(ElementTree.TreeBuilder):
-        def doctype(self, *_: object) -> None:
-            # Entities are what makes XML unsafe to parse.
-            raise SitingError(f"{label} declares XML entities, which KML does not use. Export it again.")
+    def refuse_entities(*_: object) -> None:
+        # Entities are what makes XML unsafe to parse.
+        raise SitingError(f"{label} declares XML entities, which KML does not use. Export it again.")
 
     def parse(document: bytes | str) -> Element:
-        return ElementTree.fromstring(document, ElementTree.XMLParser(target=Builder()))  # nosec B314
+        # Expat by itself ignores namespaces, and ArcGIS writes an `xsi:` prefix that it never declares.
+        builder, parser = ElementTree.TreeBuilder(), expat.ParserCreate()
+        parser.StartDoctypeDeclHandler = refuse_entities
+        parser.StartElementHandler = lambda tag, attributes: builder.start(tag.rpartition(":")[2], attributes)
+        parser.EndElementHandler = lambda tag: builder.end(tag.rpartition(":")[2])
+        parser.CharacterDataHandler = builder.data
+        parser.Parse(document, True)
+        return builder.close()
 
     try:
         return parse(data)
-    except (ElementTree.ParseError, LookupError, ValueError):
+    except (expat.ExpatError, LookupError, ValueError):
         # An editor leaves the declaration as it was, however it saves the file.
         return parse(re.sub(r"^\s*<\?xml.*?\?>", "", decode(data)).rstrip("\x1a\0"))
 
@@ -88,7 +95,7 @@ def _placemarks(container: Element, name: str) -> Iterator[tuple[str, Record]]:
             label = (child.findtext("name") or "").strip()
             differs = container.tag != "Folder" and role_of(label).role not in (None, role)
             layer = (label if role in (None, Role.SITE) else f"{name} / {label}") if differs else name
-            yield layer, (_geometry(child), _attributes(child))
+            yield layer, (_geometry(child, role_of(layer).role), _attributes(child))
 
 
 def _attributes(placemark: Element) -> dict[str, Any]:
@@ -102,7 +109,7 @@ def _attributes(placemark: Element) -> dict[str, Any]:
     return {"name": placemark.findtext("name")} | values
 
 
-def _geometry(placemark: Element) -> Geometry | None:
+def _geometry(placemark: Element, role: Role | None) -> Geometry | None:
     def points(element: Element) -> list[list[str]]:
         return [point.split(",") for point in re.sub(r"\s*,\s*", ",", element.findtext(".//coordinates") or "").split()]
 
@@ -113,4 +120,14 @@ def _geometry(placemark: Element) -> Geometry | None:
     for polygon in placemark.iter("Polygon"):
         rings = polygon.findall("outerBoundaryIs/LinearRing") + polygon.findall("innerBoundaryIs/LinearRing")
         parts.append({"type": "Polygon", "coordinates": [points(ring) for ring in rings]})
-    return shape_of(parts[0] if len(parts) == 1 else {"type": "GeometryCollection", "geometries": parts})
+    shape = shape_of(parts[0] if len(parts) == 1 else {"type": "GeometryCollection", "geometries": parts})
+    return shape if shape is None or role in (Role.WELLS, Role.BORINGS) else _without_label(shape)
+
+
+def _without_label(shape: Geometry) -> Geometry:
+    """Google Earth labels only points, so exporters add one in the middle of each outline or line."""
+    parts = shapely.get_parts(shape)
+    points, drawn = parts[shapely.get_dimensions(parts) == 0], parts[shapely.get_dimensions(parts) > 0]
+    if len(points) == 1 and len(drawn) and shapely.intersects(shapely.box(*shapely.total_bounds(drawn)), points[0]):
+        return drawn[0] if len(drawn) == 1 else shapely.GeometryCollection(list(drawn))
+    return shape

@@ -9,7 +9,15 @@ FIELDS = ("fcode", "ftype", "featuretype", "featuretypelabel", "hydrotype", "att
 # A layer with one of these holds waters, whatever it is called.
 TELLTALES = ("fcode", "featuretypelabel", "hydrotype", "wetland_type", "wetcode")
 
-NHD_CODES = {"46007": "channel", "43624": UNSURE}
+NHD_CODES = {
+    "46007": "channel",
+    # Reservoirs that are works and no lake: decorative and swimming pools, tanks, and ponds for tailings, disposal,
+    # evaporation, filtration, settling and sewage.
+    **dict.fromkeys(("43603", "43608", "43613", "43604", "43605", "43606", "43625", "43626"), UPLAND),
+    **dict.fromkeys(("43607", "43623", "43610", "43611", "43612", "43624"), UPLAND),
+    # A cooling pond or a lined basin may be either.
+    **dict.fromkeys(("43609", "43619"), UNSURE),
+}
 NHD_TYPES = {
     **dict.fromkeys(("460", "streamriver", "558", "artificialpath"), "stream"),
     **dict.fromkeys(("336", "canalditch"), "ditch"),

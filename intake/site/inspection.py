@@ -6,6 +6,7 @@ from ...core.terms import Role
 from ...core.text import counted, listed
 from ..schema.mapping import IGNORE, Mapping, quoted
 from ..schema.vocabulary import choices
+from ..spatial.likely_systems import LikelySystem, crs_advice
 
 
 @dataclass
@@ -32,6 +33,12 @@ class Inspection:
     problems: list[str] = field(default_factory=list)
     # Why it could not be reviewed as it is.
     error: str = ""
+    # Set where the error is that a layer states no coordinate system: those that would fit, the likeliest first.
+    systems: tuple[LikelySystem, ...] | None = None
+
+    def __post_init__(self) -> None:
+        # From a worker process they come back as JSON.
+        self.systems = self.systems and tuple(LikelySystem(*system) for system in self.systems)
 
     @property
     def understood(self) -> bool:
@@ -64,7 +71,9 @@ def as_text(inspection: Inspection) -> str:
     problems = list(
         dict.fromkeys([*(text for layer in inspection.layers for text in layer.problems), *inspection.problems])
     )
-    for title, texts in (("Notes", inspection.notes), ("To mend", [*problems, *filter(None, [inspection.error])])):
+    advice = "" if inspection.systems is None else f" {crs_advice(inspection.systems)}"
+    problems += filter(None, [inspection.error + advice])
+    for title, texts in (("Notes", inspection.notes), ("To mend", problems)):
         lines += ["", f"{title}:", *(f"  {text}" for text in texts)] if texts else []
     return "\n".join(lines)
 

@@ -11,14 +11,13 @@ from ...core.geometry.arrays import Floats
 from ...core.site.frame import Frame
 from ..readers.gdal.request import has_gdal
 from ..schema.cells import FT_PER_METRE
-from ..schema.vocabulary import squeezed
-from ..spatial.crs import Projections
+from ..spatial.crs import WISCONSIN, Projections, apart_ft
+from ..spatial.likely_systems import NoSystem
+from .height_units import LOWEST_GROUND, WORDS, height_unit, unit_named
 
 MOST_CELLS_AT_ONCE = 16_000_000
 # Over this span a change of projection is linear to well under an inch.
 LINEAR_SPAN_FT = 3000.0
-# Wisconsin is higher than this everywhere, in feet and in metres.
-LOWEST_GROUND = 150
 Z_UNITS = {"ft": 1.0, "m": FT_PER_METRE}
 
 
@@ -57,25 +56,30 @@ class RasterFile:
         except RuntimeError as error:
             raise SitingError(f"{path.name} cannot be read as a raster ({error}). Give a GeoTIFF.") from None
         crs = own_crs if projections.system(own_crs) else crs
-        if crs is None or placement is None:
-            raise SitingError(f"{path.name} has no coordinate system. Assign it one, or give it with --crs.")
+        if placement is None:
+            raise SitingError(f"{path.name} is not placed on a map. Send it as a GeoTIFF, or with its world file.")
+        if crs is None:
+            raise NoSystem(path.name)
         self._crs, self._to_cell = crs, gdal.InvGeoTransform(placement)
-        unit = _unit(stated or "") or z_unit
-        if unit is None:
-            raise SitingError(
-                f"{path.name} does not say whether its heights are in feet or metres, and Wisconsin's rasters use "
-                "both. Give --z-unit ft or --z-unit m (Z_UNIT in QGIS)."
-            )
-        self._scale = (self._band.GetScale() or 1.0) * Z_UNITS[unit]
-        self._offset = (self._band.GetOffset() or 0.0) * Z_UNITS[unit]
         steps = self._cells(at[0] + np.array([0.0, 1, 0]), at[1] + np.array([0.0, 0, 1]))
         if not np.isfinite(steps).all():
             raise SitingError(f"{path.name} is in a coordinate system that does not reach the site. Check its CRS.")
         self.cell_ft = round(float(1 / np.linalg.svd(steps[:, 1:] - steps[:, :1], compute_uv=False).min()), 2)
-        self.note = (
-            f"{path.name}: cells of {self.cell_ft:g} ft; heights in {'feet' if unit == 'ft' else 'metres'}, "
-            f"{'as the file states' if _unit(stated or '') else 'as was given'}."
-        )
+        self._scale, self._offset = self._band.GetScale() or 1.0, self._band.GetOffset() or 0.0
+        self.unit = height_unit(path.name, unit_named(stated or ""), z_unit, self._usual_height(at))
+        self._scale *= Z_UNITS[self.unit.unit]
+        self._offset *= Z_UNITS[self.unit.unit]
+        self.note = f"{path.name}: cells of {self.cell_ft:g} ft; heights in {WORDS[self.unit.unit]}, {self.unit.basis}."
+
+    def _usual_height(self, at: Floats) -> float:
+        """The median round a point, less any fill of zeros. NaN with no data, or outside Wisconsin."""
+        place = self._projections.degrees(self._frame.wkt, at[None] / self._frame.ft_per_unit)
+        if apart_ft(np.tile(place, 2), WISCONSIN)[0]:
+            return np.nan
+        x, y = np.meshgrid(*[np.linspace(-500, 500, 21)] * 2)
+        heights = self.sample(at[0] + x.ravel(), at[1] + y.ravel())
+        heights = heights[heights > 0]
+        return float(np.median(heights)) if len(heights) else np.nan
 
     def _cells(self, x: Floats, y: Floats) -> Floats:
         """Columns and rows, whole at the centres of cells."""
@@ -134,10 +138,3 @@ class RasterFile:
             (valid > 0) & (values > -999) & (values < 30_000), values * self._scale + self._offset, np.nan
         )
         return values.reshape(window[3], window[2])
-
-
-def _unit(text: str) -> str | None:
-    word = squeezed(text)
-    if word in ("m", "metre", "meter", "metres", "meters"):
-        return "m"
-    return "ft" if any(mark in word for mark in ("ft", "foot", "feet")) else None

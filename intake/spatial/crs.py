@@ -23,14 +23,15 @@ from ...core.parallel import in_chunks
 from ...core.site.frame import Frame
 from ...core.text import figure
 from ..raw_layer import Box
+from .datums import DOUBT_FT, UNKNOWN_SHIFT_FT, Datum, both_nad83, datum_of, same_datum
 
 MOST_SCALE_ERROR = 1e-4
 # Wisconsin's ground is some 250 m above the ellipsoid, so a ground distance is this much the longer.
 GROUND_SCALE = 1.00004
 EARTH_RADIUS_FT = 20_925_000
 FT_PER_DEGREE = 364_500
-# A datum shift known no better than this (NAD27 without its grids) makes a near result uncertain.
-ROUGH_DATUM_M = 5.0
+MILE_FT = 5280.0
+WISCONSIN = (-93.0, 42.4, -86.2, 47.4)
 
 _lock = threading.Lock()
 _runs: list[bool] = []
@@ -49,6 +50,14 @@ def offline() -> Iterator[None]:
             before = _runs.pop()
             if not _runs:
                 pyproj.network.set_network_enabled(before)
+
+
+def apart_ft(boxes: Floats, extent: Box) -> Floats:
+    """From each box to the extent, all in degrees; infinite for a box that is nowhere."""
+    low, high = np.minimum(boxes[:, :2], boxes[:, 2:]), np.maximum(boxes[:, :2], boxes[:, 2:])
+    gap = np.maximum(np.maximum(low - extent[2:], extent[:2] - high), 0)
+    distances = np.hypot(gap[:, 0] * math.cos(math.radians(extent[1])), gap[:, 1]) * FT_PER_DEGREE
+    return np.where(np.isfinite(boxes).all(axis=1), distances, np.inf)
 
 
 @dataclass
@@ -89,7 +98,19 @@ class Projections:
         lonlat = np.column_stack(self._transformers[text, None].transform(xy[:, 0], xy[:, 1]))
         return np.where((abs(lonlat) <= [360, 90]).all(axis=1)[:, None], lonlat, np.inf)
 
-    def transformer(self, source: str, target: str) -> Transformer:
+    def from_degrees(self, text: str, lonlat: Floats) -> Floats:
+        self.known(text)
+        return np.column_stack(self._transformers[text, None].transform(*lonlat.T, direction="INVERSE"))
+
+    def _convert(self, xy: Floats, source: str, target: str, backwards: bool = False) -> Floats:
+        """Between realisations of NAD83, latitude and longitude stay as they are: see `datums`."""
+        if both_nad83(self.known(source), self.known(target)):
+            source, target = (target, source) if backwards else (source, target)
+            return self.from_degrees(target, self.degrees(source, xy))
+        direction = "INVERSE" if backwards else "FORWARD"
+        return np.column_stack(self._transformer(source, target).transform(*xy.T, direction=direction))
+
+    def _transformer(self, source: str, target: str) -> Transformer:
         if (source, target) not in self._transformers:
             try:
                 made = Transformer.from_crs(self.known(source), self.known(target), always_xy=True)
@@ -110,10 +131,9 @@ class Projections:
             if scale == 1:
                 return shapes
             return in_chunks(lambda part: shapely.transform(part, lambda xy: xy * scale), shapes, size=20_000)
-        transformer = self.transformer(source, frame.wkt)
 
         def project(xy: Floats) -> Floats:
-            return np.column_stack(transformer.transform(*(xy / per_unit).T)) * frame.ft_per_unit
+            return self._convert(xy / per_unit, source, frame.wkt) * frame.ft_per_unit
 
         # In this thread alone, and a piece at a time so that a cancel is noticed.
         starts = range(0, max(len(shapes), 1), 20_000)
@@ -128,7 +148,7 @@ class Projections:
         x, y = x / frame.ft_per_unit, y / frame.ft_per_unit
         if self.same(target, frame.wkt):
             return x, y
-        x, y = self.transformer(target, frame.wkt).transform(x, y, direction="INVERSE")
+        x, y = self._convert(np.column_stack([x, y]), target, frame.wkt, backwards=True).T
         return x, y
 
     def box_in(self, box: Box, frame: Frame, target: str) -> Box | None:
@@ -138,20 +158,39 @@ class Projections:
         x, y = self.from_feet(outline[:, 0], outline[:, 1], frame, target)
         return (x.min(), y.min(), x.max(), y.max()) if np.isfinite([x, y]).all() else None
 
-    def describe(self, source: str, frame: Frame, at: Floats) -> tuple[str, float]:
-        """The transformation used at a point of the frame, and how many feet of doubt it adds."""
+    def route(self, source: str, frame: Frame, at: Floats) -> str:
+        """The transformation that is used at a point of the frame, in words."""
         if self.same(source, frame.wkt):
-            return "", 0.0
-        transformer = self.transformer(source, frame.wkt)
+            return ""
+        if both_nad83(self.known(source), self.known(frame.wkt)):
+            steps = ["latitude and longitude kept as they are on NAD83"]
+        else:
+            used = self._operation(source, frame, at)
+            steps = [step for step in used.description.split(" + ") if not step.startswith("axis order")]
+        doubt_ft = self.doubt_ft(source, frame.wkt, frame, at)
+        return f"{' + '.join(steps)} ({f'good to {figure(doubt_ft, 1)} ft' if doubt_ft else 'exact'})"
+
+    def doubt_ft(self, one: str, other: str, frame: Frame, at: Floats) -> float:
+        """How far out a distance may be, at a point of the frame, between features that came in two systems."""
+        if same_datum(self.known(one), self.known(other)):
+            return 0.0
+        datum = max(datum_of(self.known(one)), datum_of(self.known(other)))
+        if datum is not Datum.OTHER:
+            return DOUBT_FT[datum]
+        shifted = [text for text in (one, other) if not same_datum(self.known(text), self.known(frame.wkt))]
+        metres = [self._operation(text, frame, at).accuracy for text in shifted]
+        return max(round(own / 0.3048, 1) if own >= 0 else UNKNOWN_SHIFT_FT for own in metres)
+
+    def describe(self, source: str, frame: Frame, at: Floats) -> tuple[str, float]:
+        return self.route(source, frame, at), self.doubt_ft(source, frame.wkt, frame, at)
+
+    def _operation(self, source: str, frame: Frame, at: Floats) -> Transformer:
+        transformer = self._transformer(source, frame.wkt)
         transformer.transform(*(at / frame.ft_per_unit), direction="INVERSE")
         try:
-            used = transformer.get_last_used_operation()
+            return transformer.get_last_used_operation()
         except ProjError:
-            used = transformer
-        steps = [step for step in used.description.split(" + ") if not step.startswith("axis order")]
-        accuracy = "exact" if used.accuracy == 0 else f"good to {figure(used.accuracy / 0.3048, 1)} ft"
-        text = f"{' + '.join(steps)} ({'of unknown accuracy' if used.accuracy < 0 else accuracy})"
-        return text, round(used.accuracy / 0.3048, 1) if used.accuracy >= ROUGH_DATUM_M else 0.0
+            return transformer
 
     def frame_for(self, plan_crs: str, extent: Box, longest_ft: float) -> Frame:
         """The plan's own system if its scale is true over the extent (in degrees), else a local one."""
@@ -176,8 +215,8 @@ class Projections:
         growth = (half_ft / EARTH_RADIUS_FT) ** 2 / 2
         if growth / 2 + GROUND_SCALE - 1 > 2e-4 + 0.045 / longest_ft:
             raise SitingError(
-                f"The plan's layers span {figure(2 * half_ft / 5280, 0)} miles from west to east, too far to measure "
-                "truly in one projection. Look for a stray feature, or review it in parts."
+                f"The plan's layers span {figure(2 * half_ft / MILE_FT, 0)} miles from west to east, too far to "
+                "measure truly in one projection. Look for a stray feature, or review it in parts."
             )
         conversion = pyproj.crs.coordinate_operation.TransverseMercatorConversion(
             round((south + north) / 2, 2), round((west + east) / 2, 2), 0, 0, round(GROUND_SCALE - growth / 2, 6)

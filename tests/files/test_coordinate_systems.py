@@ -1,13 +1,39 @@
 import http.server
 import os
+import re
 import threading
 
+import numpy as np
 import pyproj
 import pytest
-from plans import basin, check, checked, cli, f, lake, notes, pad, point, review, rows, site, write
+import shapely
+from plans import (
+    CRS,
+    ORIGIN,
+    basin,
+    check,
+    checked,
+    cli,
+    f,
+    lake,
+    loaded,
+    notes,
+    pad,
+    placed,
+    point,
+    raster,
+    review,
+    rows,
+    site,
+    write,
+)
 from shapely import Point, box
 
 from stormwater_siting.core.errors import SitingError
+from stormwater_siting.intake.site.inspection import as_text
+from stormwater_siting.workflow.inspecting import inspect_path
+from stormwater_siting.workflow.options import Options
+from stormwater_siting.workflow.session import open_session
 
 pytestmark = pytest.mark.usefixtures("driver")
 PLAN = {"infiltration": [basin(land_use="commercial")], "wells": [point(60, "W", type="private")]}
@@ -131,3 +157,80 @@ def test_one_layer_on_the_wrong_datum():
     assert "“wetlands” in plan has nothing within a mile" in notes(moved, "Caveat")
     for near in ({"roads": [pad(3000)]}, {"basins": [pad(9000, regional="yes")]}):
         assert "input" not in [row.rule for row in review(plan | near).checks]
+
+
+def on_nad83(shape, crs):
+    """The shape at the same latitude and longitude in another system, as its realisations of NAD83 nearly have it."""
+    there, back = pyproj.Proj(CRS), pyproj.Proj(crs)
+    return shapely.transform(placed(shape), lambda xy: np.column_stack(back(*there(*xy.T, inverse=True))))
+
+
+def well_in(path, crs, x):
+    write(path, {"infiltration": PLAN["infiltration"]})
+    return write(path, {"wells": [f(on_nad83(Point(x, 0), crs), "W", type="private")]}, crs, move=False)
+
+
+@pytest.mark.parametrize("crs", ["EPSG:3071", "EPSG:8158", "ESRI:103458", "EPSG:3070", "EPSG:3701", "EPSG:26916"])
+def test_no_realisation_of_nad83_is_reached_by_way_of_wgs_84(tmp_path, crs):
+    result = review(well_in(tmp_path / "plan.gpkg", crs, 98))
+    assert [(x.status, x.measured) for x in result.findings if x.rule == "private_well"] == [("violation", 98)]
+    assert "WGS" not in notes(result, "Transformation")
+
+
+@pytest.mark.parametrize(("crs", "doubt"), [("EPSG:7555", 0), ("EPSG:3071", 0.3), ("EPSG:3070", 1.5), ("EPSG:3857", 4)])
+def test_a_datums_doubt_is_for_review(tmp_path, crs, doubt):
+    feet = [100 - doubt - 0.1, *([100 - doubt + 0.1, 100 + doubt - 0.1] if doubt else []), 100 + doubt + 0.1]
+    found = [checked(well_in(tmp_path / f"{x}.gpkg", crs, x)).statuses("private_well") for x in feet]
+    assert found == [["violation"], *([["review"]] * 2 if doubt else []), []]
+
+
+def unplaced(folder, crs, longitude, latitude):
+    x, y = pyproj.Proj(crs)(longitude, latitude)
+    return write(folder, {"site": [f(box(x, y, x + 300, y + 300))]}, None, move=False)
+
+
+@pytest.mark.parametrize(
+    ("crs", "longitude", "latitude"),
+    [("EPSG:7599", -89.4, 43.07), ("EPSG:7540", -89.4, 43.07), ("EPSG:32054", -88.2, 43.0), ("EPSG:3071", -91, 46)],
+)
+@pytest.mark.parametrize("wells", [1])
+def test_the_system_that_lands_by_the_offices_data_comes_first(tmp_path, crs, longitude, latitude, wells):
+    plan = unplaced(tmp_path / "plan", crs, longitude, latitude)
+    town = {"wells": [f(Point(longitude, latitude + 0.01))] * wells}
+    reference = write(tmp_path / "office.gpkg", town, "EPSG:4326", move=False)
+    with open_session(Options(rules="kohler", reference=(reference,))) as session:
+        inspection = inspect_path(session, plan)
+    first = inspection.systems[0]
+    # A hundredth of a degree is 0.69 miles, and the site's middle is 150 units north of its corner.
+    assert (first.code, first.miles) == (crs, pytest.approx(0.65, abs=0.06))
+    assert "--crs" not in inspection.error
+    assert re.search(rf"would fit {crs} .*--crs", as_text(inspection))
+
+
+def test_every_county_is_suggested_without_the_offices_data(tmp_path):
+    with pytest.raises(SitingError, match="WISCRS Douglas"):
+        review(unplaced(tmp_path / "plan", "NAD83(2011) / WISCRS Douglas (ftUS)", -92.08, 46.7))
+
+
+@pytest.mark.parametrize(
+    ("height", "stated", "given", "read_as", "said"),
+    [
+        (650, "ft", None, 650, ""),
+        (198.12, "US survey foot", "m", 650, "states heights in feet, but metres were given. It was read in metres"),
+        (198.12, "m", "ft", 650, "states heights in metres, but feet were given. It was read in metres"),
+        (650, "m", "ft", 650, "It was read in feet: its heights at the site, about 650, can in Wisconsin only be feet"),
+        (200, "ft", None, 200, "can in Wisconsin only be metres, unless they are on a local datum"),
+        (90, "ft", "m", 90, "correct one or the other"),
+    ],
+)
+def test_a_rasters_unit_is_checked_against_its_heights(tmp_path, height, stated, given, read_as, said):
+    dem = raster(tmp_path / "dem.tif", lambda x, y: height, cell=50, unit=stated)
+    with loaded(PLAN, dem=dem, z_unit=given) as result:
+        ground = result.context.site.dem
+        assert ground.sample(*ORIGIN[:, None]) == pytest.approx([read_as], abs=0.01)
+        assert said in ground.unit.warning + ground.unit.gap
+
+
+def test_feet_that_are_called_metres_are_refused(tmp_path):
+    with pytest.raises(SitingError, match=r"dem\.tif is in metres, as the file states, but.*--z-unit ft"):
+        review(PLAN, dem=raster(tmp_path / "dem.tif", lambda x, y: 650, cell=50, unit="m"))

@@ -355,7 +355,7 @@ def test_a_large_reference_layer_is_read_near_the_site_but_a_complex_whole(tmp_p
     ]
     others = [f(Point(3000 + 900 * (at % 50), 900 * (at // 50)).buffer(40, 2), class_="marsh") for at in range(2500)]
     wells = [point(30_000 + at, type="private") for at in range(2500)]
-    reference = write(tmp_path / "state.gpkg", {"wetlands": chain + others, "wells": wells}, "EPSG:3071")
+    reference = write(tmp_path / "state.gpkg", {"wetlands": chain + others, "wells": wells}, "EPSG:3070")
     plan = write(tmp_path / "plan.gpkg", {"impervious": [pad(60)], "infiltration": [pad(200, "P")]})
     result = checked(plan, reference=(reference,))
     assert (result.said("protective_area"), result.status("private_well")) == (["violation A W0 75 60"], "pass")

@@ -58,7 +58,7 @@ LINE, AREA = LineString([(0, 0), (0, 9)]), box(0, 0, 9, 9)
         *((LINE, {"FCode": code}, "enclosed") for code in (42003, 42813)),
         *((AREA, {"FCode": code}, "lake") for code in (39004, 43601, 56600)),
         (AREA, {"FCode": 46600}, "wetland"),
-        *((LINE, {"FCode": code, "FType": 436}, None) for code in (43624, 33400)),
+        *((LINE, {"FCode": code, "FType": 436}, None) for code in (43609, 33400)),
         (LINE, {"FCode": 12345}, None),
         *(
             (LINE, {"featuretype": code, "featuretypelabel": ""}, kind)

@@ -73,7 +73,9 @@ def _header_line(text: str, score: HeaderScore) -> str:
     def likeness(line: str) -> tuple[int, int]:
         return score([cell.strip(' "') for cell in re.split(f"[{SEPARATORS}]", line)]), sum(map(str.isdigit, line))
 
-    return max(lines, key=likeness).strip(" ")
+    line = max(lines, key=likeness)
+    # After a point's figures comes its description, which may hold anything.
+    return line.strip(" ") if likeness(line)[0] else re.sub(r"(?<=\d)\D+$", "", line)
 
 
 def workbook_sheets(path: Path, label: str) -> dict[str, Table]:

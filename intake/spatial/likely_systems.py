@@ -1,0 +1,117 @@
+"""Which of Wisconsin's coordinate systems a layer that states none may be in, the likeliest first."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyproj
+import shapely
+
+from ...core.errors import SitingError
+from ...core.geometry.arrays import Floats
+from ...core.text import figure, listed
+from ..limits import WINDOWED_FROM
+from ..raw_layer import Box, RawLayer
+from .crs import FT_PER_DEGREE, MILE_FT, WISCONSIN, Projections, apart_ft
+from .datums import datum_of
+
+# The state's own systems, as agencies publish in them, ahead of their other realisations.
+STATE_SYSTEMS = (3071, 3070, 2289, 2288, 2287, 32154, 32153, 32152)
+NATIONAL_SYSTEMS = (26916, 26915, 26716, 26715, 4326, 3857)
+NEAR_FT = 2 * MILE_FT
+# Two systems that put a layer this close together are twins. Unless their datums differ by feet, one is offered.
+SAME_PLACE_DEG = 10 / FT_PER_DEGREE
+CRS_OPTION = "Give it with --crs (the CRS parameter in QGIS)."
+
+
+class LikelySystem(NamedTuple):
+    # Such as EPSG:7614.
+    code: str
+    name: str
+    # Where the system puts the layer.
+    longitude: float
+    latitude: float
+    # From there to the site if another layer shows it, else to the office's nearest feature; None with neither.
+    miles: float | None = None
+
+    @property
+    def label(self) -> str:
+        return f"{self.code} ({self.name}{'' if self.miles is None else f'; {figure(self.miles, 1)} mi away'})"
+
+
+class NoSystem(SitingError):
+    """A layer states no coordinate system. `problem` says so without naming an option, for the panel."""
+
+    def __init__(self, title: str, systems: Sequence[LikelySystem] = ()) -> None:
+        super().__init__(title, systems)
+        self.systems = tuple(systems)
+        self.problem = f"{title} has no usable coordinate system. Ask its author which it is."
+
+    def __str__(self) -> str:
+        return f"{self.problem} {crs_advice(self.systems)}"
+
+
+def crs_advice(systems: Sequence[LikelySystem]) -> str:
+    fits = f"It would fit {listed((system.label for system in systems), 20, 'or')}. " if systems else ""
+    return fits + CRS_OPTION
+
+
+def is_county_system(crs: pyproj.CRS) -> bool:
+    """A county's grid distances are ground distances, so nobody scales a drawing that is in one."""
+    return "WISCRS" in crs.name or "Adj_WI" in crs.name
+
+
+def systems_at(extent: Box) -> list[str]:
+    """The county, state and national systems in use over an extent in degrees, the most usual first."""
+    area = pyproj.aoi.AreaOfInterest(*extent)
+    found = pyproj.database.query_crs_info("EPSG", pyproj.enums.PJType.PROJECTED_CRS, area)
+    found.sort(key=lambda info: ("ftUS" not in info.name, "2011" not in info.name))
+    counties = [info.code for info in found if "WISCRS" in info.name]
+    state = [info.code for info in found if "Wisconsin" in info.name]
+    return list(dict.fromkeys(f"EPSG:{code}" for code in (*counties, *STATE_SYSTEMS, *state, *NATIONAL_SYSTEMS)))
+
+
+def likely_systems(
+    ways: list[Floats], site: Box | None, office: list[RawLayer], projections: Projections
+) -> list[LikelySystem]:
+    """The systems that put a layer at the site or, with no site, in their own part of Wisconsin.
+
+    Each of the ways is the corners of the layer's features, in pairs, as they might be read.
+    """
+    boxes = np.concatenate(ways).reshape(-1, 4)
+    boxes = boxes[:: 1 + len(boxes) // 2000]
+    ranked: list[tuple[tuple[int, float], LikelySystem]] = []
+    for code in filter(projections.system, systems_at(site or WISCONSIN)):
+        crs = projections.known(code)
+        use = crs.area_of_use.bounds
+        home = (*np.maximum(use[:2], WISCONSIN[:2]).tolist(), *np.minimum(use[2:], WISCONSIN[2:]).tolist())
+        placed = projections.degrees(code, boxes.reshape(-1, 2)).reshape(-1, 4)
+        distances = apart_ft(placed, site or home)
+        fits = distances <= (NEAR_FT if site else 0)
+        if not fits.any():
+            continue
+        x, y = np.median(placed[fits].reshape(-1, 2), axis=0).tolist()
+        twins = [old for _, old in ranked if math.hypot(x - old.longitude, y - old.latitude) < SAME_PLACE_DEG]
+        if any(datum_of(projections.known(twin.code)) is datum_of(crs) for twin in twins):
+            continue
+        away = [float(distances.min())] if site else [_nearest_ft(layer, x, y, projections) for layer in office]
+        nearest = min(away, default=math.inf)
+        miles = round(nearest / MILE_FT, 1) if math.isfinite(nearest) else None
+        # A statewide layer has features near every place, so the count of layers with none comes first.
+        rank = (sum(ft > NEAR_FT for ft in away), math.inf if miles is None else miles)
+        ranked.append((rank, LikelySystem(code, crs.name, round(x, 6), round(y, 6), miles)))
+    return [system for _, system in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def _nearest_ft(layer: RawLayer, longitude: float, latitude: float, projections: Projections) -> float:
+    """To the layer's nearest feature. A large layer is searched only close by."""
+    crs, window = layer.crs or "", None
+    if layer.count > WINDOWED_FROM:
+        steps = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) * NEAR_FT / FT_PER_DEGREE
+        corners = projections.from_degrees(crs, steps + np.array([longitude, latitude]))
+        if not np.isfinite(corners).all():
+            return math.inf
+        window = (*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
+    boxes = projections.degrees(crs, shapely.bounds(layer.read([], window).geometry).reshape(-1, 2)).reshape(-1, 4)
+    return float(apart_ft(boxes, (longitude, latitude, longitude, latitude)).min(initial=math.inf))
