@@ -20,7 +20,8 @@ from .session import ReviewSession
 
 def inspect_opened(session: ReviewSession, submittal: OpenedInput, name: str) -> Inspection:
     mapping = session.given.mapping
-    layers = [_report(layer, mapping, session.projections) for layer in understand(submittal.sources, mapping)]
+    understood = understand(submittal.sources, mapping)
+    layers = [_report(layer, mapping, session.projections) for layer in understood]
     inspection = Inspection(name, layers, list(submittal.notes), list(submittal.gaps))
     try:
         with session.load(submittal) as loaded:
@@ -29,8 +30,8 @@ def inspect_opened(session: ReviewSession, submittal: OpenedInput, name: str) ->
                 note.text for note in loaded.notes if note.topic in (*URGENT_TOPICS, Topic.COORDINATE_SYSTEM)
             ]
             inspection.problems = list(site.gaps)
-            for report, source in zip(layers, submittal.sources, strict=True):
-                if source.pairs and any(gap.startswith(source.title) for gap in site.gaps):
+            for report, layer in zip(layers, understood, strict=True):
+                if layer.source.pairs and any(gap.startswith(layer.source.title) for gap in site.gaps):
                     report.role = ""  # so that a mapping written from this does not ignore it
             inspection.problems += [
                 f"{label} has no usable geometry."

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ...core.terms import Role
+from ...core.terms import Role, as_role
 from ...core.text import counted, listed
 from ..schema.mapping import IGNORE, Mapping, quoted
 from ..schema.vocabulary import choices
@@ -55,7 +55,7 @@ def as_text(inspection: Inspection) -> str:
             f"{layer.name} -> {role}{f' ({layer.remark})' if layer.remark else ''}",
             f"  {counted(layer.count, 'row')} in {layer.origin}; {layer.crs or 'no coordinate system'}",
         ]
-        if layer.role in tuple(Role):
+        if layer.role not in ("", IGNORE):
             used = [name if name == ours else f"{name} -> {ours}" for name, ours in layer.fields.items() if ours]
             unused = [name for name, ours in layer.fields.items() if not ours]
             lines += [
@@ -83,7 +83,7 @@ def as_mapping_file(inspection: Inspection) -> str:
     mapping = Mapping()
     for layer in inspection.layers:
         mapping.layers[layer.name] = layer.role
-        if layer.role in tuple(Role):
+        if layer.role not in ("", IGNORE):
             mapping.fields[layer.name] = {
                 name: "" if list(layer.fields.values()).count(ours) > 1 else ours for name, ours in layer.fields.items()
             }
@@ -92,10 +92,10 @@ def as_mapping_file(inspection: Inspection) -> str:
                     word: "" for word, meaning in seen.items() if meaning is None
                 }
     lists = [
-        f"#   {layer.role} {name}: {', '.join(choices(Role(layer.role), name))}\n"
+        f"#   {layer.role} {name}: {', '.join(choices(as_role(layer.role), name))}\n"
         for layer in inspection.layers
         for name, seen in layer.values.items()
-        if None in seen.values() and choices(Role(layer.role), name)
+        if None in seen.values() and choices(as_role(layer.role), name)
     ]
     return (
         f'# A mapping for {quoted(inspection.name)}. Fill in the blanks that matter: one left as "" says nothing.\n'

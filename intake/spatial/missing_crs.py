@@ -9,7 +9,7 @@ import shapely
 
 from ...core.errors import SitingError
 from ...core.geometry.arrays import Floats
-from ...core.terms import CONSTRAINTS, Role
+from ...core.terms import Role, is_constraint
 from ..raw_layer import Box, RawLayer, Rows, box_around
 from ..schema.layers import Layer
 from .crs import FT_PER_DEGREE, Projections
@@ -65,12 +65,11 @@ def misplaced(layer: Layer, crs_name: str) -> SitingError:
 
 
 def anchor_of(reads: list[ReadLayer]) -> ReadLayer | None:
-    """The layer that says where the site is: the first in the order of the roles."""
+    """The layer that says where the site is: the first in the order of the roles, a town's own last."""
     placed = [read for read in reads if read.crs and read.drawn]
+    rank: dict[str | None, int] = {role: place for place, role in enumerate(Role)}
     return min(
-        placed,
-        key=lambda read: (read.layer.source.reference, list(Role).index(read.layer.role or Role.SITE)),
-        default=None,
+        placed, key=lambda read: (read.layer.source.reference, rank.get(read.layer.role, len(rank))), default=None
     )
 
 
@@ -114,7 +113,7 @@ def _distance_ft(read: ReadLayer, crs: str, site: Box, projections: Projections)
 
 def _adopted(read: ReadLayer, siblings: list[str], site: Box | None, projections: Projections) -> str | None:
     # Wells and waters lie round a site, and the plan's own layers on it.
-    reach = MILE_FT if read.layer.role in CONSTRAINTS else MILE_FT / 4
+    reach = MILE_FT if is_constraint(read.layer.role) else MILE_FT / 4
     fits = [crs for crs in siblings if site and _distance_ft(read, crs, site, projections) <= reach]
     places = [projections.degrees(crs, read.corners[:1]) for crs in fits]
     if fits and all(abs(place - places[0]).max() * FT_PER_DEGREE < 10 for place in places):
