@@ -14,6 +14,7 @@ class Role(StrEnum):
     WELLS = "wells"
     CONDUITS = "conduits"
     CONTAMINATION = "contamination"
+    SOILS = "soils"
 
     @property
     def label(self) -> str:
@@ -43,8 +44,8 @@ PLAN_ROLES = (Role.SITE, Role.DISTURBANCE, Role.IMPERVIOUS, Role.INFILTRATION)
 
 
 def is_constraint(role: str | None) -> bool:
-    """A town's own layer is one too."""
-    return role is not None and (role in CONSTRAINTS or role not in tuple(Role))
+    """Whether reference data may hold it. So may the soil survey, and a town's own layer."""
+    return role is not None and (role in CONSTRAINTS or role == Role.SOILS or role not in tuple(Role))
 
 
 class Status(StrEnum):

@@ -10,7 +10,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from .fields import Facts, choice, elevation, level, number, several, text, yes_no
-from .kinds import CLAIMS, CONDUITS, LAND_USES, PRACTICES, SURFACES, TEXTURES, WATER_CLASSES
+from .kinds import CLAIMS, CONDUITS, DUAL_GROUPS, LAND_USES, PRACTICES, SOIL_GROUPS, SURFACES, TEXTURES, WATER_CLASSES
 
 DESTINATION = "drain_to drains draining_to routed_to discharges_to destination to_bmp bmp practice outlet"
 
@@ -273,7 +273,18 @@ class Practice(Boring):
 
 
 @dataclass(frozen=True)
-class DrainageArea(CurveNumbers):
+class Soil(Facts):
+    hsg: str | None = choice(
+        "Hydrologic soil group",
+        (*SOIL_GROUPS, *DUAL_GROUPS),
+        "What is the hydrologic soil group of {it}?",
+        "hydgrp hydgrpdcd hydrologic_soil_group hydrologic_group hydro_group hyd_group soil_group",
+        whole_cell_only=True,
+    )
+
+
+@dataclass(frozen=True)
+class DrainageArea(CurveNumbers, Soil):
     drains_to: str | None = text(
         "Drains to (a practice's name, or none)",
         "To which practice does {it} drain, if to any?",

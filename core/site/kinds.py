@@ -17,13 +17,19 @@ Community = Literal[
     "degraded", "cultivated", "gravel_pit", "fill_site",
 ]  # fmt: skip
 Claim = Literal["agriculture", "underground_utility", "state_agency", "silviculture", "routine_maintenance", "waiver"]
+SoilGroup = Literal["A", "B", "C", "D"]
+Cover = Literal["woodland", "grassland", "cropland"]
 
 SURFACES: tuple[str, ...] = get_args(SurfaceKind)
 LAND_USES: tuple[str, ...] = get_args(LandUse)
 TEXTURES: tuple[str, ...] = get_args(Texture)
 COMMUNITIES: tuple[str, ...] = get_args(Community)
 CLAIMS: tuple[str, ...] = get_args(Claim)
+SOIL_GROUPS: tuple[SoilGroup, ...] = get_args(SoilGroup)
+COVERS: tuple[Cover, ...] = get_args(Cover)
 
+# The first group holds if the ground is drained, and D if it is not.
+DUAL_GROUPS = ("A/D", "B/D", "C/D")
 ROOFS = ("roof", "fueling_roof")
 FUELING = ("fueling", "maintenance", "fueling_roof")
 WATER_CLASSES = ("orw", "erw", "ordinary", "highly_susceptible", "less_susceptible", "special_interest", *COMMUNITIES)

@@ -12,7 +12,7 @@ import shapely
 
 from ..geometry.arrays import Flags, Floats, Geometries, Geometry, geometries
 from ..terms import AnyRole, OwnLayer, Role
-from .facts import Boring, DirectConduit, DrainageArea, OwnFacts, Practice, SiteFacts, Surface, Water, Well
+from .facts import Boring, DirectConduit, DrainageArea, OwnFacts, Practice, SiteFacts, Soil, Surface, Water, Well
 from .fields import Facts
 from .kinds import UNRECOGNISED
 
@@ -99,6 +99,7 @@ class Site:
     wells: Features[Well] = field(default_factory=Features)
     conduits: Features[DirectConduit] = field(default_factory=Features)
     contamination: Features[Facts] = field(default_factory=Features)
+    soils: Features[Soil] = field(default_factory=Features)
     own_layers: dict[OwnLayer, Features[OwnFacts]] = field(default_factory=dict)
     facts: SiteFacts = field(default_factory=SiteFacts)
     # The reference data lists the ORW and ERW hereabouts, so a water not among them is neither.

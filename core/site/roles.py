@@ -4,7 +4,19 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from ..terms import AnyRole, Role
-from .facts import Boring, DirectConduit, DrainageArea, Labels, OwnFacts, Practice, SiteFacts, Surface, Water, Well
+from .facts import (
+    Boring,
+    DirectConduit,
+    DrainageArea,
+    Labels,
+    OwnFacts,
+    Practice,
+    SiteFacts,
+    Soil,
+    Surface,
+    Water,
+    Well,
+)
 from .fields import Facts, Field, declared_fields
 
 AREAS, LINES, POINTS = "polygons", "lines", "points"
@@ -112,6 +124,7 @@ ROLES = {
         (AREAS, POINTS),
         "Areas of contaminated soil, or points for cases whose extent is not mapped.",
     ),
+    Role.SOILS: RoleInfo("Soils", "soil", Soil, (AREAS,), "The soil survey's map units, for the curve numbers."),
 }
 OWN_LAYER = RoleInfo(
     "A town's own layer", "", OwnFacts, (AREAS, LINES, POINTS), "What a setback in the rule set names."
