@@ -92,6 +92,8 @@ class RawLayer:
     unreadable: str = ""
     # For a table with no coordinates that we know, the figures in it that could be some.
     pairs: list[tuple[float, float]] = field(default_factory=list)
+    # For a table that states no CRS, those that its headings speak of.
+    named_systems: tuple[str, ...] = ()
     # How its user has narrowed it, if not all its features are to be read.
     narrowed: str = ""
     # Set where the file says that it is only the first part of a download.

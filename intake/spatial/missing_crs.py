@@ -77,31 +77,32 @@ def settle_systems(
     reads: list[ReadLayer], given_crs: str | None, projections: Projections, large: Sequence[Layer] = ()
 ) -> list[str]:
     """Give every layer with features a CRS, or raise. Returns what was assumed. The large layers are not yet read."""
-    notes = []
-    for read in reads:
-        if projections.system(read.crs) is None:
-            read.crs = given_crs
-            if given_crs and read.drawn:
-                notes.append(
-                    f"{read.layer.source.title} states no coordinate system; {projections.name(given_crs)} was given."
-                )
-                if read.layer.source.form == "drawing" and not is_county_system(projections.known(given_crs)):
-                    notes.append(f"{read.layer.source.origin} {GROUND_COORDINATES}")
+    unstated = [read for read in reads if projections.system(read.crs) is None]
+    for read in unstated:
+        read.crs = given_crs
     own = [read for read in reads if not read.layer.source.reference]
     anchor = anchor_of(own)
     site = extent_of(anchor, projections) if anchor else None
     siblings = list(dict.fromkeys(read.crs for read in sorted(own, key=lambda read: read is not anchor) if read.crs))
+    notes = []
     for read in reads:
-        if read.crs is None and read.drawn:
-            read.crs = _adopted(read, siblings, site, projections)
-            if read.crs is None:
+        source = read.layer.source
+        if read.drawn and any(read is other for other in unstated):
+            if crs := _adopted(read, source.named_systems, site, projections):
+                why = "as its headings suggest, so that was adopted"
+            elif not given_crs and (crs := _adopted(read, siblings, site, projections)):
+                why = "which its sibling layers use, so that was adopted"
+            elif crs := given_crs:
+                why = ""
+            else:
                 sources = [layer.source for layer in (*(other.layer for other in reads), *large)]
-                office = [source for source in sources if source.reference and projections.system(source.crs)]
-                raise NoSystem(read.layer.source.title, likely_systems(read.ways, site, office, projections))
-            notes.append(
-                f"{read.layer.source.title} states no coordinate system. It lies on the site in "
-                f"{projections.name(read.crs)}, which its sibling layers use, so that was adopted."
-            )
+                office = [other for other in sources if other.reference and projections.system(other.crs)]
+                raise NoSystem(source.title, likely_systems(read.ways, site, office, projections))
+            read.crs, name = crs, projections.name(crs)
+            said = f". It lies on the site in {name}, {why}" if why else f"; {name} was given"
+            notes.append(f"{source.title} states no coordinate system{said}.")
+            if source.form == "drawing" and not is_county_system(projections.known(crs)):
+                notes.append(f"{source.origin} {GROUND_COORDINATES}")
         if site and read.crs and read.layer.source.form == "table" and not read.layer.source.reference:
             notes += _unswapped(read, read.crs, site, projections)
     return list(dict.fromkeys(notes))
@@ -111,10 +112,10 @@ def _distance_ft(read: ReadLayer, crs: str, site: Box, projections: Projections)
     return min(float(apart_ft(projections.degrees(crs, xy).reshape(-1, 4), site).min()) for xy in read.ways)
 
 
-def _adopted(read: ReadLayer, siblings: list[str], site: Box | None, projections: Projections) -> str | None:
+def _adopted(read: ReadLayer, systems: Sequence[str], site: Box | None, projections: Projections) -> str | None:
     # Wells and waters lie round a site, and the plan's own layers on it.
     reach = MILE_FT if is_constraint(read.layer.role) else MILE_FT / 4
-    fits = [crs for crs in siblings if site and _distance_ft(read, crs, site, projections) <= reach]
+    fits = [crs for crs in systems if site and _distance_ft(read, crs, site, projections) <= reach]
     places = [projections.degrees(crs, read.corners[:1]) for crs in fits]
     if fits and all(abs(place - places[0]).max() * FT_PER_DEGREE < 10 for place in places):
         return fits[0]

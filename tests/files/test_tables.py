@@ -1,10 +1,13 @@
 import math
+import zipfile
 
+import pyproj
 import pytest
 from plans import ORIGIN, basin, checked, cli, notes, pad, placed, review, write
 from shapely import Point
 
 from stormwater_siting.core.site.facts import Level
+from stormwater_siting.intake.readers.dispatch import open_path
 from stormwater_siting.intake.readers.tables.files import read_rows
 from stormwater_siting.intake.schema import cells
 from stormwater_siting.intake.schema.mapping import Mapping
@@ -241,3 +244,91 @@ def test_any_table_gives_its_rows(tmp_path):
     assert read_rows(write(tmp_path / "a.xlsx", sheets), ["about", "value"]) == [["About", "Value"], ["site", "712.5"]]
     (tmp_path / "one.csv").write_text("about\nsite")
     assert read_rows(tmp_path / "one.csv", ["about"]) == [["about"], ["site"]]
+
+
+WTM_X, WTM_Y = pyproj.Proj("EPSG:3071")(*at(300))
+UTM_X, UTM_Y = pyproj.Proj("EPSG:26916")(*at(300))
+WEST_MINUTES, NORTH_MINUTES = (f"{abs(value) % 1 * 60:.7f}" for value in at(300))
+
+
+@pytest.mark.parametrize(
+    ("headings", "figures"),
+    [
+        ("CALC_LL_LAT_DD_AMT,CALC_LL_LONG_DD_AMT", f"{LAT},{LON}"),
+        ("LL_LAT_DD_AMT,LL_LONG_DD_AMT,CALC_LL_LAT_DD_AMT,CALC_LL_LONG_DD_AMT", f",,{LAT},{LON}"),
+        ("LONG_NAME,Lat. (decimal degrees),Long. (decimal degrees)", f"Main Street,{LAT},{LON}"),
+        ("LAT_DEG,LAT_MIN,LONG_DEG,LONG_MIN", f"43,{NORTH_MINUTES},-87,{WEST_MINUTES}"),
+        ("WTM91_X_AMT,WTM91_Y_AMT", f"{WTM_X},{WTM_Y}"),
+        ("x_utm,y_utm", f"{UTM_X},{UTM_Y}"),
+        ("UTM16N_E,UTM16N_N", f"{UTM_X},{UTM_Y}"),
+    ],
+)
+@pytest.mark.parametrize("crs", [None, "EPSG:7614"])
+def test_coordinates_as_agencies_name_them(plan, headings, figures, crs):
+    (plan / "wells.csv").write_text(f"WI_UNIQUE_WELL_NO,WELL_USE,{headings}\nM,Municipal,{figures}\n")
+    assert checked(plan, crs=crs).said("community_well") == ["violation P M 400 300"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "headings"),
+    [
+        (
+            ["Boring,Northing,Easting,Groundwater,,Bedrock,", ",,,Depth,Elev,Depth,Elev"],
+            ["Boring", "Groundwater Depth", "Groundwater Elev", "Bedrock Depth", "Bedrock Elev"],
+        ),
+        (
+            ["Table 1", "Boring,Location,,Depth (ft),,Laboratory", ",Northing,Easting,Groundwater,Bedrock,P200"],
+            ["Boring", "Depth (ft) Groundwater", "Depth (ft) Bedrock", "P200"],
+        ),
+        (
+            ["Boring,,,Ground,Depth to,Perched water,", "No.,Northing,Easting,Elev,GW,Depth,Elev", ",ft,ft,ft,m,ft,ft"],
+            [
+                "Boring No.",
+                "Ground Elev (ft)",
+                "Depth to GW (m)",
+                "Perched water Depth (ft)",
+                "Perched water Elev (ft)",
+            ],
+        ),
+        (["Boring,Northing,Easting,Ksat,Fines", "Units,(ft),(ft),(cm/s),%"], ["Boring", "Ksat (cm/s)", "Fines (%)"]),
+        (["Project:,Fox Hollow,,Date:", "Boring,Northing,Easting,Remarks"], ["Boring", "Remarks"]),
+    ],
+)
+def test_headings_over_several_rows(tmp_path, rows, headings):
+    (tmp_path / "borings.csv").write_text("\n".join([*rows, f"B-1,{Y},{X},1", rows[-1], f"B-2,{Y},{X + 9},1"]))
+    with open_path(tmp_path) as opened:
+        (table,) = opened.sources
+    assert (list(table.fields), table.read([], None).columns[headings[0]][:2]) == (headings, ["B-1", "B-2"])
+
+
+def workbook(path, rows, formats=""):
+    """As Excel saves it. `rows` is the sheet's XML, and style 1 has the number format 9 or, if it is given, 164."""
+    main, package = "http://schemas.openxmlformats.org/spreadsheetml/2006/main", "http://schemas.openxmlformats.org"
+    links, kind = f"{package}/officeDocument/2006/relationships", "application/vnd.openxmlformats-officedocument"
+    parts = {
+        "[Content_Types].xml": f'<Types xmlns="{package}/package/2006/content-types"><Override '
+        f'PartName="/xl/worksheets/sheet1.xml" ContentType="{kind}.spreadsheetml.worksheet+xml"/></Types>',
+        "xl/workbook.xml": f'<workbook xmlns="{main}" xmlns:r="{links}"><sheets>'
+        '<sheet name="Log" sheetId="1" r:id="rId1"/></sheets></workbook>',
+        "xl/_rels/workbook.xml.rels": f'<Relationships xmlns="{package}/package/2006/relationships">'
+        f'<Relationship Id="rId1" Type="{links}/worksheet" Target="worksheets/sheet1.xml"/></Relationships>',
+        "xl/styles.xml": f'<styleSheet xmlns="{main}"><numFmts>'
+        f'<numFmt numFmtId="164" formatCode="{formats}"/></numFmts>'
+        f'<cellXfs><xf numFmtId="0"/><xf numFmtId="{164 if formats else 9}"/></cellXfs></styleSheet>',
+        "xl/worksheets/sheet1.xml": f'<worksheet xmlns="{main}"><sheetData>{rows}</sheetData></worksheet>',
+    }
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, text in parts.items():
+            archive.writestr(name, text)
+    return path
+
+
+@pytest.mark.usefixtures("driver")
+@pytest.mark.parametrize(
+    ("formats", "shown"), [("", "25%"), ("0.0%", "25%"), ("0.00&quot;%&quot;", "0.25"), (r"0.00\%", "0.25")]
+)
+def test_a_percent_cell_is_read_as_it_is_shown(tmp_path, formats, shown):
+    rows = '<row r="3"><c r="B3"><v>7</v></c></row>'
+    rows += '<row r="6"><c r="B6"><v>0.25</v></c><c r="D6" s="1"><v>0.25</v></c></row>'
+    table = read_rows(workbook(tmp_path / "a.xlsx", rows, formats), [])
+    assert (len(table), table[5]) == (6, ["", "0.25", "", shown])

@@ -10,26 +10,50 @@ import shapely
 from ....core.geometry.arrays import Geometry
 from ...raw_layer import Rows
 from ...schema.cells import FEET, is_blank, number
-from ...schema.vocabulary import data, squeezed, words
+from ...schema.headings import heading_words
+from ...schema.vocabulary import words
+from ...spatial.precision import decimals_slack_ft
 
-# Degrees to four decimals place a point to about this; each further decimal divides it by ten.
-FOUR_DECIMALS_FT = 30.0
 SECOND_FT = 100.0
 ROWS_SEARCHED = 1000
 DMS = re.compile(r"(-?)(\d{1,3})[°ºd :-]+(\d{1,2}(?:\.\d+)?)(?:['′’m :-]+(\d{1,2}(?:\.\d+)?))?['′’\"″”s]*")
-TELLING_WORDS = ("latitude", "longitude", "lat", "lon", "lng", "northing", "easting")
+# A heading may name its system. Which UTM zone it is shows in where the points land.
+NAMED_SYSTEMS = {"wtm": ("EPSG:3071", "EPSG:3069"), "utm": ("EPSG:26916", "EPSG:26915")}
+PARTS_OF_AN_ANGLE = {"min": 1, "minute": 1, "sec": 2, "second": 2}
 
 
 @cache
 def _axes() -> dict[str, str]:
-    return {squeezed(name): axis for axis, names in data()["coordinates"].items() for name in names}
+    return {name: axis for axis, names in heading_words()["coordinates"].items() for name in names}
 
 
 def axis_of(heading: str) -> str | None:
-    """By the whole heading, less any unit, or by a telling word in it: `Lat_NAD83`."""
-    telling = {_axes()[word] for word in words(heading) if word in TELLING_WORDS and len(heading) <= 24}
-    whole = _axes().get(squeezed(re.sub(r"\s*[(\[].*[)\]]$", "", heading)))
+    """By a telling word in the heading (`Lat_NAD83`), or by its only word that is not filler (`WTM91_X_AMT`)."""
+    beside = heading_words()["beside_coordinates"]
+    # The N of "zone 16N" is no northing.
+    own = words(re.sub(r"\s*[(\[].*[)\]]$|(?<=1[56])N(?![a-z])", "", heading))
+    left = [word for word in own if word not in beside["filler"] and not word.isdigit()]
+    telling = {_axes()[word] for word in words(heading) if word in beside["telling"] and len(heading) <= 32}
+    # A well named E-1 is no heading.
+    numbered = len(left) < len(own) == len(left) + sum(map(str.isdigit, own))
+    whole = None if numbered else _axes().get("".join(left))
     return whole or (telling.pop() if len(telling) == 1 else None)
+
+
+def systems_named(headings: Iterable[str]) -> tuple[str, ...]:
+    text = " ".join(headings).lower()
+    return next((codes for word, codes in NAMED_SYSTEMS.items() if word in text), ())
+
+
+def one_column(columns: dict[str, list[str]]) -> list[str]:
+    """Of the columns that name one axis, the fullest. Degrees, minutes and seconds may each have their own."""
+    parts: dict[int, list[str]] = {}
+    for heading, cells in sorted(columns.items(), key=lambda column: -sum(map(bool, column[1]))):
+        parts.setdefault(max((PARTS_OF_AN_ANGLE.get(word, 0) for word in words(heading)), default=0), cells)
+    if not {0, 1} <= parts.keys():
+        return parts[min(parts)]
+    angles = zip(*(parts[part] for part in sorted(parts)), strict=True)
+    return [" ".join(angle).strip() if angle[0].lstrip("-").isdigit() else angle[0] for angle in angles]
 
 
 def pairs_in(rows: Iterable[list[str]]) -> list[tuple[float, float]]:
@@ -67,6 +91,7 @@ def place(rows: Rows, axes: dict[str, list[str]], label: str) -> str | None:
     if plane:
         rows.geometry[:] = [shapely.Point(x, y) if x and y else None for x, y in plane]
     elif "wkt" in axes:
+        rows.slack_ft = None  # it follows from the shapes, as in any other format
         rows.geometry[:] = [_from_wkt(text) for text in axes["wkt"]]
         return "OGC:CRS84" if (abs(shapely.get_coordinates(rows.geometry)) <= 180).all() else None
     return "OGC:CRS84" if not given else None
@@ -95,7 +120,7 @@ def _degrees(text: str) -> tuple[float, float] | None:
     if value is not None:
         mantissa, _, exponent = body.lower().partition("e")
         decimals = len(re.sub(r"^[^.,]*[.,]?|\D", "", mantissa)) - int(number(exponent, {"": 1.0}) or 0)
-        return (-abs(value) if sign < 0 else value), FOUR_DECIMALS_FT * 10.0 ** (4 - min(max(decimals, 0), 12))
+        return (-abs(value) if sign < 0 else value), decimals_slack_ft(decimals)
     if dms := DMS.fullmatch(body):
         value = int(dms[2]) + float(dms[3]) / 60 + float(dms[4] or 0) / 3600
         slack = SECOND_FT * (1 if dms[4] else 60) / 10 ** len((dms[4] or dms[3]).partition(".")[2])

@@ -4,17 +4,19 @@ import csv
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from pathlib import Path
 
 from ....core.errors import SitingError
 from ...limits import MOST_TEXT_BYTES
-from ...schema.cells import text_of
+from ...schema.cells import number, text_of
 from ...schema.vocabulary import squeezed
 from ...text_files import read_text
 from ..gdal.drivers import open_layers
 from ..gdal.request import OpenRequest
+from .percent_cells import percent_cells
 
 Table = list[list[str]]
 # How much a row's cells look like the headings that the caller expects; 0 for not at all.
@@ -58,9 +60,9 @@ def csv_rows(path: Path, label: str, score: HeaderScore) -> Table:
     # A quotation mark left open swallows the rows after it, and a well with them.
     if text.count('"') % 2 and find_header(table, score)[0]:
         width = max(map(len, rows))
-        for number, row in enumerate(rows, 1):
+        for at, row in enumerate(rows, 1):
             if row and "\n" in row[-1] and row[-1].count(separator) >= width - 1:
-                raise SitingError(f"{label} has a quotation mark left open in row {number}. Close or remove it.")
+                raise SitingError(f"{label} has a quotation mark left open in row {at}. Close or remove it.")
     return table
 
 
@@ -85,16 +87,23 @@ def workbook_sheets(path: Path, label: str) -> dict[str, Table]:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MOST_TEXT_BYTES:
                 raise SitingError(f"{label} unpacks to over {MOST_TEXT_BYTES >> 20} MB. Send only the plan's tables.")
-    except (OSError, zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+            percents = percent_cells(archive)
+    except (OSError, zipfile.BadZipFile, zlib.error, ValueError, LookupError, SyntaxError, RuntimeError) as error:
         raise request.unreadable(error) from None
     sheets = {}
     with ExitStack() as stack:
         for sheet in open_layers(request, stack):
-            columns = sheet.read(list(sheet.fields), None).columns.values()
-            sheets[sheet.name] = [list(map(_cell_text, row)) for row in zip(*columns, strict=True)]
+            rows, shown = sheet.read(list(sheet.fields), None), percents.get(sheet.name, set())
+            sheets[sheet.name] = [
+                [_cell_text(cell, (row, column) in shown) for column, cell in enumerate(cells)]
+                for row, cells in enumerate(zip(*rows.columns.values(), strict=True))
+            ]
     return sheets
 
 
-def _cell_text(cell: str | None) -> str:
+def _cell_text(cell: str | None, is_percent: bool) -> str:
+    text = text_of(cell)
+    if is_percent and (value := number(text)) is not None:
+        return f"{100 * value:.12g}%"
     # A workbook stores 43.0702 as 43.070200000000001, which is not a claim to precision.
-    return re.sub(r"^-?\d+\.\d{12,}$", lambda figure: f"{float(figure[0]):.14g}", text_of(cell))
+    return re.sub(r"^-?\d+\.\d{12,}$", lambda figure: f"{float(figure[0]):.14g}", text)

@@ -1,28 +1,25 @@
 """CSV and XLSX tables of wells, borings and other points."""
 
 import re
-from functools import cache, partial
+from functools import partial
 from pathlib import PurePosixPath
 
 import numpy as np
 import shapely
 
 from ....core.geometry.arrays import Geometries, geometries
-from ....core.terms import Role
 from ...raw_layer import RawLayer, Rows, raw_layer_of, rows_of
 from ...schema.cells import text_of
 from ...schema.layer_names import role_of
-from ...schema.layers import header_key
-from ...schema.mapping import AXES, Mapping, lookup, mapped_axis
-from ...schema.vocabulary import field_names, squeezed
+from ...schema.mapping import AXES, Mapping, mapped_axis
+from ...schema.vocabulary import squeezed
 from ...text_files import decode
 from ..archives import Entry
 from ..gdal.shapefile import projection_beside
-from .coordinates import axis_of, pairs_in, place
-from .files import Table, csv_rows, find_header, workbook_sheets
+from .coordinates import axis_of, one_column, pairs_in, place, systems_named
+from .files import Table, csv_rows, workbook_sheets
+from .header import Mapped, header_of, header_score, mapped_or_named_axis
 
-# The least score of a header that names two coordinates.
-NAMES_BOTH_AXES = 6
 AXIS_SETS = [{"x", "y"}, {"longitude", "latitude"}, {"wkt"}]
 TEXT_SEARCHED_BYTES = 100_000
 # What stands in a table and is none of its rows: a note, a total, or the units under the header.
@@ -30,13 +27,11 @@ REMARK = re.compile(
     r"(#\s*\D|\*|(grand |sub)?totals?\b|(notes?|source)\b).*|.*[:.] .*|(\S+ ){3,}.*\.|(\S+ ){7,}.*", re.IGNORECASE
 )
 UNIT = re.compile(r"[(\[].*[)\]]|-+|units?|ft|feet|m|deg|degrees|dd|%|in/hr?", re.IGNORECASE)
-# The mapping file's word for each column that it names.
-Mapped = dict[str, str]
 
 
 def open_csv(entry: Entry, mapping: Mapping) -> list[RawLayer]:
     mapped = _mapped(entry.path.stem, entry.label, mapping)
-    table = csv_rows(entry.path, entry.label, partial(_header_score, mapped))
+    table = csv_rows(entry.path, entry.label, partial(header_score, mapped))
     source = _source(entry.path.stem, entry.label, table, mapped, ragged_is_wrong=True)
     source.crs = source.crs or projection_beside(entry.path)
     return [source]
@@ -49,18 +44,13 @@ def open_xlsx(entry: Entry, mapping: Mapping) -> list[RawLayer]:
     ]
 
 
-@cache
-def _our_fields() -> set[str]:
-    return {squeezed(name) for role in Role for names in field_names(role).values() for name in names}
-
-
-def _axis(heading: str, mapped: Mapped) -> str | None:
-    return AXES.get(mapped_axis(mapped, heading)) or axis_of(heading.strip())
-
-
 def _axes(columns: dict[str, list[str]], mapped: Mapped) -> dict[str, list[str]]:
     """A column that the mapping names comes first, and rules out coordinates of another kind."""
-    axes = {axis: columns[heading] for heading in reversed(columns) if (axis := _axis(heading, mapped))}
+    found: dict[str, dict[str, list[str]]] = {}
+    for heading, cells in columns.items():
+        if axis := mapped_or_named_axis(heading, mapped):
+            found.setdefault(axis, {})[heading] = cells
+    axes = {axis: one_column(own) for axis, own in found.items()}
     named = {axis: columns[heading] for heading in columns if (axis := AXES.get(mapped_axis(mapped, heading)))}
     kinds = [kind for kind in AXIS_SETS if kind & named.keys()] or AXIS_SETS
     return {axis: cells for axis, cells in (axes | named).items() if any(axis in kind for kind in kinds)}
@@ -72,21 +62,11 @@ def _mapped(name: str, label: str, mapping: Mapping) -> Mapped:
     return mapping.fields_of(name, role)
 
 
-def _header_score(mapped: Mapped, row: list[str]) -> int:
-    axes = {_axis(cell, mapped) for cell in row} - {None}
-    return 3 * len(axes) + len(set(map(header_key, row)) & _our_fields())
-
-
 def _source(name: str, label: str, table: Table, mapped: Mapped, ragged_is_wrong: bool) -> RawLayer:
-    score, start = find_header(table, partial(_header_score, mapped))
-    table = table or [[]]
-    headings, body = table[start], []
-    numbered = [f"column {at + 1}" for at in range(max(map(len, table)))]
-    # A surveyor's list of points has no header.
-    if score < NAMES_BOTH_AXES and (pairs_in([headings]) or any(lookup(mapped, heading) for heading in numbered)):
-        headings, start = numbered, -1
-    for at, row in enumerate(table[start + 1 :], start + 2):
-        if any(row) and row != headings:  # a header may come again after a page break
+    header, body = header_of(table, mapped), []
+    headings = header.headings
+    for at, row in enumerate(table[header.end :], header.end + 1):
+        if any(row) and row not in header.rows:
             body.append((at, row + [""] * (len(headings) - len(row))))
     columns: dict[str, list[str]] = {}
     for at, heading in enumerate(headings):
@@ -109,6 +89,7 @@ def _source(name: str, label: str, table: Table, mapped: Mapped, ragged_is_wrong
     source.fields = {
         heading: "" for heading in columns if not (placed and axis_of(heading.strip())) or mapped_axis(mapped, heading)
     }
+    source.named_systems = systems_named(filter(axis_of, columns)) if crs is None else ()
     source.pairs = [] if placed else pairs_in(table)
     return source
 
@@ -141,7 +122,7 @@ def _is_remark(row: list[str], shapes: Geometries, at: int) -> bool:
 def with_coordinates(source: RawLayer, mapping: Mapping) -> RawLayer:
     """A database's plain table, as points if it has columns of coordinates."""
     mapped = _mapped(source.name, source.origin, mapping)
-    if source.form != "text" or len({_axis(name, mapped) for name in source.fields} - {None}) < 2:
+    if source.form != "text" or len({mapped_or_named_axis(name, mapped) for name in source.fields} - {None}) < 2:
         return source
     columns = source.read(list(source.fields), None).columns
     table = [list(map(text_of, columns)), *(list(map(text_of, row)) for row in zip(*columns.values(), strict=True))]

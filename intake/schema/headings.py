@@ -1,0 +1,118 @@
+"""What a column's heading says: its unit, and for a boring what it measures. The words are in `headings.toml`."""
+
+import re
+import tomllib
+import unicodedata
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any
+
+from ..text_files import RESOURCES
+from .cells import UNITS
+from .vocabulary import Words, found_in, phrases, squeezed, words
+
+DEPTH, ELEVATION = "depth", "elevation"
+# The field that holds each subject of a boring as a depth, as an elevation, and where the heading says neither.
+BORING_FIELDS: dict[str, tuple[str | None, str | None, str | None]] = {
+    "ground": (None, "ground_el", "ground_el"),
+    "water": ("gw_depth", "gw_el", "gw_el"),
+    "seasonal_high": ("gw_depth", "gw_el", "gw_el"),
+    "redox": ("redox_depth", "redox_el", "redox_depth"),
+    "rock": ("rock_depth", "rock_el", "rock_el"),
+    "end": ("end_depth", "end_el", None),
+    "hole": ("end_depth", "ground_el", None),
+    "top": ("from_depth", None, "from_depth"),
+    "bottom": ("to_depth", None, "to_depth"),
+    "interval": ("depths", None, "depths"),
+    "stratum": ("depths", None, None),
+    "": ("depths", "ground_el", None),
+    "fines": (None, None, "fines_pct"),
+    "rate": (None, None, "rate_inhr"),
+    "texture": (None, None, "texture"),
+    "thickness": (None, None, "layer_ft"),
+}
+LIMITS = ("water", "seasonal_high", "redox", "rock", "limits")
+
+
+@dataclass(frozen=True)
+class Heading:
+    # Less the unit and the datum.
+    words: Words
+    # As `cells.UNITS` spells it, or "".
+    unit: str
+    # The measure that its datum shows, as "ft bgs" and "ft MSL" do; else "".
+    measure: str
+
+    @property
+    def key(self) -> str:
+        return "".join(self.words)
+
+
+@cache
+def heading_words() -> dict[str, Any]:
+    return tomllib.loads((RESOURCES / "headings.toml").read_text("utf-8"))
+
+
+@cache
+def _phrases(*tables: str) -> dict[Words, str]:
+    return phrases({name: own for table in tables for name, own in heading_words()[table].items()})
+
+
+@cache
+def _datums() -> list[tuple[re.Pattern[str], str]]:
+    """Each with any year: NAVD 88."""
+    return [
+        (re.compile(rf"\b({'|'.join(sorted(own, key=len, reverse=True))})( ?\d+)?\b", re.IGNORECASE), measure)
+        for measure, own in heading_words()["datums"].items()
+    ]
+
+
+@lru_cache(maxsize=4096)
+def parsed(heading: str) -> Heading:
+    """“Bedrock Elev. (ft NAVD88)” is bedrock elev, in ft, and an elevation."""
+    text, measure = unicodedata.normalize("NFKC", heading).replace("_", " ").replace("μ", "u"), ""
+    for datum, shown in _datums():
+        text, count = datum.subn("", text)
+        measure = shown if count else measure
+    parts = re.findall(r"[^\s()\[\],]+", re.sub(r"\(y/n\)|%", " ", text, flags=re.IGNORECASE))
+    unit = "pct" if "%" in text else ""
+    # The longest run of words that is a unit, and of those the last: "in / hr" before "in".
+    spans = [slice(end - size, end) for size in (4, 3, 2, 1) for end in range(len(parts), size - 1, -1)]
+    for span in spans:
+        word = squeezed("".join(parts[span]))
+        # The hours of "after 24 hr" are not the column's unit.
+        counted = span.start > 0 and parts[span.start - 1].isdigit()
+        if word and not counted and any(word in units for units in UNITS.values()):
+            unit = word
+            del parts[span]
+            break
+    return Heading(words(" ".join(parts)), unit, measure)
+
+
+def is_unit(cell: str) -> bool:
+    """Whether a cell holds only a unit or a datum, as those of a row of units do."""
+    heading = parsed(cell)
+    return not heading.words and bool(heading.unit or heading.measure)
+
+
+def boring_field(heading: str) -> str | None:
+    """The field that a boring's heading names, if every word of it is understood."""
+    own = parsed(heading)
+    found, left = found_in(own.words, _phrases("measures", "borings", "beside_borings"))
+    if any(not word.isdigit() for word in left) or {"limits", "harmless"} & set(found):
+        return None
+    measures = {own.measure, *found} & {DEPTH, ELEVATION}
+    subjects = set(found) & heading_words()["borings"].keys() or set(found) & {"hole", "stratum"}
+    # "Depth to" ends a stratum, and "Depth to rock" does not.
+    if subjects <= {"stratum"} and own.words[-1:] == ("to",):
+        subjects = {"bottom"}
+    if len(measures) > 1 or len(subjects) > 1:
+        return None
+    as_depth, as_elevation, as_neither = BORING_FIELDS[subjects.pop() if subjects else ""]
+    return as_depth if DEPTH in measures else as_elevation if measures else as_neither
+
+
+def subjects_in(heading: str) -> set[str]:
+    """What an unread heading of a boring speaks of, unless it is plainly no measurement."""
+    found = set(found_in(parsed(heading).words, _phrases("measures", "borings", "beside_borings"))[0])
+    return set() if "harmless" in found else found - {"filler", "hole", "stratum"}
