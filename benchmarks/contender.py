@@ -123,6 +123,26 @@ def one_site(data: Path, out: Path) -> Work:
     return work
 
 
+def subdivision_review(data: Path, out: Path) -> Work:
+    from stormwater_siting.workflow.options import Options
+    from stormwater_siting.workflow.reviewing import review_path
+    from stormwater_siting.workflow.session import open_session
+
+    def work() -> None:
+        with open_session(Options(rules="kohler")) as session:
+            review_path(session, data, "plat", out)
+
+    return work
+
+
+def subdivision_pdf(data: Path, out: Path) -> Work:
+    start_qgis()
+    from stormwater_siting.qgis_io.pdf import export_pdf
+
+    subdivision_review(data, out)()
+    return lambda: export_pdf([out / "review.gpkg"], out / "report.pdf")
+
+
 WAYS: dict[str, Callable[[Path, Path], Work]] = {
     "ours": ours,
     "cancel": cancel_delay,
@@ -130,14 +150,17 @@ WAYS: dict[str, Callable[[Path, Path], Work]] = {
     "stock-default": lambda data, out: stock(data, out, segments=5),
     "geopandas": plain_geopandas,
     "site": one_site,
+    "review": subdivision_review,
+    "pdf": subdivision_pdf,
 }
 
 if __name__ == "__main__":
     timed = WAYS[sys.argv[1]](Path(sys.argv[2]), Path(sys.argv[3]))
-    start = time.perf_counter()
+    start, cpu = time.perf_counter(), time.process_time()
     timed()
     # For the cancel delay, the longest stretch between two looks; else there are none, and it is the whole time.
     seconds = max(later - earlier for earlier, later in pairwise([start, *sorted(looks), time.perf_counter()]))
-    print(json.dumps({"seconds": seconds, "gigabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20}))
+    gigabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    print(json.dumps({"seconds": seconds, "cpu": time.process_time() - cpu, "gigabytes": gigabytes}))
     if started:
         started[0].exitQgis()

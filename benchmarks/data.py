@@ -124,3 +124,20 @@ def inbox(folder: Path, count: int) -> Path:
     for at in range(count):
         shutil.copyfile(ROOT / "examples" / "Fox Hollow.gpkg", folder / f"site {at}.gpkg")
     return folder
+
+
+def subdivision(path: Path, lots: int) -> Path:
+    """Rows of 15 lots along streams. Each has a house too near the stream, a driveway and a rain garden."""
+    if path.exists():
+        return path
+    x, y = (CENTRE + np.column_stack(np.divmod(np.arange(lots), 15)[::-1]) * (100, 220)).T
+    banks = [shapely.LineString([(x.min() - 50, at), (x.max() + 150, at)]) for at in np.unique(y)]
+    houses = table(shapely.box(x + 25, y + 45, x + 75, y + 90), "House ", surface="roof")
+    drives = table(shapely.box(x + 30, y + 90, x + 46, y + 150), "Drive ", surface="driveway")
+    return write(
+        path,
+        site=table([shapely.box(x.min(), y.min(), x.max() + 100, y.max() + 160)], "Plat ", land_use="residential"),
+        streams=table(banks, "Creek ", type="stream", surveyed="yes", **{"class": "ordinary"}),
+        impervious=pd.concat([houses, drives], ignore_index=True),
+        infiltration=table(shapely.box(x + 60, y + 110, x + 85, y + 135), "RG-", type="rain garden"),
+    )

@@ -1,6 +1,6 @@
 """The benchmarks of docs/performance.md, as Markdown tables.
 
-python benchmarks/run.py FOLDER [county] [scale] [site] [batch]
+python benchmarks/run.py FOLDER [county] [scale] [site] [batch] [pdf]
 """
 
 import json
@@ -26,7 +26,7 @@ TURNS = range(9)
 Pair = tuple[str, str]
 
 
-def timed(way: str, source: Path, out: Path, repeats: int = REPEATS) -> tuple[float, float]:
+def timed(way: str, source: Path, out: Path, repeats: int = REPEATS, clock: str = "seconds") -> tuple[float, float]:
     """The median seconds and the peak gigabytes, each run in a new process."""
     runs = []
     for _ in range(repeats):
@@ -36,7 +36,7 @@ def timed(way: str, source: Path, out: Path, repeats: int = REPEATS) -> tuple[fl
         runs.append(
             json.loads(subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()[-1])
         )
-    return statistics.median(run["seconds"] for run in runs), max(run["gigabytes"] for run in runs)
+    return statistics.median(run[clock] for run in runs), max(run["gigabytes"] for run in runs)
 
 
 def ratio(slower: list[float], quicker: list[float]) -> str:
@@ -134,9 +134,19 @@ def batch(folder: Path) -> None:
     )
 
 
+def pdf(folder: Path) -> None:
+    plats = [data.subdivision(folder / f"plat{lots}.gpkg", lots) for lots in (30, 300)]
+    small, large = (timed("pdf", plat, folder / "out", clock="cpu")[0] for plat in plats)
+    review = timed("review", plats[1], folder / "out", clock="cpu")[0]
+    print(
+        f"| The PDF of 30 lots and of 300, in CPU seconds | {small:.1f}, {large:.1f}: {large / review:.1f} times the "
+        f"larger review's {review:.1f} |"
+    )
+
+
 if __name__ == "__main__":
     work = Path(sys.argv[1]).absolute()
     work.mkdir(parents=True, exist_ok=True)
-    parts = {"county": against_the_others, "scale": at_scale, "site": one_site, "batch": batch}
+    parts = {"county": against_the_others, "scale": at_scale, "site": one_site, "batch": batch, "pdf": pdf}
     for part in sys.argv[2:] or parts:
         parts[part](work)

@@ -18,6 +18,7 @@ from qgis.core import (
     QgsReadWriteContext,
     QgsTextFormat,
 )
+from qgis.PyQt.QtGui import QFont
 from qgis.PyQt.QtXml import QDomDocument
 
 from ..core.errors import SitingError
@@ -30,6 +31,7 @@ COMPONENT = getattr(Qgis, "LegendComponent", None) or QgsLegendStyle.Style
 
 def _text(points: float, bold: bool = False) -> Any:
     text = QgsTextFormat()
+    text.setFont(QFont("Arial"))
     text.setSize(points)
     text.setForcedBold(bold)
     return text
@@ -58,27 +60,26 @@ def default_layout(project: Any) -> Any:
             "[% @sheet_title %]\n[% @rule_title %]\nVerdict: [% @verdict %]. Reviewed [% @reviewed_on %]",
             21,
             14,
-            _text(7.5),
+            _text(8),
         ),
-        ("scale", "[% @sheet_scale %]", 178, 5, _text(8, bold=True)),
-        ("office", "[% @office %]", 196, 10, _text(7.5)),
+        ("scale", "[% @sheet_scale %]", 164, 5, _text(8, bold=True)),
+        ("office", "[% @office %]", 198, 8, _text(8)),
     ):
-        width = PANEL_WIDTH - (13 if name in ("office", "scale") else 0)
+        width = PANEL_WIDTH - (13 if name == "scale" else 0)
         label = _placed(layout, QgsLayoutItemLabel(layout), name, PANEL_X, y, width, height)
         label.setText(text)
         label.setTextFormat(style)
 
-    legend = _placed(layout, QgsLayoutItemLegend(layout), "legend", PANEL_X, 36, PANEL_WIDTH, 135)
+    legend = _placed(layout, QgsLayoutItemLegend(layout), "legend", PANEL_X, 36, PANEL_WIDTH, 125)
     legend.setLinkedMap(map_item)
-    legend.setLegendFilterByMapEnabled(True)
     legend.setBoxSpace(0)
     legend.setSymbolWidth(6)
-    legend.setSymbolHeight(2.4)
-    legend.rstyle(COMPONENT.SymbolLabel).setTextFormat(_text(7))
+    legend.setSymbolHeight(2.8)
+    legend.rstyle(COMPONENT.SymbolLabel).setTextFormat(_text(7.5))
     legend.rstyle(COMPONENT.Symbol).setMargin(QgsLegendStyle.Side.Top, 1.1)
     legend.rstyle(COMPONENT.Hidden).setMargin(QgsLegendStyle.Side.Top, 0)
 
-    bar = _placed(layout, QgsLayoutItemScaleBar(layout), "scale bar", PANEL_X - 1, 183, PANEL_WIDTH, 10)
+    bar = _placed(layout, QgsLayoutItemScaleBar(layout), "scale bar", PANEL_X - 1, 169, PANEL_WIDTH, 10)
     bar.setStyle("Single Box")
     bar.setLinkedMap(map_item)
     bar.setUnits(Qgis.DistanceUnit.Feet)
@@ -88,11 +89,12 @@ def default_layout(project: Any) -> Any:
     bar.setHeight(1.5)
     bar.setLabelBarSpace(1)
     bar.setTextFormat(_text(7))
-    north = _placed(layout, QgsLayoutItemPicture(layout), "north arrow", PANEL_X + PANEL_WIDTH - 12, 178, 12, 14)
+    north = _placed(layout, QgsLayoutItemPicture(layout), "north arrow", PANEL_X + PANEL_WIDTH - 12, 164, 12, 14)
     north.setPicturePath(str(Path(__file__).parent.parent / "resources" / "icons" / "north.svg"))
     north.setLinkedMap(map_item)
     north.setNorthMode(QgsLayoutItemPicture.NorthMode.TrueNorth)
-    _placed(layout, QgsLayoutItemPicture(layout), "logo", PANEL_X + PANEL_WIDTH - 12, 194, 12, 12)
+    logo = _placed(layout, QgsLayoutItemPicture(layout), "logo", PANEL_X, 181, PANEL_WIDTH, 16)
+    logo.setPictureAnchor(QgsLayoutItemPicture.ReferencePoint.LowerLeft)
     return layout
 
 

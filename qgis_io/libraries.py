@@ -4,7 +4,7 @@ import sys
 from importlib import metadata
 from importlib.util import find_spec
 
-NEEDED = ("numpy", "shapely", "pyproj", "jinja2", "geopandas")
+NEEDED = ("numpy", "shapely", "pyproj", "jinja2", "geopandas", "lxml", "pillow")
 
 
 def missing_libraries() -> str:
@@ -28,7 +28,9 @@ def missing_libraries() -> str:
 
 def _present(name: str) -> bool:
     try:
-        return find_spec(name) is not None and not (name == "shapely" and metadata.version(name).startswith("1."))
+        return find_spec("PIL" if name == "pillow" else name) is not None and not (
+            name == "shapely" and metadata.version(name).startswith("1.")
+        )
     except metadata.PackageNotFoundError:
         return True
     except (ImportError, ValueError):

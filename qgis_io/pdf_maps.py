@@ -16,6 +16,7 @@ from qgis.core import (
     QgsLayoutItemPicture,
     QgsLayoutItemScaleBar,
     QgsLegendRenderer,
+    QgsMapLayerLegendUtils,
     QgsPalLayerSettings,
     QgsProject,
     QgsRectangle,
@@ -25,8 +26,10 @@ from qgis.core import (
 
 from ..core.progress import checkpoint
 from ..core.review.model import Review
-from ..report.html_report import logo_of
-from ..report.sheets import CROWDED, Sheet, sheets_of
+from ..report.logo import logo_of
+from ..report.maps.features import MapFeature, MapFeatures, legend_of
+from ..report.maps.sheets import Sheet, sheets_of
+from ..report.schema import Table
 from .layout import COMPONENT, sheet_layout
 from .pdf_pages import DPI, Pages
 from .results import crs_of, styled_layer, tables_to_show
@@ -36,13 +39,13 @@ RASTER = QgsLayoutItemPicture.Format.FormatRaster
 
 
 @contextmanager
-def _project(review: Review, path: Path) -> Iterator[tuple[Any, list[Any]]]:
+def _project(review: Review, path: Path) -> Iterator[tuple[Any, dict[Table, Any]]]:
     """A project of our own, so that the user's is not touched."""
     project = QgsProject()
     try:
         project.setCrs(crs_of(review.frame))
-        layers = [styled_layer(path, table) for table in tables_to_show(path) if table.geometry]
-        for layer in layers:
+        layers = {table: styled_layer(path, table) for table in tables_to_show(path) if table.geometry}
+        for layer in layers.values():
             project.addMapLayer(layer, False)
             QgsLegendRenderer.setNodeLegendStyle(project.layerTreeRoot().addLayer(layer), COMPONENT.Hidden)
         yield project, layers
@@ -62,9 +65,10 @@ def print_sheets(pages: Pages, review: Review, path: Path, template: Path | None
         sheets = sheets_of(review, size.width() / 25.4, size.height() / 25.4)
         index = _index_layer(sheets[1:], review, project)
         logo = layout.itemById("logo")
-        if isinstance(logo, QgsLayoutItemPicture) and logo_of(review):
-            logo.setPicturePath("base64:" + logo_of(review).partition(",")[2], RASTER)
-        labelled = {layer: layer.labelsEnabled() for layer in layers}
+        if isinstance(logo, QgsLayoutItemPicture) and (image := logo_of(review)):
+            logo.setPicturePath(f"base64:{image.base64}", RASTER)
+        labelled = {layer: layer.labelsEnabled() for layer in layers.values()}
+        features = MapFeatures(review)
         for sheet in sheets:
             checkpoint()
             variables = {
@@ -79,17 +83,28 @@ def print_sheets(pages: Pages, review: Review, path: Path, template: Path | None
             for name, value in variables.items():
                 QgsExpressionContextUtils.setLayoutVariable(layout, name, str(value))
             for layer, has_labels in labelled.items():
-                layer.setLabelsEnabled(has_labels and (sheet is not sheets[0] or len(review.findings) <= CROWDED))
-            map_item.setLayers([index, *layers] if sheet is sheets[0] else layers)
+                layer.setLabelsEnabled(has_labels and (sheet is not sheets[0] or len(sheets) <= 2))
+            map_item.setLayers([index, *labelled] if sheet is sheets[0] else [*labelled])
             map_item.zoomToExtent(_rectangle(sheet, review))
             for item in layout.items():
                 if isinstance(item, QgsLayoutItemScaleBar):
                     item.setUnitsPerSegment(sheet.ft_per_inch / 2)
                 elif isinstance(item, QgsLayoutItemLegend):
-                    item.updateFilterByMap(False)
+                    _list_only(item, project, layers, legend_of(features.within(sheet.bounds)))
             layout.refresh()
             QgsLayoutExporter(layout).renderPage(pages.turn(page.width() / 25.4, page.height() / 25.4), 0)
         del map_item, logo, layout
+
+
+def _list_only(legend: Any, project: Any, layers: dict[Table, Any], entries: list[MapFeature]) -> None:
+    """QGIS's own filter draws the map a second time, and still lists classes that are not on the sheet."""
+    legend.setLegendFilterByMapEnabled(False)
+    for table, layer in layers.items():
+        node = project.layerTreeRoot().findLayer(layer)
+        places = [entry.look["place"] for entry in entries if entry.table is table]
+        if not places or places != QgsMapLayerLegendUtils.legendNodeOrder(node):
+            QgsMapLayerLegendUtils.setLegendNodeOrder(node, places)
+            legend.model().refreshLayerLegend(node)
 
 
 def _rectangle(sheet: Sheet, review: Review) -> Any:

@@ -13,22 +13,30 @@ from ..core.siting.allowed_areas import Part
 from ..core.terms import Role, Status
 from ..core.text import feet, figure
 from . import schema
-from .comments import comment_numbers
+from .comments import comments_of
+from .markers import markers_of
 from .tables import Layers, rows_of
 
-# From the bottom of the map up.
+# From the bottom of the map up. None stands for every other role, and a town's own layers.
 DRAWING_ORDER = (
-    *(Role.DRAINAGE_AREAS, Role.DISTURBANCE, Role.SITE, Role.CONTAMINATION, Role.WATERS, Role.CONDUITS),
+    *(Role.DRAINAGE_AREAS, Role.DISTURBANCE, Role.SITE, Role.CONTAMINATION, Role.WATERS, None, Role.CONDUITS),
     *(Role.IMPERVIOUS, Role.INFILTRATION, Role.BORINGS, Role.WELLS),
 )
 
 
 def finding_layers(findings: list[Finding]) -> Layers:
     """The violations and the advisories."""
-    numbers, layers = comment_numbers(findings), {}
+    comments, layers = comments_of(findings), {}
+    numbers = {finding.finding_id: number for comment in comments for number, finding in comment.items}
+    markers = markers_of(comments)
     for table, violations in ((schema.VIOLATIONS, True), (schema.ADVISORIES, False)):
         own = [finding for finding in findings if (finding.status is Status.VIOLATION) == violations]
-        layers[table] = rows_of(table, own, comment=[numbers.get(finding.finding_id) for finding in own])
+        layers[table] = rows_of(
+            table,
+            own,
+            comment=[numbers.get(finding.finding_id) for finding in own],
+            marker=[markers.get(finding.finding_id, "") for finding in own],
+        )
     return layers
 
 
@@ -47,7 +55,9 @@ def dimension_rows(findings: list[Finding]) -> DataFrame:
 
 
 def plan_layers(plan: list[PlanFeature]) -> Layers:
-    plan = sorted(plan, key=lambda feature: DRAWING_ORDER.index(Role(feature.role)))
+    plan = sorted(
+        plan, key=lambda feature: DRAWING_ORDER.index(feature.role if feature.role in DRAWING_ORDER else None)
+    )
     shapes = geometries(feature.geometry for feature in plan)
     dimensions = shapely.get_dimensions(shapes).tolist()
     return {

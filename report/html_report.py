@@ -1,23 +1,22 @@
 """The report and its comments. The review given here is the one that its decisions leave."""
 
-import base64
 from itertools import groupby
 from pathlib import Path
 
 from ..core.checks.engine import tally
-from ..core.errors import SitingError
 from ..core.review.model import Review
 from ..core.site.notes import Topic
 from ..core.terms import Status, Verdict
 from ..core.text import figure, listed, sentence
 from .comments import HEADINGS, comments_of
-from .html_map import map_of
+from .logo import logo_of
+from .logo import logo_uri as logo_uri
+from .maps.scene import PX_PER_MM, scene_of
 from .spreadsheets import write_csv
+from .styles import CASING_MM, DASHES
 from .templates import template
 
 MOST_ITEMS = 500
-MOST_LOGO_BYTES = 2 << 20
-LOGO_TYPES = {b"\x89PN": "image/png", b"\xff\xd8\xff": "image/jpeg"}
 VERDICTS = {
     Verdict.FAIL: "The plan does not meet the ordinance",
     Verdict.REVIEW: "The plan cannot be passed on this data",
@@ -38,20 +37,6 @@ COMMENT_FIELDS = (
     "remedy",
     "finding_id",
 )
-
-
-def logo_uri(path: Path) -> str:
-    """The image itself goes into the review, so that the file can be archived alone."""
-    data = path.read_bytes() if path.is_file() and path.stat().st_size <= MOST_LOGO_BYTES else b""
-    if data[:3] not in LOGO_TYPES:
-        raise SitingError(f"{path} cannot be the logo. Give a PNG or JPEG image of under 2 MB.")
-    return f"data:{LOGO_TYPES[data[:3]]};base64,{base64.b64encode(data).decode()}"
-
-
-def logo_of(review: Review) -> str:
-    """Only an image that is in the file: an address there would be fetched by the reader's browser."""
-    logo = review.about.get("logo", "")
-    return logo if logo.startswith(tuple(f"data:{kind};base64," for kind in LOGO_TYPES.values())) else ""
 
 
 def headline(review: Review) -> str:
@@ -86,7 +71,7 @@ def report_html(review: Review, for_print: bool = False) -> str:
     return template("report.html").render(
         review=review,
         for_print=for_print,
-        logo=logo_of(review) and ("logo" if for_print else logo_of(review)),
+        logo=logo_of(review),
         verdict=VERDICTS[review.verdict],
         tally=tally(review.findings) or "No findings.",
         sections=[
@@ -101,7 +86,10 @@ def report_html(review: Review, for_print: bool = False) -> str:
             topic: [note.text for note in review.notes if note.topic == topic]
             for topic in dict.fromkeys(n.topic for n in review.notes)
         },
-        map=None if for_print else map_of(review),
+        map=None if for_print else scene_of(review),
+        px_per_mm=PX_PER_MM,
+        casing_mm=CASING_MM,
+        dashes=DASHES,
         most_items=MOST_ITEMS,
         figure=figure,
     )

@@ -39,6 +39,8 @@ KIND, AREA_SQFT, COMMENT = (
     Column("area_sqft", "Area (sq ft)", REAL),
     Column("comment", "Comment no."),
 )
+# The numbers of all the comments on a feature, on the worst of its findings. Blank on the others.
+MARKER = Column("marker", "Map marker")
 FINDING = (
     *(FINDING_ID, STATUS, RULE, CITATION, SUBJECT, SOURCE, REQUIRED),
     Column("measured", "Measured", REAL),
@@ -61,8 +63,8 @@ PROTECTIVE = (
 )
 ALLOWED = (Column("class", "Class", attribute="standing"), Column("reasons", "Reasons"), CITATION, AREA_SQFT)
 
-VIOLATIONS = Table("violations", "Violations", AREA, (*FINDING, COMMENT))
-ADVISORIES = Table("advisories", "Advisories", AREA, (*FINDING, COMMENT))
+VIOLATIONS = Table("violations", "Violations", AREA, (*FINDING, COMMENT, MARKER))
+ADVISORIES = Table("advisories", "Advisories", AREA, (*FINDING, COMMENT, MARKER))
 CHECKS = Table("checks", "Checks", None, (RULE, STATUS, REASON, CITATION))
 PROTECTIVE_AREAS = Table("protective_areas", "Protective areas", AREA, PROTECTIVE)
 UNCERTAIN_AREAS = Table("uncertain_areas", "Protective areas may reach", AREA, PROTECTIVE)

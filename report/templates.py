@@ -1,9 +1,11 @@
 """The Jinja templates in `resources`. All escape what they are given."""
 
+import re
 from functools import cache
 from pathlib import Path
 
 import jinja2
+from markupsafe import Markup
 
 RESOURCES = Path(__file__).parent.parent / "resources"
 
@@ -15,10 +17,17 @@ def template(name: str) -> jinja2.Template:
 
 @cache
 def _environment() -> jinja2.Environment:
-    return jinja2.Environment(
+    environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader([RESOURCES / "templates", RESOURCES / "styles"]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.filters["whole_citations"] = _whole_citations
+    return environment
+
+
+def _whole_citations(html: Markup) -> Markup:
+    """No line ends between a section sign and its number."""
+    return Markup(re.sub(r"§ [^\s<]+", r'<span class="cite">\g<0></span>', html))  # nosec B704: it is escaped already

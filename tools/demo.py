@@ -9,7 +9,7 @@ from qgis.PyQt.QtCore import QSize
 from stormwater_siting import cli
 from stormwater_siting.qgis_io.pdf import export_pdf
 from stormwater_siting.qgis_io.results import add_group, tables_to_show
-from stormwater_siting.report.html_map import focus_of
+from stormwater_siting.report.maps.features import focus_of
 from stormwater_siting.report.review_file import read_review
 
 EXAMPLES = Path(__file__).parent.parent / "examples"

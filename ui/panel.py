@@ -25,8 +25,8 @@ from ..qgis_io.pdf import export_pdf
 from ..qgis_io.results import add_group, remove_layers, tables_to_show
 from ..qgis_io.settings import load_office, save_office
 from ..report.atomic import replacing
-from ..report.html_map import focus_of
 from ..report.html_report import headline, report_html
+from ..report.maps.features import focus_of
 from ..report.stamp import REPORT_FILE, REVIEW_FILE
 from ..workflow.deciding import decide
 from ..workflow.naming import folder_name, output_names, submittal_name

@@ -10,12 +10,14 @@
 {% macro marker(entry) %}
 {{ part("SimpleMarker", name=entry.marker, color=rgba(entry.fill[:7]), size=entry.size, size_unit="MM", outline_color="255,255,255,255", outline_width=0.35, outline_width_unit="MM") }}
 {% endmacro %}
+{# attribute() is NULL for a field that an older review file lacks, where a plain field name would be an error. #}
 {% macro condition(entry) -%}
-{% for name, values in entry.get("when", {}).items() %}"{{ name }}" IN ({% for value in values %}'{{ value }}'{{ ", " if not loop.last }}{% endfor %}) AND {% endfor %}
+{% for name, values in entry.get("when", {}).items() %}attribute('{{ name }}') IN ({% for value in values %}'{{ value }}'{{ ", " if not loop.last }}{% endfor %}) AND {% endfor %}
 {% if "widths" in entry %}"protect_ft" > {{ entry.widths[0] }} AND "protect_ft" <= {{ entry.widths[1] }} AND {% endif %}TRUE
 {%- endmacro %}
 {% macro text_style(expression, size, colour, bold, halo) %}
-<text-style fieldName="{{ expression }}" isExpression="1" fontSize="{{ size }}" fontSizeUnit="Point" fontWeight="{{ 75 if bold else 50 }}" forcedBold="{{ bold | int }}" textColor="{{ rgba(colour) }}" textOpacity="1" allowHtml="0">
+<text-style fieldName="{{ expression }}" isExpression="1" fontFamily="Arial" fontSize="{{ size }}" fontSizeUnit="Point" fontWeight="{{ 75 if bold else 50 }}" forcedBold="{{ bold | int }}" textColor="{{ rgba(colour) }}" textOpacity="1" allowHtml="0">
+<families><family name="Liberation Sans"/><family name="DejaVu Sans"/></families>
 <text-buffer bufferDraw="{{ halo | int }}" bufferSize="0.7" bufferSizeUnits="MM" bufferColor="255,255,255,255" bufferOpacity="1" bufferJoinStyle="128"/>
 {{ caller() if caller is defined else "" }}
 </text-style>
@@ -26,7 +28,7 @@
 <renderer-v2 type="categorizedSymbol" symbollevels="0" attr="CASE{% for entry in look.classes %} WHEN {{ condition(entry) | forceescape }} THEN '{{ entry.label }}'{% endfor %} END">
 <categories>
 {% for entry in look.classes %}
-<category render="true" symbol="{{ loop.index0 }}" type="string" value="{{ entry.label }}" label="{{ entry.label }}"/>
+<category render="{{ entry.shown | lower }}" symbol="{{ loop.index0 }}" type="string" value="{{ entry.label }}" label="{{ entry.label }}"/>
 {% endfor %}
 </categories>
 <symbols>
@@ -36,11 +38,11 @@
 {% if table.geometry == "MULTIPOINT" %}
 {{ marker(entry) }}
 {% else %}
-{% if entry.casing %}{{ stroke("#ffffffdd", entry.width + 0.6) }}{% endif %}
+{% if entry.casing %}{{ stroke(entry.casing, entry.width + casing_mm) }}{% endif %}
 {% if entry.fill %}{{ part("SimpleFill", color=rgba(entry.fill), style="solid", outline_style="no") }}{% endif %}
 {% for angle in entry.hatch %}
-{% call part("LinePatternFill", angle=angle, distance=1.8, distance_unit="MM", clip_mode="before_render") %}
-<symbol name="@{{ symbol }}@hatch" type="line" alpha="1">{{ stroke(entry.line, 0.15) }}</symbol>
+{% call part("LinePatternFill", angle=angle, distance=entry.spacing, distance_unit="MM", clip_mode="before_render") %}
+<symbol name="@{{ symbol }}@hatch" type="line" alpha="1">{{ stroke(entry.hatch_colour or entry.line, hatch_mm) }}</symbol>
 {% endcall %}
 {% endfor %}
 {{ stroke(entry.line, entry.width, entry.dash) }}
@@ -64,7 +66,7 @@
 <labeling type="rule-based"><rules key="{00000000-0000-4000-8000-000000000000}">
 {% for badge in look.badge %}
 <rule key="{00000000-0000-4000-8000-00000000000{{ loop.index }}}" filter="{{ 'ELSE' if loop.last and not loop.first else condition(badge) | forceescape }}"><settings calloutType="simple">
-{% call text_style('"comment"', 8, badge.text, true, false) %}
+{% call text_style("coalesce(attribute('marker'), \"comment\")", 8, badge.text, true, false) %}
 <background shapeDraw="1" shapeType="0" shapeSizeType="0" shapeSizeX="0.9" shapeSizeY="0.2" shapeSizeUnit="MM" shapeRadiiX="1.6" shapeRadiiY="1.6" shapeRadiiUnit="MM" shapeOpacity="1">
 <symbol name="fillSymbol" type="fill" alpha="1">{{ part("SimpleFill", color=rgba(badge.fill), style="solid", outline_color="0,0,0,255", outline_width=0.2, outline_width_unit="MM") }}</symbol>
 </background>
@@ -81,7 +83,7 @@
 {{ text_style(text.expression, text.size, text.get("colour", "#000000"), text.get("bold", false), true) }}
 {% if text.placement == "line" %}
 {# Level and near the subject: a dimension is often shorter than its label, or runs off the map. #}
-<placement placement="0" geometryGeneratorEnabled="1" geometryGenerator="line_interpolate_point($geometry, length($geometry) * min(0.5, 40 / length_ft))" geometryGeneratorType="PointGeometry" dist="1.5" distUnits="MM" maximumDistance="14" maximumDistanceUnit="MM" priority="{{ text.priority }}"/>
+<placement placement="6" predefinedPositionOrder="TR,BR,TL,BL,T,B,R,L" geometryGeneratorEnabled="1" geometryGenerator="line_interpolate_point($geometry, length($geometry) * min(0.5, 40 / length_ft))" geometryGeneratorType="PointGeometry" dist="1.5" distUnits="MM" maximumDistance="10" maximumDistanceUnit="MM" priority="{{ text.priority }}"/>
 <callout type="simple"><Option type="Map"><Option type="QString" name="enabled" value="1"/><Option type="double" name="minLength" value="2"/></Option></callout>
 {% else %}
 <placement placement="{{ {'around': 0, 'along': 2, 'edge': 2, 'inside': 4, 'outside': 8}[text.placement] }}" placementFlags="10" dist="{{ 1.8 if text.placement == 'around' else 0.5 }}" distUnits="MM" centroidInside="1" priority="{{ text.priority }}" polygonPlacementFlags="2"/>

@@ -8,7 +8,7 @@ from shapely import box
 
 from stormwater_siting.core.errors import SitingError
 from stormwater_siting.report.html_report import headline, report_html, write_comments
-from stormwater_siting.report.sheets import sheets_of
+from stormwater_siting.report.maps.sheets import sheets_of
 
 PIXEL = bytes.fromhex(
     "89504e470d0a1a0a0000000d49484452000000010000000108060000001f15c489"
@@ -113,7 +113,7 @@ def test_sheets_are_at_a_round_scale_no_smaller_than_a_hundred(side, scale, coun
 
 
 def test_crowded_sheets_are_drawn_closer():
-    surfaces = [pad(30, y=3 * at - 300) for at in range(200)]
+    surfaces = [pad(30, f"Lot {at}", 3 * at - 300) for at in range(200)]
     _, *sheets = sheets_of(
         review(
             {

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from ..core.geometry.arrays import Geometries, geometries
-from ..core.review.model import Review
-from .html_map import focus_of
+from ...core.geometry.arrays import Geometries, geometries
+from ...core.review.model import Review
+from ...core.terms import Status
+from ..comments import comments_of
+from ..markers import markers_of
+from .features import Bounds, focus_of
 
 # Feet to the inch. Kohler asks for site maps at no less than 1 inch = 100 ft (§ 20.45.090(A)(3)(a)).
 SHEET_SCALES = (10, 20, 30, 40, 50, 60, 100)
@@ -16,8 +19,8 @@ OVERVIEW_SCALES = tuple(step * 10**power for power in range(1, 7) for step in (1
 # A site that needs no more sheets than this is shown whole; a larger one only where it has findings.
 WHOLE_SITE_SHEETS = 4
 MOST_SHEETS = 100
-# With more findings than this on a sheet their numbers cannot be read, so a closer scale is tried.
-CROWDED = 40
+# With more markers than this on a sheet they cannot be read, so a closer scale is tried.
+CROWDED = 60
 CLOSER_SCALES = (60, 40, 20)
 OVERLAP = 0.06
 
@@ -26,8 +29,7 @@ OVERLAP = 0.06
 class Sheet:
     title: str
     ft_per_inch: float
-    # West, south, east and north, in feet.
-    bounds: tuple[float, float, float, float]
+    bounds: Bounds
 
 
 def sheets_of(review: Review, width_in: float, height_in: float) -> list[Sheet]:
@@ -43,20 +45,22 @@ def sheets_of(review: Review, width_in: float, height_in: float) -> list[Sheet]:
         across, up = width_in * scale / 2, height_in * scale / 2
         return Sheet(title, scale, (x - across, y - up, x + across, y + up))
 
-    spots = shapely.STRtree(shapely.point_on_surface(geometries(finding.geometry for finding in review.findings)))
+    markers = markers_of(comments_of(review.findings))
+    marked = geometries(finding.geometry for finding in review.findings if finding.finding_id in markers)
+    spots = shapely.STRtree(shapely.point_on_surface(marked))
     fitting = next((scale for scale in SHEET_SCALES if scale >= needed * 1.1), SHEET_SCALES[-1])
     for scale in (fitting, *(closer for closer in CLOSER_SCALES if closer < fitting)):
         cells = _grid(focus, width_in * scale, height_in * scale)
         counts = np.bincount(spots.query(cells)[0], minlength=len(cells))
         if counts.max() <= CROWDED or np.count_nonzero(counts) > MOST_SHEETS / 2:
             break
-    # A condition can cover the whole site, so each finding earns only the sheet that holds its number.
+    # A condition can cover the whole site, so each finding earns only the sheet that holds its marker.
     kept = cells if len(cells) <= WHOLE_SITE_SHEETS else cells[counts > 0]
     centres = shapely.get_coordinates(shapely.centroid(kept)).tolist() or [(x, y)]
     shown = centres[:MOST_SHEETS]
     cut = f" (the first {MOST_SHEETS} of {len(centres):,} sheets follow)" if len(centres) > MOST_SHEETS else ""
-    # The overview takes in what the site was held against, such as a well 400 ft off.
-    ends = [finding.dimension for finding in review.findings if finding.dimension is not None]
+    # The overview takes in what the plan is too near to, such as a well 400 ft off.
+    ends = [finding.dimension for finding in review.findings if finding.status is Status.VIOLATION]
     west, south, east, north = shapely.total_bounds([shapely.box(*focus), *ends]).tolist()
     wide = max((east - west) / width_in, (north - south) / height_in, fitting * 1.4) * 1.1
     overview = sheet(
@@ -65,7 +69,7 @@ def sheets_of(review: Review, width_in: float, height_in: float) -> list[Sheet]:
     return [overview, *(sheet(f"Sheet {at} of {len(shown)}", scale, *centre) for at, centre in enumerate(shown, 1))]
 
 
-def _grid(focus: tuple[float, float, float, float], width_ft: float, height_ft: float) -> Geometries:
+def _grid(focus: Bounds, width_ft: float, height_ft: float) -> Geometries:
     """The part of each sheet that its neighbours do not repeat, row by row from the top left."""
     west, south, east, north = focus
     across, up = width_ft * (1 - OVERLAP), height_ft * (1 - OVERLAP)

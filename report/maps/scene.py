@@ -1,0 +1,179 @@
+"""The small map of the report and the letter, as shapes and labels on a page of pixels."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import shapely
+from shapely import affinity
+from shapely.geometry import LineString, Point, Polygon
+
+from ...core.geometry.arrays import Geometry, geometries
+from ...core.review.model import Review
+from ...core.terms import Role
+from ...core.text import figure
+from .. import schema
+from ..styles import PLAIN, Look, badge_of
+from .features import MapFeature, MapFeatures, focus_of, legend_of
+from .labels import Label, Position, Room
+
+WIDTH, MOST_HEIGHT, LEAST_HEIGHT = 860, 760, 420
+PX_PER_MM = 3.4
+MARGIN_FT = 70
+MOST_SHAPES = 4000
+# With more than these they could not be read, and the sheets of the PDF show them.
+MOST_MARKERS, MOST_DIMENSIONS, MOST_NAMES = 60, 15, 60
+LEGEND_COLUMNS, LEGEND_ROW_PX = 4, 21
+INK = PLAIN | {"line": "#000000", "width": 0.25}
+SYMBOLS = {
+    "square": shapely.box(-0.9, -0.9, 0.9, 0.9),
+    "triangle": Polygon([(0, -1.1), (1.1, 0.9), (-1.1, 0.9)]),
+    "diamond": Polygon([(0, -1.1), (1.1, 0), (0, 1.1), (-1.1, 0)]),
+    "circle": Point(0, 0).buffer(1, quad_segs=5),
+}
+
+
+@dataclass(frozen=True)
+class Shape:
+    look: Look
+    geometry: Geometry
+
+    @property
+    def runs(self) -> list[Any]:
+        """The coordinates of each ring or line."""
+        parts = shapely.get_parts(shapely.get_parts(self.geometry))
+        return [shapely.get_coordinates(run) for run in (shapely.get_rings(parts) if self.geometry.area else parts)]
+
+    @property
+    def svg_path(self) -> str:
+        end = "Z" if self.geometry.area else ""
+        return "".join("M" + " ".join(f"{x:.1f},{y:.1f}" for x, y in run.tolist()) + end for run in self.runs)
+
+
+@dataclass(frozen=True)
+class Scene:
+    """The shapes are drawn in order, and the labels over them."""
+
+    shapes: list[Shape]
+    labels: list[Label]
+    height: int
+    width: int = WIDTH
+
+
+def scene_of(review: Review) -> Scene | None:
+    focus = focus_of(review)
+    if focus is None:
+        return None
+    middle, span = np.add(focus[:2], focus[2:]) / 2, np.subtract(focus[2:], focus[:2]) + 2 * MARGIN_FT
+    scale = float(min(WIDTH / span[0], MOST_HEIGHT / span[1]))
+    height = max(round(span[1] * scale), LEAST_HEIGHT)
+    half = np.array([WIDTH, height]) / 2
+    features = MapFeatures(review, MOST_SHAPES).within((*(middle - half / scale), *(middle + half / scale)))
+    on_page = shapely.transform(
+        geometries(f.geometry for f in features), lambda xy: (xy - middle) * [scale, -scale] + half
+    )
+    on_page = shapely.simplify(shapely.clip_by_rect(on_page, -8, -8, WIDTH + 8, height + 8), 0.15)
+    legend = legend_of(features)
+    features = [replace(f, geometry=shape) for f, shape in zip(features, on_page, strict=True) if not shape.is_empty]
+
+    rows = math.ceil(len(legend) / LEGEND_COLUMNS)
+    scene = Scene(
+        [shape for f in features for shape in _shapes(f.look, f.geometry)], [], height + 14 + rows * LEGEND_ROW_PX
+    )
+    room = Room(WIDTH, height)
+    _add_scale_and_north(scene, room, scale, height, review.frame.north_deg)
+    _add_labels(scene, room, features, {finding.subject for finding in review.findings})
+    _add_legend(scene, legend, height, rows)
+    return scene
+
+
+def _shapes(look: Look, geometry: Geometry) -> list[Shape]:
+    """A point becomes its symbol, and a dimension gets its ticks."""
+    if not geometry.length:
+        radius = look.get("size", 2) * PX_PER_MM / 2
+        symbol, look = SYMBOLS[look["marker"] or "circle"], {"line": "#ffffff", "width": 0.2} | look
+        return [
+            Shape(look, affinity.affine_transform(symbol, [radius, 0, 0, radius, x, y]))
+            for x, y in shapely.get_coordinates(geometry).tolist()
+        ]
+    if look["ticks"]:
+        ends = shapely.get_coordinates(geometry)[[0, -1]]
+        across = (ends[1] - ends[0])[::-1] * [1, -1] * 4 / geometry.length
+        geometry = shapely.multilinestrings([ends, *([end - across, end + across] for end in ends)])
+    return [Shape(look, geometry)]
+
+
+def _anchor(geometry: Geometry) -> Position:
+    on_line = geometry.length and not geometry.area
+    point = geometry.interpolate(0.5, normalized=True) if on_line else geometry.point_on_surface()
+    return point.x, point.y
+
+
+def _add_labels(scene: Scene, room: Room, features: list[MapFeature], subjects: set[str]) -> None:
+    """Markers get room first, then dimensions, then names. What finds no room is left out."""
+    marked = [feature for feature in reversed(features) if feature.row.get("marker")][:MOST_MARKERS]
+    dimensions = [feature for feature in features if feature.table is schema.DIMENSIONS]
+    named = [
+        feature
+        for feature in reversed(features)
+        if "role" in feature.row
+        and " row " not in feature.row["name"]
+        and feature.row["role"] not in (Role.SITE, Role.DISTURBANCE)
+        and (feature.row["role"] != Role.IMPERVIOUS or feature.row["name"] in subjects)
+    ]
+    named = named if len(named) <= MOST_NAMES else []
+    for feature in (*marked, *(feature for feature in named if feature.table is schema.PLAN_POINTS)):
+        room.take(_anchor(feature.geometry), (5, 5))
+    for feature in marked:
+        badge = badge_of(feature.table, feature.row)
+        label = Label(feature.row["marker"], 0, 0, 12, badge["text"], bold=True, halo=False)
+        anchor, half = _anchor(feature.geometry), (max(label.half[0] + 4, 11), 11)
+        if spot := room.find(anchor, half, (14, 26, 42, 60)):
+            pill = LineString([(spot[0] - half[0] + 10, spot[1]), (spot[0] + half[0] - 10, spot[1])]).buffer(9.5)
+            scene.shapes.append(Shape(INK, LineString([anchor, spot])))
+            scene.shapes.append(Shape(INK | {"fill": badge["fill"]}, pill))
+            scene.labels.append(replace(label, x=spot[0], y=spot[1]))
+    for feature in dimensions if len(dimensions) <= MOST_DIMENSIONS else ():
+        near_subject = feature.geometry.interpolate(min(feature.geometry.length / 2, 60))
+        _place(scene, room, Label(feature.row["label"], near_subject.x, near_subject.y, bold=True), (6, 20, 36))
+    for feature in named:
+        gaps = (0, 4, 12) if feature.geometry.area > 400 else (5,)
+        _place(scene, room, Label(feature.row["name"][:40], *_anchor(feature.geometry)), gaps)
+
+
+def _place(scene: Scene, room: Room, label: Label, gaps: tuple[float, ...]) -> None:
+    if spot := room.find((label.x, label.y), label.half, gaps):
+        placed = replace(label, x=spot[0], y=spot[1])
+        scene.labels.append(placed)
+        if (leader := shapely.shortest_line(placed.box, Point(label.x, label.y))).length > 18:
+            scene.shapes.append(Shape(INK | {"width": 0.15}, leader))
+
+
+def _add_scale_and_north(scene: Scene, room: Room, scale: float, height: int, north_deg: float) -> None:
+    lengths = (step * 10**power for power in range(8) for step in (1, 2, 5))
+    bar_ft = max((length for length in lengths if length * scale <= WIDTH / 5), default=1)
+    left, right, y = 16, 16 + bar_ft * scale, height - 14
+    bar = LineString([(left, y - 6), (left, y), (right, y), (right, y - 6)])
+    arrow = affinity.rotate(Polygon([(0, -12), (7, 12), (0, 7), (-7, 12)]), north_deg, (0, 0))
+    scene.shapes.append(Shape(INK | {"width": 0.4, "casing": "#ffffff"}, bar))
+    scene.shapes.append(
+        Shape(INK | {"fill": "#000000", "casing": "#ffffff"}, affinity.translate(arrow, WIDTH - 24, 40))
+    )
+    scene.labels.extend([Label(f"{figure(bar_ft)} ft", (left + right) / 2, y - 10, 12), Label("N", WIDTH - 24, 18, 12)])
+    room.take(((left + right) / 2, y - 6), ((right - left) / 2 + 4, 14))
+    room.take((WIDTH - 24, 32), (12, 26))
+
+
+def _add_legend(scene: Scene, legend: list[MapFeature], top: int, rows: int) -> None:
+    paper = shapely.box(-10, top, WIDTH + 10, scene.height + 10)
+    scene.shapes.append(Shape(INK | {"fill": "#ffffff", "line": "#ffffff"}, paper))
+    scene.shapes.append(Shape(INK, shapely.box(0.5, 0.5, WIDTH - 0.5, top)))
+    for place, feature in enumerate(legend):
+        x, y = 4 + place // rows * WIDTH / LEGEND_COLUMNS, top + 20 + place % rows * LEGEND_ROW_PX
+        sample = {schema.POINT: Point(x + 13, y), schema.LINE: LineString([(x, y), (x + 26, y)])}.get(
+            str(feature.table.geometry), shapely.box(x, y - 6, x + 26, y + 6)
+        )
+        scene.shapes.extend(_shapes(feature.look, sample))
+        label = Label(feature.look["label"], x, y, 11.5, halo=False)
+        scene.labels.append(replace(label, x=x + 32 + label.half[0]))
