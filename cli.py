@@ -12,7 +12,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from .core.errors import SitingError
+from .core.errors import Cancelled, SitingError
+from .core.progress import watched
 from .core.terms import Verdict
 from .core.text import counted
 from .intake.site.inspection import as_mapping_file, as_text
@@ -56,6 +57,17 @@ def parser() -> argparse.ArgumentParser:
     inspect = commands.add_parser("inspect", help="show what was understood of a submittal, and what not")
     inspect.add_argument("submittal", type=Path, metavar="SUBMITTAL")
     inspect.add_argument("--write-mapping", type=Path, metavar="FILE", help="write a mapping file to edit")
+    fetch = commands.add_parser(
+        "fetch",
+        help="download the public reference data round a site",
+        epilog="Only a box round the site is sent. Exit status: 2 an error, 1 a layer could not be fetched, else 0.",
+    )
+    fetch.add_argument("submittal", nargs="?", type=Path, metavar="SUBMITTAL")
+    fetch.add_argument("--out", type=Path, metavar="FILE.gpkg", help="a new file, or one that was fetched before")
+    fetch.add_argument("--catalogue", type=Path, metavar="FILE", help="the sources, in place of the shipped ones")
+    fetch.add_argument("--refresh", action="store_true", help="fetch again what the file already holds")
+    fetch.add_argument("--check", action="store_true", help="try every source at a fixed place, and write nothing")
+    add_options(fetch, OPTIONS, rules="nr151")
     for command in (review, batch):
         command.add_argument("--out", required=True, type=Path, metavar="DIR", help="where the results go")
         add_options(command, OPTIONS)
@@ -92,14 +104,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="replace")
     given = parser().parse_args(arguments)
     try:
-        return _inspect(given) if given.command == "inspect" else _review(given)
+        return {"inspect": _inspect, "fetch": _fetch}.get(given.command, _review)(given)
     except SitingError as error:
         _say(f"Error: {error}", to_stderr=True)
     except OSError as error:
         _say(f"Error: {error}. Check the path and your permissions.", to_stderr=True)
     except ImportError as error:
         _say(f"Error: a library is missing ({error}). Install the packages in requirements.txt.", to_stderr=True)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, Cancelled):
         _say("Stopped. The results that were finished are whole.", to_stderr=True)
     except Exception:  # left to Python, a crash would exit with 1, which means a fail
         traceback.print_exc()
@@ -141,6 +153,36 @@ def _review(given: argparse.Namespace) -> int:
     elif not verdicts[Verdict.ERROR]:
         _say(f"See {given.out / outcomes[0].submittal / (REPORT_FILE if options.report else REVIEW_FILE)}")
     return next((status for verdict, status in EXIT_STATUS.items() if verdicts[verdict]), 0)
+
+
+def _fetch(given: argparse.Namespace) -> int:
+    from .fetch.download import shortfall, summary_of, try_catalogue
+    from .fetch.web import send_with_requests
+    from .intake.fetched import State
+    from .workflow.fetching import catalogue_for, fetch_for_submittal
+
+    options = options_of(given)
+    catalogue = catalogue_for(options, given.catalogue)
+    if given.check:
+        records = try_catalogue(catalogue, send_with_requests, lambda record: _say(summary_of(record)))
+        failed = sum(record.state is State.FAILED for record in records)
+        _say(f"{counted(len(records), 'source')} tried; {failed or 'none'} failed.")
+        return int(failed > 0)
+    if not given.submittal or not given.out:
+        raise SitingError("fetch needs a submittal and --out FILE.gpkg. Give both, or give --check.")
+    with watched(_show_progress, None):
+        records = fetch_for_submittal(given.submittal, given.out, options, catalogue, send_with_requests, given.refresh)
+    for record in records:
+        _say(summary_of(record))
+    if lacking := shortfall(records):
+        _say(lacking, to_stderr=True)
+    _say(f"Give {given.out} to a review with --reference.")
+    return int(bool(lacking))
+
+
+def _show_progress(fraction: float, text: str) -> None:
+    if sys.stderr.isatty():
+        _say(f"{fraction:4.0%} {text}", to_stderr=True)
 
 
 def _inspect(given: argparse.Namespace) -> int:

@@ -40,7 +40,12 @@ RULE_CHOICE = ("RULES", "RULES_FILE")
 READING = ("MAPPING", "CRS")
 OPTION_NAMES = {public_name(name).upper(): name for name in OPTIONS}
 SUBMITTAL_OPTIONS = (*RULE_CHOICE, *(name for name in OPTION_NAMES if name not in RULE_CHOICE))
-ADVANCED = ("RULES_FILE", "TEMPLATE", *(name for name, own in OPTION_NAMES.items() if OPTIONS[own].advanced))
+ADVANCED = (
+    "RULES_FILE",
+    "TEMPLATE",
+    "CATALOGUE",
+    *(name for name, own in OPTION_NAMES.items() if OPTIONS[own].advanced),
+)
 
 several = partial(QgsProcessingParameterMultipleLayers, layerType=Kind.VectorAnyGeometry)
 one = partial(QgsProcessingParameterFeatureSource, types=[Kind.VectorAnyGeometry])
@@ -119,6 +124,16 @@ INPUTS: dict[str, Input] = {
         "The ordinance to check against. It starts at the choice saved in Settings ▸ Options ▸ Stormwater Siting.",
     ),
     "RULES_FILE": (toml, "Rule-set file", "A TOML rule set, used in place of the one named."),
+    "CATALOGUE": (
+        _saved(toml, "catalogue"),
+        "Catalogue of sources",
+        "A TOML file of the services to fetch from, in place of the shipped one.",
+    ),
+    "REFRESH": (
+        partial(QgsProcessingParameterBoolean, defaultValue=False),
+        "Fetch everything again",
+        "Otherwise only what the file lacks is fetched.",
+    ),
     "JOBS": (
         partial(QgsProcessingParameterNumber, defaultValue=1, minValue=1, maxValue=64),
         "Submittals at once",

@@ -10,6 +10,7 @@ from .check_protective_areas import CheckProtectiveAreas
 from .compare_reviews import CompareReviews
 from .create_template import CreateTemplate
 from .export_report import ExportReport
+from .fetch_reference import FetchReference
 from .protective_areas import ProtectiveAreas
 from .review_site import ReviewSite
 from .review_submittal import ReviewSubmittal
@@ -17,7 +18,7 @@ from .review_submittals import ReviewSubmittals
 from .top_of_channel import TopOfChannel
 
 ALGORITHMS = (
-    *(ReviewSite, ReviewSubmittal, ReviewSubmittals, ExportReport, CompareReviews),
+    *(FetchReference, ReviewSite, ReviewSubmittal, ReviewSubmittals, ExportReport, CompareReviews),
     *(CheckProtectiveAreas, CheckInfiltration),
     *(ProtectiveAreas, TopOfChannel, AllowedAreas, CreateTemplate),
 )

@@ -19,6 +19,7 @@ class Office:
     rules: str = "kohler"
     reference: tuple[str, ...] = ()
     mapping: str = ""
+    catalogue: str = ""
     name: str = ""
     logo: str = ""
     reviewer: str = ""

@@ -28,7 +28,7 @@ BATCH = 4000
 DTYPES = {TEXT: object, REAL: float, INTEGER: "Int64", BOOLEAN: "boolean"}
 
 
-def rows_of(table: Table, records: Sequence[Any], **given: Sequence[Any]) -> DataFrame:
+def rows_of(table: Table, records: Sequence[Any], /, **given: Sequence[Any]) -> DataFrame:
     """A row for each record. A column, or `geometry`, is the record's attribute unless its values are `given`."""
 
     def values(name: str, attribute: str) -> Sequence[Any]:

@@ -8,7 +8,7 @@ import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-FOLDERS = ("core", "intake", "report", "workflow", "qgis_io", "processing", "ui", "resources", "examples")
+FOLDERS = ("core", "intake", "fetch", "report", "workflow", "qgis_io", "processing", "ui", "resources", "examples")
 FILES = ("metadata.txt", "LICENSE", "README.md", "requirements.txt", "requirements-bundled.txt")
 # Launchers that name the building machine's Python, and ReportLab's sample fonts, which have licences of their own.
 NOT_BUNDLED = ("bin/*", "reportlab/fonts/*.afm", "reportlab/fonts/*.pfb", "reportlab/fonts/Dark*", "*/hb-test.ttf")

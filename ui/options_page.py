@@ -9,6 +9,8 @@ from qgis.PyQt.QtWidgets import QFormLayout, QLineEdit, QListWidget
 from ..intake.rule_files import SHIPPED
 from ..processing.base import icon
 from ..qgis_io.settings import Office, load_office, save_office
+from ..workflow.options import Options
+from .reference_view import ReferenceView
 from .widgets import FOLDER, Choice, ask_path, button, chooser, row
 
 PAGE = "stormwaterSitingOptions"
@@ -24,9 +26,12 @@ class OptionsPage(QgsOptionsPageWidget):
         self.rules_file = chooser("Rule sets (*.toml)", hint="Used in place of the one above")
         self.reference = QListWidget()
         self.reference.addItems(office.reference)
+        self.reference.setMaximumHeight(4 * self.fontMetrics().lineSpacing() + 12)
+        self.understood = ReferenceView(self._reference_options)
         self.texts = {name: QLineEdit(getattr(office, name)) for name in ("name", "reviewer")}
         self.files = {
             "mapping": chooser("Mapping files (*.toml)"),
+            "catalogue": chooser("Catalogues (*.toml)", hint="The shipped one, of Wisconsin and federal services"),
             "logo": chooser("Images (*.png *.jpg *.jpeg)"),
             "layout": chooser("Layout templates (*.qpt)", hint="The built-in layout"),
             "results": chooser(mode=FOLDER, hint="Stormwater reviews, in your documents"),
@@ -34,6 +39,8 @@ class OptionsPage(QgsOptionsPageWidget):
         for name, widget in self.files.items():
             widget.setFilePath(getattr(office, name))
         self.rules_file.setFilePath("" if office.rules in SHIPPED else office.rules)
+        for changed_signal in (self.files["mapping"].fileChanged, self.rules_file.fileChanged):
+            changed_signal.connect(lambda _: self.understood.read())
 
         form = QFormLayout(self)
         form.addRow("&Rule set", self.rules)
@@ -44,10 +51,12 @@ class OptionsPage(QgsOptionsPageWidget):
             row(
                 button("Add File…", lambda: self._add(ask_path(self, "Reference data"))),
                 button("Add Folder…", lambda: self._add(ask_path(self, "Reference data", None))),
-                button("Remove", lambda: self.reference.takeItem(self.reference.currentRow())),
+                button("Remove", self._remove),
             ),
         )
+        form.addRow("&Understood as", self.understood)
         form.addRow("&Mapping file", self.files["mapping"])
+        form.addRow("&Catalogue to fetch from", self.files["catalogue"])
         form.addRow("Results f&older", self.files["results"])
         form.addRow("Office &name", self.texts["name"])
         form.addRow("&Logo", self.files["logo"])
@@ -57,15 +66,26 @@ class OptionsPage(QgsOptionsPageWidget):
     def _add(self, path: str) -> None:
         if path:
             self.reference.addItem(path)
+            self.understood.read()
 
-    def apply(self) -> None:
-        office = Office(
+    def _remove(self) -> None:
+        self.reference.takeItem(self.reference.currentRow())
+        self.understood.read()
+
+    def _reference_options(self) -> Options:
+        office = self._office()
+        return Options(rules=office.rules, reference=office.reference, mapping=office.mapping or None)
+
+    def _office(self) -> Office:
+        return Office(
             rules=self.rules_file.filePath() or self.rules.currentData(),
             reference=tuple(self.reference.item(at).text() for at in range(self.reference.count())),
             **{name: widget.text().strip() for name, widget in self.texts.items()},
             **{name: widget.filePath() for name, widget in self.files.items()},
         )
-        if office != load_office():
+
+    def apply(self) -> None:
+        if (office := self._office()) != load_office():
             save_office(office)
             self._changed()
 

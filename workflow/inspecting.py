@@ -1,5 +1,6 @@
 """What a review would make of some input, without running it."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import shapely
@@ -15,7 +16,8 @@ from ..intake.site.inspection import Inspection, LayerReport
 from ..intake.spatial.crs import Projections
 from ..intake.spatial.likely_systems import NoSystem
 from .naming import submittal_name
-from .session import ReviewSession
+from .options import Options
+from .session import ReviewSession, open_session
 
 
 def inspect_opened(session: ReviewSession, submittal: OpenedInput, name: str) -> Inspection:
@@ -26,6 +28,8 @@ def inspect_opened(session: ReviewSession, submittal: OpenedInput, name: str) ->
     try:
         with session.load(submittal) as loaded:
             site = loaded.context.site
+            bounds = shapely.total_bounds(loaded.context.plan)
+            inspection.extent = session.projections.box_in(tuple(bounds), loaded.frame, "EPSG:4326") or ()
             inspection.notes += [
                 note.text for note in loaded.notes if note.topic in (*URGENT_TOPICS, Topic.COORDINATE_SYSTEM)
             ]
@@ -48,6 +52,23 @@ def inspect_opened(session: ReviewSession, submittal: OpenedInput, name: str) ->
 def inspect_path(session: ReviewSession, path: Path) -> Inspection:
     with open_path(path, mapping=session.given.mapping) as submittal:
         return inspect_opened(session, submittal, submittal_name(path))
+
+
+def inspect_reference(options: Options) -> list[Inspection]:
+    """What each path of the office's reference data is understood as. One that cannot be read hides no other."""
+    inspections = []
+    for path in options.reference:
+        inspection = Inspection(str(path), [])
+        try:
+            with open_session(replace(options, reference=(path,))) as session:
+                (opened,), mapping = session.reference, session.given.mapping
+                inspection.problems = opened.gaps
+                for layer in understand(opened.sources, mapping):
+                    inspection.layers.append(_report(layer, mapping, session.projections))
+        except SitingError as error:
+            inspection.error = str(error)
+        inspections.append(inspection)
+    return inspections
 
 
 def _report(layer: Layer, mapping: Mapping, projections: Projections) -> LayerReport:

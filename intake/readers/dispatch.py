@@ -13,12 +13,14 @@ from ...core.progress import checkpoint
 from ...core.site.notes import InputFile
 from ...core.terms import CONSTRAINTS
 from .. import limits
+from ..fetched import FetchedLayer
 from ..raw_layer import RawLayer
 from ..schema.layer_names import role_of
 from ..schema.mapping import Mapping
 from . import geojson, kml
 from .archives import SIDECARS, Entry, Walker, companions, is_litter, is_orphan, is_sidecar
 from .cad import drawing
+from .fetched_file import is_fetched, read_fetched
 from .gdal import databases, shapefile
 from .tables import points
 from .xml_points import points_in_xml
@@ -55,6 +57,8 @@ class OpenedInput:
     gaps: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    # The records of each file of fetched reference data.
+    fetched: list[tuple[FetchedLayer, ...]] = field(default_factory=list)
 
 
 @contextmanager
@@ -70,14 +74,16 @@ def open_path(path: Path, reference: bool = False, mapping: Mapping | None = Non
         try:
             walker = Walker(scratch, limits.REFERENCE if reference else limits.SUBMITTAL)
             for entry in walker.walk(path, path.absolute().name):
-                _open_entry(entry, scratch, mapping or Mapping(), stack, opened)
+                _open_entry(entry, scratch, mapping or Mapping(), stack, opened, reference)
             opened.inputs = input_files(path, reference)
+            rasters = [Path(record.raster) for file in opened.fetched for record in file if record.raster]
+            opened.inputs += [file for own in rasters if own.parent == path.parent for file in input_files(own, True)]
         except OSError as error:
             name = Path(error.filename).name if error.filename else path.name
             raise SitingError(
                 f"{name} cannot be read ({error.strerror or error}). Check the file and its permissions."
             ) from None
-        if not any(source.form != "text" for source in opened.sources):
+        if not opened.fetched and not any(source.form != "text" for source in opened.sources):
             causes = " ".join(opened.gaps + opened.notes[:3])
             raise SitingError(
                 f"{path.name} holds no spatial data that can be read. {causes} Send shapefiles, a geodatabase, "
@@ -88,7 +94,9 @@ def open_path(path: Path, reference: bool = False, mapping: Mapping | None = Non
         yield opened
 
 
-def _open_entry(entry: Entry, scratch: Path, mapping: Mapping, stack: ExitStack, opened: OpenedInput) -> None:
+def _open_entry(
+    entry: Entry, scratch: Path, mapping: Mapping, stack: ExitStack, opened: OpenedInput, reference: bool
+) -> None:
     suffix = entry.path.suffix.lower()
     opener = databases.open_geodatabase if entry.path.is_dir() else OPENERS.get(suffix)
     if entry.link:
@@ -100,6 +108,9 @@ def _open_entry(entry: Entry, scratch: Path, mapping: Mapping, stack: ExitStack,
             sources = opener(entry, scratch, stack) if opener else TABLES[suffix](entry, mapping)
         except databases.IsReview:
             opened.notes.append(f"{entry.label} is a review file. Nothing was taken from it.")
+            return
+        if is_fetched(sources):
+            _take_fetched(entry, sources, opened, reference)
             return
         if suffix == ".gpkg" or entry.path.is_dir():
             sources = [points.with_coordinates(source, mapping) for source in sources]
@@ -116,6 +127,16 @@ def _open_entry(entry: Entry, scratch: Path, mapping: Mapping, stack: ExitStack,
         opened.sources += points.pairs_in_text(entry) if suffix in POINT_FILES else []
         opened.sources += points_in_xml(entry) if suffix in (".xml", ".landxml") else []
         opened.notes.append(f"{entry.label} was left alone.")
+
+
+def _take_fetched(entry: Entry, layers: list[RawLayer], opened: OpenedInput, reference: bool) -> None:
+    """An applicant's copy is no evidence of what the agencies map."""
+    if reference:
+        sources, records = read_fetched(layers, entry.path)
+        opened.sources += sources
+        opened.fetched.append(tuple(records))
+    else:
+        opened.warnings.append(f"{entry.label} is fetched reference data, and was not read as part of the plan.")
 
 
 def input_files(path: Path, reference: bool = False) -> list[InputFile]:

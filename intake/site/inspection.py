@@ -35,6 +35,8 @@ class Inspection:
     error: str = ""
     # Set where the error is that a layer states no coordinate system: those that would fit, the likeliest first.
     systems: tuple[LikelySystem, ...] | None = None
+    # The plan's box in degrees, if it could be placed.
+    extent: tuple[float, ...] = ()
 
     def __post_init__(self) -> None:
         # From a worker process they come back as JSON.

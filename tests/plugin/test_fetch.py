@@ -1,0 +1,128 @@
+"""Fetching inside QGIS. Every run is given a catalogue of the test's own server."""
+
+import processing
+import pytest
+from plans import basin, point, rows, site, stream, write
+from qgis.core import QgsNetworkAccessManager, QgsProcessingException, QgsProcessingFeedback
+from services import HANG, Dem, Layer, Raw, Server, error, on, self_signed
+from shapely import box
+
+from stormwater_siting.fetch import web
+from stormwater_siting.qgis_io.settings import Office, load_office, save_office
+from stormwater_siting.ui.options_page import OptionsPage
+from stormwater_siting.workflow import processes
+
+PLAN = {"site": site(box(-100, -100, 100, 100)), "infiltration": [basin()]}
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setattr(web, "BACK_OFF_SECONDS", (0.01, 0.02))
+    monkeypatch.setattr(processes, "interpreter", lambda: None)  # a worker process takes a second to start
+    with Server() as running:
+        yield running
+
+
+def fetch(server, folder, feedback=None, timeout=20):
+    plan = folder / "plan.gpkg" if (folder / "plan.gpkg").exists() else write(folder / "plan.gpkg", PLAN)
+    given = {"SUBMITTAL": plan, "CATALOGUE": server.catalogue(folder, timeout), "OUTPUT": folder / "ref.gpkg"}
+    return processing.run("stormwater:fetchreference", {k: str(v) for k, v in given.items()}, feedback=feedback)
+
+
+def problems(folder):
+    return dict(rows(folder / "ref.gpkg", "select title, problem from stormwater_sources"))
+
+
+def test_the_algorithm_goes_through_qgiss_network_stack(server, tmp_path):
+    server.add(
+        "wells",
+        Layer("Wells", [point(at) for at in range(150)], on("page", Raw(status=429, headers={"Retry-After": 0}), 1)),
+    )
+    server.add("dem", Dem(lambda x, y: 200, cell_m=5))
+    seen = []
+    preprocessor = QgsNetworkAccessManager.setRequestPreprocessor(lambda request: seen.append(request.url().host()))
+    try:
+        result = fetch(server, tmp_path)
+    finally:
+        QgsNetworkAccessManager.removeRequestPreprocessor(preprocessor)
+    assert result == {"OUTPUT": str(tmp_path / "ref.gpkg"), "FEATURES": 150}
+    assert seen == ["127.0.0.1"] * len(server.asked)
+    assert (tmp_path / "ref - Lidar.tif").exists()
+
+
+def test_failed_layers_fail_the_run_and_the_rest_is_kept(server, tmp_path, monkeypatch):
+    monkeypatch.setattr(web, "MOST_REPLY_BYTES", 1 << 20)
+    faults = {
+        "timed out": HANG,
+        "HTTP 302": Raw(status=302, headers={"Location": server.url}),
+        "HTTP 503": Raw(status=503),
+        "connection failed": Raw(b'{"count"', headers={"Content-Length": 900}),
+        "limit of 1 MB": Raw(b" " * (2 << 20)),
+        "error 400": error(400, "No"),
+    }
+    server.add("waters", Layer("Flowlines", [stream()]))
+    for said, reply in faults.items():
+        server.add("wells", Layer(said, [], on("count", reply)))
+    with pytest.raises(QgsProcessingException, match=r"“timed out”.*could not be fetched"):
+        fetch(server, tmp_path, timeout=1)
+    stored = problems(tmp_path)
+    assert (stored.pop("Flowlines"), len(stored)) == ("", 6)
+    assert all(said in problem for said, problem in stored.items()), stored
+
+
+def test_a_cancel_ends_a_hang(server, tmp_path):
+    feedback = QgsProcessingFeedback()
+    server.add("waters", Layer("Flowlines", [stream()]))
+    server.add("wells", Layer("Wells", [], on("count", lambda reply: feedback.cancel() or HANG)))
+    assert fetch(server, tmp_path, feedback, timeout=3000) == {}
+    assert problems(tmp_path) == {"Flowlines": "", "Wells": "the download was stopped before it came"}
+
+
+def test_certificates_are_verified_even_if_the_user_would_not(server, tmp_path):
+    def wave_through(reply, errors):
+        reply.ignoreSslErrors()
+
+    manager = QgsNetworkAccessManager.instance()
+    manager.sslErrors.connect(wave_through)
+    try:
+        with Server(self_signed(tmp_path)[0]) as secure, pytest.raises(QgsProcessingException):
+            secure.add("wells", Layer("Wells"))
+            fetch(secure, tmp_path)
+    finally:
+        manager.sslErrors.disconnect(wave_through)
+    assert ("certificate could not be verified" in problems(tmp_path)["Wells"], secure.asked) == (True, [])
+
+
+def test_the_options_page_shows_what_the_offices_data_is_understood_as(qtbot, tmp_path):
+    layers = {
+        "Muni_Wells": [point(0), point(9, type="artesian")],
+        "Blue": [point(0)],
+        "wetlands": [(box(0, 0, 9, 9), {})],
+    }
+    save_office(Office(reference=(str(write(tmp_path / "office.gpkg", layers)), str(tmp_path / "gone.shp"))))
+    page = OptionsPage(None, lambda: None)
+    qtbot.addWidget(page)
+    view = page.understood
+    assert not view.jobs.busy
+
+    def shown():
+        qtbot.waitUntil(lambda: not view.jobs.busy, timeout=60_000)
+        files = map(view.topLevelItem, range(view.topLevelItemCount()))
+        return [
+            [file.child(at).text(column) for column in range(4)] for file in files for at in range(file.childCount())
+        ]
+
+    page.show()
+    wells, blue, wetlands, gone = shown()
+    assert wells == ["Muni_Wells", "wells", "2", "Not understood in type: “artesian”."]
+    assert (blue[:2], wetlands, "gone.shp does not exist" in gone[0]) == (
+        ["Blue", "no role"],
+        ["wetlands", "waters", "1", "type wetland"],
+        True,
+    )
+    (tmp_path / "mapping.toml").write_text('[layers]\nBlue = "sinkholes"')
+    page.files["mapping"].setFilePath(str(tmp_path / "mapping.toml"))
+    assert shown()[1][:2] == ["Blue", "conduits"]
+    page.files["catalogue"].setFilePath("county.toml")
+    page.apply()
+    assert load_office().catalogue == "county.toml"

@@ -1,0 +1,42 @@
+"""Fetch the public reference data round a plan, as far out as its rule set reaches."""
+
+from pathlib import Path
+
+from ..core.checks.registry import reach_ft
+from ..core.errors import SitingError
+from ..core.progress import step
+from ..core.waters.top_of_channel import LONGEST_BANK_FT
+from ..fetch.catalogue import Catalogue, load_catalogue
+from ..fetch.download import fetch_layers
+from ..fetch.web import Transport
+from ..intake.fetched import FetchedLayer
+from ..intake.rule_files import load_rules
+from ..intake.site.inspection import Inspection
+from .batch import inspect_apart
+from .options import Options
+
+
+def catalogue_for(options: Options, path: Path | None) -> Catalogue:
+    """With no path, the one that is shipped."""
+    return load_catalogue(path, load_rules(options.rules).own_layers)
+
+
+def fetch_for_submittal(
+    submittal: Path, out: Path, options: Options, catalogue: Catalogue, transport: Transport, refresh: bool = False
+) -> list[FetchedLayer]:
+    if out.resolve().is_relative_to(submittal.resolve()):
+        raise SitingError(f"{out} would be written into the submittal, which is an input. Choose another place.")
+    step(0, f"Opening {submittal.name}")
+    return fetch_around(inspect_apart(submittal, options.for_inspection()), out, options, catalogue, transport, refresh)
+
+
+def fetch_around(
+    plan: Inspection, out: Path, options: Options, catalogue: Catalogue, transport: Transport, refresh: bool = False
+) -> list[FetchedLayer]:
+    if out.suffix.lower() != ".gpkg":
+        raise SitingError(f"{out} is not the name of a GeoPackage. Give a file name that ends in .gpkg.")
+    if not plan.extent:
+        raise SitingError(plan.error)
+    west, south, east, north = plan.extent
+    reach = reach_ft(load_rules(options.rules), LONGEST_BANK_FT)
+    return fetch_layers(catalogue, (west, south, east, north), reach, out, transport, refresh)
