@@ -1,5 +1,6 @@
 """The public Python interface. Everything else in the package may change from release to release."""
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -69,6 +70,7 @@ def review(submittal: str | Path, out: str | Path, options: Options) -> Result:
     (outcome,) = review_all([Path(submittal)], Path(out), options)
     if outcome.verdict is Verdict.ERROR:
         raise SitingError(outcome.message)
+    _warn(outcome.warnings)
     return read_review(Path(out, outcome.submittal, REVIEW_FILE))
 
 
@@ -79,8 +81,13 @@ def read_review(review_file: str | Path) -> Result:
 
 def accept(review_file: str | Path, finding_id: str, reason: str, decided_by: str) -> Result:
     """Accept a violation or a review finding. The verdict and the report follow."""
-    decide(Path(review_file), [finding_id], reason, decided_by)
+    _warn(decide(Path(review_file), [finding_id], reason, decided_by))
     return read_review(review_file)
+
+
+def _warn(texts: list[str]) -> None:
+    for text in texts:
+        warnings.warn(text, stacklevel=3)
 
 
 def _result(review: Review, review_file: Path | None) -> Result:

@@ -1,4 +1,5 @@
 from ..core.errors import SitingError
+from ..report.stamp import REVIEW_FILE
 from ..report.summary import Outcome
 from .base import Algorithm, Results
 from .parameters import LAYER_ROLES, SUBMITTAL_OPTIONS, WATER_LAYERS
@@ -24,11 +25,15 @@ class ReviewSite(Algorithm):
         add_review_outputs(self, "Gets review.gpkg, report.html and comments.csv. Decisions already there are kept.")
 
     def gather(self) -> None:
+        from ..qgis_io.results import let_go_of
+
         self.options = self.request.options()
         if not self.request.layers.layers:
             raise SitingError(
                 "No layers were given. Choose at least the impervious surfaces or the infiltration practices."
             )
+        if (path := self.request.destination("OUTPUT_FOLDER") / REVIEW_FILE) not in self.request.layers.paths:
+            let_go_of(self.request.context, path)
 
     def execute(self, request: Request) -> Results:
         from ..workflow.reviewing import guard_inputs, review_into

@@ -1,7 +1,8 @@
 from qgis.core import QgsProcessingOutputFile
 
-from ..report.summary import write_summary
+from ..report.stamp import REVIEW_FILE
 from ..workflow.batch import review_all
+from ..workflow.naming import output_names
 from .base import Algorithm, Results
 from .parameters import SUBMITTAL_OPTIONS
 from .request import Request
@@ -27,10 +28,15 @@ class ReviewSubmittal(Algorithm):
         add_review_outputs(self, text, report=QgsProcessingOutputFile)
 
     def gather(self) -> None:
-        self.options = self.request.options()
+        from ..qgis_io.results import let_go_of
+
+        request = self.request
+        self.options = request.options()
+        self.path, self.out = request.required_path("SUBMITTAL"), request.destination("OUTPUT_FOLDER")
+        let_go_of(request.context, self.out / output_names([self.path], self.out)[0] / REVIEW_FILE)
 
     def execute(self, request: Request) -> Results:
-        path, out = request.required_path("SUBMITTAL"), request.destination("OUTPUT_FOLDER")
-        (outcome,) = self.in_worker(lambda: review_all([path], out, self.options))
-        write_summary(out, [outcome], keep_others=True)
-        return review_results(request, outcome, out, out / outcome.submittal)
+        from ..workflow.results import update_summary
+
+        (outcome,) = self.in_worker(lambda: review_all([self.path], self.out, self.options))
+        return review_results(request, update_summary(self.out, outcome), self.out, self.out / outcome.submittal)

@@ -3,7 +3,7 @@ from qgis.core import QgsProcessingOutputFile
 from ..core.terms import Verdict
 from ..qgis_io.worker import Bridge
 from ..report.schema import OVERVIEW
-from ..report.summary import Outcome, write_summary
+from ..report.summary import OVERVIEW_FILE, Outcome, write_summary
 from ..workflow.batch import review_all
 from ..workflow.naming import submittals_in
 from .base import Algorithm, Results
@@ -32,7 +32,10 @@ class ReviewSubmittals(Algorithm):
         add_verdict_outputs(self)
 
     def gather(self) -> None:
+        from ..qgis_io.results import let_go_of
+
         self.options = self.request.options()
+        let_go_of(self.request.context, self.request.destination("OUTPUT_FOLDER") / OVERVIEW_FILE)
 
     def execute(self, request: Request) -> Results:
         from ..qgis_io.results import load_on_completion
@@ -43,7 +46,7 @@ class ReviewSubmittals(Algorithm):
 
         def say(outcome: Outcome) -> None:
             push = feedback.pushWarning if outcome.verdict is Verdict.ERROR else feedback.pushInfo
-            bridge.call(lambda: push(outcome.line))
+            bridge.call(lambda: [push(outcome.line), *map(feedback.pushWarning, outcome.warnings)])
 
         outcomes = self.in_worker(
             lambda: review_all(paths, out, self.options, jobs=jobs, inbox=True, finished=say), bridge

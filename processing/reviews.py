@@ -35,6 +35,8 @@ def review_results(request: Request, outcome: Outcome, out: Path, folder: Path) 
         raise SitingError(outcome.message)
     for line in (*outcome.lines, f"Verdict: {outcome.verdict}. {outcome.message}"):
         request.feedback.pushInfo(line)
+    for text in outcome.warnings:
+        request.feedback.pushWarning(text)
     review, report = folder / REVIEW_FILE, folder / REPORT_FILE
     request.feedback.pushInfo(f"The results are in {folder}")
     load_on_completion(request.context, review, tables_to_show(review), f"Review of {outcome.submittal}")

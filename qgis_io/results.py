@@ -10,6 +10,7 @@ from qgis.core import (
     QgsVectorLayer,
 )
 from qgis.PyQt import sip
+from qgis.PyQt.QtCore import QThread
 from qgis.PyQt.QtXml import QDomDocument
 
 from ..core.site.frame import Frame
@@ -110,6 +111,13 @@ def add_group(project: Any, path: Path, tables: list[schema.Table], name: str) -
         project.addMapLayer(layer, False)
         group.addLayer(layer).setExpanded(False)
     return layers
+
+
+def let_go_of(context: Any, path: Path) -> None:
+    """Before an algorithm replaces a file that its last run loaded."""
+    project = context.project()
+    if project and QThread.currentThread() == project.thread():
+        remove_layers(project, path)
 
 
 def remove_layers(project: Any, path: Path) -> None:

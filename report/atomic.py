@@ -13,18 +13,23 @@ from ..core.errors import SitingError
 PARTIAL = ".partial"
 # A draft older than this was left by a run that was killed.
 ABANDONED_SECONDS = 3600
+# On Windows a reader or a virus scanner holds a file for a moment, and it cannot be replaced meanwhile.
+RETRY_SECONDS = (0.05, 0.1, 0.2, 0.4)
 
 
 @contextmanager
-def replacing(folder: Path) -> Iterator[Callable[[str], Path]]:
-    """Gives a draft path for each file name. When all are written they take their places, in that order."""
+def replacing(folder: Path, name: str = "") -> Iterator[Callable[[str], Path]]:
+    """Gives a draft path for each file name. When all are written they take their places, in that order.
+
+    `name` is the file to blame for a failure that comes before the first draft.
+    """
     drafts: dict[Path, Path] = {}
-    current = folder
+    current = folder / name
 
     def draft(name: str) -> Path:
         nonlocal current
         current = folder / name
-        drafts[current] = folder / f".{name}.{uuid.uuid4().hex[:8]}{PARTIAL}"
+        drafts[current] = folder / f".{uuid.uuid4().hex[:8]}{PARTIAL}"
         return drafts[current]
 
     try:
@@ -38,14 +43,22 @@ def replacing(folder: Path) -> Iterator[Callable[[str], Path]]:
             with path.open("rb+") as file:
                 os.fsync(file.fileno())
         for current, path in drafts.items():
-            path.replace(current)
+            _replace(path, current)
     except (OSError, sqlite3.Error) as error:
         raise SitingError(
-            f"{current} could not be written ({getattr(error, 'strerror', None) or error}). Close it in other "
-            "programs, "
-            "check the free space and your permissions, or choose another folder. Earlier results are as they were."
+            f"{current} could not be written ({getattr(error, 'strerror', None) or error}), and is as it was. Close it "
+            "in other programs, check the free space and your permissions, or choose another folder."
         ) from None
     finally:
         for path in drafts.values():
             with suppress(OSError):
                 path.unlink()
+
+
+def _replace(draft: Path, target: Path) -> None:
+    for seconds in RETRY_SECONDS:
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(seconds)
+    draft.replace(target)

@@ -2,7 +2,6 @@
 
 import shutil
 import sqlite3
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ from pandas import DataFrame
 from ..core.geometry.arrays import geometries
 from ..core.site.frame import Frame
 from ..gdal_settings import has_gdal
+from ..scratch import scratch_folder
 from .schema import LAYER_STYLES, Table
 from .styles import style_of
 from .tables import Layers, rows_of
@@ -31,8 +31,8 @@ def write_geopackage(path: Path, frame: Frame, layers: Layers, styles: dict[Tabl
 
     layers = layers | {LAYER_STYLES: _style_rows(list(layers), styles or {})}
     # Built on this machine and then copied: SQLite is slow on a share.
-    with tempfile.TemporaryDirectory(prefix="stormwater-", ignore_cleanup_errors=True) as scratch:
-        write_layers(built := Path(scratch, "new.gpkg"), frame, layers, SETTINGS)
+    with scratch_folder() as scratch:
+        write_layers(built := scratch / "new.gpkg", frame, layers, SETTINGS)
         shutil.copyfile(built, path)
 
 

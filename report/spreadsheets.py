@@ -12,7 +12,8 @@ def as_text(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_MARKS) else cell
 
 
-def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]], encoding: str = "utf-8") -> None:
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]], encoding: str = "utf-8-sig") -> None:
+    """With a byte-order mark, without which Excel garbles all but ASCII."""
     with path.open("w", newline="", encoding=encoding, errors="replace") as file:
         writer = csv.writer(file)
         writer.writerow(header)

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ..core.errors import SitingError
+from ..sqlite_files import open_to_read
 from .schema import ABOUT, LAYER_STYLES, REVIEW_TABLES
 
 FORMAT_VERSION = 3
@@ -16,10 +17,9 @@ REVIEW_FILE, REPORT_FILE, COMMENTS_FILE = "review.gpkg", "report.html", "comment
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
     if not path.is_file():
         raise SitingError(f"{path} is not a file. Give a review.gpkg that Stormwater Siting wrote.")
-    # Opening a file that was left in WAL mode would write two more beside it, unless it is called immutable.
-    mode = "mode=ro" if Path(f"{path}-wal").exists() or Path(f"{path}-journal").exists() else "immutable=1"
+    being_edited = Path(f"{path}-wal").exists() or Path(f"{path}-journal").exists()
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True, timeout=1)) as db:
+        with closing(open_to_read(path, immutable=not being_edited)) as db:
             yield db
     except sqlite3.Error as error:
         if "locked" in str(error):

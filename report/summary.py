@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..core.terms import Verdict
+from ..file_locks import locked
 from .atomic import replacing
 from .schema import SUMMARY
 from .spreadsheets import as_text, write_csv
@@ -25,6 +26,8 @@ class Outcome:
     lines: list[str] = field(default_factory=list)
     # The site in longitude and latitude, as WKT.
     outline: str = ""
+    # The review is saved, but a file beside it needs the user's attention.
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def line(self) -> str:
@@ -32,13 +35,13 @@ class Outcome:
 
     @property
     def row(self) -> tuple[str, str, int | None, int | None, str]:
-        return self.submittal, self.verdict, self.violations, self.advisories, self.message
+        return self.submittal, self.verdict, self.violations, self.advisories, " ".join([self.message, *self.warnings])
 
 
 def write_summary(folder: Path, outcomes: list[Outcome], keep_others: bool = False) -> Path:
     path = folder / SUMMARY_FILE
     rows: dict[str, tuple[object, ...]] = {}
-    with replacing(folder) as draft:
+    with locked(path), replacing(folder, SUMMARY_FILE) as draft:
         if keep_others and path.is_file():
             with path.open(newline="", encoding="utf-8-sig", errors="replace") as file:
                 rows = {row[0]: tuple(row) for row in list(csv.reader(file))[1:] if row}

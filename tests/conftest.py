@@ -1,5 +1,6 @@
 import os
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ["PROJ_NETWORK"] = "OFF"
@@ -7,3 +8,8 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=15, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def logs_apart(tmp_path_factory):
+    os.environ["STORMWATER_SITING_LOGS"] = str(tmp_path_factory.mktemp("logs"))

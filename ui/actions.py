@@ -1,7 +1,8 @@
 """What the panel's buttons do, with no widget in sight. All but `project_layers` runs in the background."""
 
 import shutil
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +19,11 @@ from ..qgis_io.results import SHOWS
 from ..report.comments import comment_numbers
 from ..report.review_file import read_review
 from ..report.stamp import REVIEW_FILE
-from ..report.summary import write_summary
 from ..workflow.batch import inspect_apart, review_all
 from ..workflow.deciding import compare_files
 from ..workflow.inspecting import inspect_opened
 from ..workflow.options import Options
+from ..workflow.results import update_summary
 from ..workflow.reviewing import guard_inputs, review_into
 from ..workflow.session import open_session
 from .findings_view import Entry
@@ -34,6 +35,8 @@ class Shown:
     review: Review
     entries: list[Entry]
     earlier: Path | None
+    # What was saved is saved, but a file beside it needs attention.
+    warnings: Sequence[str] = ()
 
 
 def project_layers(project: Any, cancelled: IsCancelled) -> LayerInputs:
@@ -65,14 +68,15 @@ def review(what: Path | LayerInputs, name: str, out: Path, options: Options, scr
         guard_inputs(path.parent, what.paths, options)
         with open_session(options) as session, what.opened(hashed=True) as opened:
             outcome = review_into(session, opened, name, path.parent)
-    write_summary(out, [outcome], keep_others=True)
+    outcome = update_summary(out, outcome)
     if outcome.verdict is Verdict.ERROR:
         raise SitingError(outcome.message)
     earlier = Path(options.decisions) if options.decisions and Path(options.decisions) != path else None
     if before and _hashes(before) != _hashes(read_review(path)):
         kept = path.with_name(f"review {before.about['reviewed_at'][:19].replace(':', '').replace('T', ' ')}.gpkg")
         shutil.copyfile(scratch / "before.gpkg", kept)
-    return load(path, earlier or max(path.parent.glob("review ????-??-?? ??????.gpkg"), default=None))
+    shown = load(path, earlier or max(path.parent.glob("review ????-??-?? ??????.gpkg"), default=None))
+    return replace(shown, warnings=outcome.warnings)
 
 
 def _hashes(review: Review) -> set[str]:

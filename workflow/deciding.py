@@ -14,9 +14,7 @@ from ..core.site.frame import Frame
 from ..core.terms import OPEN
 from ..intake.spatial.crs import Projections, offline
 from ..report.review_file import read_review
-from ..report.stamp import REPORT_FILE, REVIEW_FILE
-from ..report.summary import SUMMARY_FILE, write_summary
-from .results import write_results
+from .changing import changing
 
 
 def in_frame(findings: list[Finding], own: Frame, target: Frame, projections: Projections) -> list[Finding]:
@@ -38,29 +36,25 @@ def carry(earlier: Review, review: Review, projections: Projections) -> None:
     review.decisions = [distinct[key] for key in sorted(distinct, reverse=True) if key not in review.withdrawn]
 
 
-def decide(path: Path, finding_ids: list[str], reason: str | None, decided_by: str = "") -> Review:
-    """Accept findings for a reason or, with None, withdraw their acceptance. The results follow at once."""
+def decide(path: Path, finding_ids: list[str], reason: str | None, decided_by: str = "") -> list[str]:
+    """Accept findings for a reason or, with None, withdraw their acceptance. Returns the change's warnings."""
     if reason is not None and not (reason.strip() and decided_by.strip()):
         raise SitingError("An acceptance needs a reason and the name of who decided. Give both.")
-    review = read_review(path)
-    findings = {finding.finding_id: finding for finding in review.findings}
-    now = datetime.now().astimezone().isoformat(timespec="seconds")
-    held = {decision.key for decision in review.decisions}
-    for finding_id in finding_ids:
-        if finding_id not in findings or findings[finding_id].status not in OPEN:
-            raise SitingError(
-                f"{path} has no violation or review finding “{finding_id}”. Take a finding_id from its layers."
-            )
-        review.decisions = without(review, finding_id)
-        if reason is not None:
-            review.decisions.insert(0, Decision(findings[finding_id], reason.strip(), decided_by.strip(), now))
-    review.withdrawn = (review.withdrawn | held) - {decision.key for decision in review.decisions}
-    # A review file that was renamed or archived alone has no report beside it to keep in step.
-    at_home = path.name == REVIEW_FILE
-    outcome = write_results(review, path.parent, at_home and (path.parent / REPORT_FILE).exists(), path.name)
-    if at_home and path.parent.name == review.name and (path.parent.parent / SUMMARY_FILE).exists():
-        write_summary(path.parent.parent, [outcome], keep_others=True)
-    return review
+    with changing(path) as change:
+        review = change.review
+        findings = {finding.finding_id: finding for finding in review.findings}
+        now = datetime.now().astimezone().isoformat(timespec="seconds")
+        held = {decision.key for decision in review.decisions}
+        for finding_id in finding_ids:
+            if finding_id not in findings or findings[finding_id].status not in OPEN:
+                raise SitingError(
+                    f"{path} has no violation or review finding “{finding_id}”. Take a finding_id from its layers."
+                )
+            review.decisions = without(review, finding_id)
+            if reason is not None:
+                review.decisions.insert(0, Decision(findings[finding_id], reason.strip(), decided_by.strip(), now))
+        review.withdrawn = (review.withdrawn | held) - {decision.key for decision in review.decisions}
+    return change.warnings
 
 
 def compare_files(before: Path, after: Path) -> tuple[list[Comparison], Frame]:

@@ -5,7 +5,6 @@ import os
 import queue
 import subprocess  # nosec B404
 import sys
-import tempfile
 import threading
 import time
 from collections.abc import Callable
@@ -16,9 +15,12 @@ from typing import IO, Any
 
 from ..core.errors import Cancelled, SitingError
 from ..core.progress import IsCancelled, Progress, is_cancelled, watched
+from ..logs import log
+from ..scratch import scratch_folder
 from .options import Options
 
 LONGEST_SILENCE_SECONDS = 900
+MOST_LOGGED_LINES = 2000
 ROOT = Path(__file__).parent.parent
 # By path, since a plugin's folder may have any name and is on no path of a new interpreter.
 BOOTSTRAP = """
@@ -77,24 +79,23 @@ class Worker:
         python = interpreter()
         if python is None:
             return self._in_this_process()
-        scratch = self._stack.enter_context(
-            tempfile.TemporaryDirectory(prefix="stormwater-", ignore_cleanup_errors=True)
-        )
+        scratch = self._stack.enter_context(scratch_folder())
         paths = [path for path in sys.path if path and Path(path).resolve() != ROOT.resolve()]
         process = subprocess.Popen(  # nosec B603
-            [python, "-P", "-c", BOOTSTRAP, str(ROOT), *paths],
+            [python, "-P", "-X", "faulthandler", "-c", BOOTSTRAP, str(ROOT), *paths],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
             # Its scratch files go where we can clear them away, however it ends.
-            env=os.environ | {"TMPDIR": scratch, "OPENBLAS_NUM_THREADS": "1"},
-            encoding="ascii",
+            env=os.environ | {"TMPDIR": str(scratch), "OPENBLAS_NUM_THREADS": "1", "PYTHONIOENCODING": "utf-8"},
+            encoding="utf-8",
             errors="replace",
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         self._stack.callback(_stop, process)
         lines: queue.SimpleQueue[str] = queue.SimpleQueue()
         threading.Thread(target=_forward, args=(process.stdout, lines.put), daemon=True).start()
+        threading.Thread(target=_log_lines, args=(process.stderr,), daemon=True).start()
 
         def ask(job: dict[str, Any], progress: Progress) -> dict[str, Any]:
             with suppress(OSError):
@@ -109,6 +110,7 @@ class Worker:
                     line = ""
                 if not line:
                     ended = "crashed" if time.monotonic() - heard < LONGEST_SILENCE_SECONDS else "stopped answering"
+                    log.error("The worker %s on %s, with status %s.", ended, job["path"], process.poll())
                     self.__exit__()
                     return {
                         "error": (
@@ -143,6 +145,13 @@ def _forward(stream: IO[str], put: Callable[[str], None]) -> None:
         for line in stream:
             put(line)
     put("")
+
+
+def _log_lines(stream: IO[str]) -> None:
+    with stream:
+        for count, line in enumerate(stream):
+            if count < MOST_LOGGED_LINES:
+                log.info("worker: %s", line.rstrip())
 
 
 def _stop(process: "subprocess.Popen[str]") -> None:

@@ -1,23 +1,29 @@
 """A review's folder of results, and the overview of a batch."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import shapely
 
+from ..core.errors import SitingError
+from ..core.progress import watched
 from ..core.review.decisions import standing
 from ..core.review.model import Review
 from ..core.site.frame import Frame
 from ..core.site.notes import Topic
 from ..core.terms import OPEN, Status
+from ..file_locks import locked
 from ..report.atomic import replacing
 from ..report.comments import comments_of
 from ..report.geopackage import write_geopackage
-from ..report.html_report import headline, report_html, write_comments
+from ..report.html_report import headline
 from ..report.review_file import write_review
 from ..report.schema import OVERVIEW
-from ..report.stamp import COMMENTS_FILE, REPORT_FILE, REVIEW_FILE, ensure_replaceable
-from ..report.summary import OVERVIEW_FILE, Outcome
+from ..report.stamp import REVIEW_FILE, ensure_replaceable, read_about
+from ..report.summary import OVERVIEW_FILE, SUMMARY_FILE, Outcome, write_summary
 from ..report.tables import rows_of
+from ..scratch import scratch_folder
+from . import derived
 
 MOST_LINES = 12
 WGS84 = Frame(
@@ -29,19 +35,30 @@ WGS84 = Frame(
 
 
 def write_results(review: Review, folder: Path, report: bool = True, file_name: str = REVIEW_FILE) -> Outcome:
-    ensure_replaceable(folder / file_name)
-    with replacing(folder) as draft:
-        # The review file goes first: it is the one that another program may hold, and then nothing moves.
-        write_review(review, draft(file_name))
-        if report:
+    """Raises only if the review was not saved. Whoever read the earlier review must have held its lock since."""
+    path, at_home = folder / file_name, file_name == REVIEW_FILE
+    with locked(path), scratch_folder() as drafts:
+        ensure_replaceable(path)
+        with replacing(folder, file_name) as draft:
             shown = standing(review)
-            draft(REPORT_FILE).write_text(report_html(shown), encoding="utf-8", errors="replace")
-            write_comments(shown, draft(COMMENTS_FILE))
-    if not report and file_name == REVIEW_FILE:
-        # An earlier run's report would now say something else than the review beside it.
-        for name in (REPORT_FILE, COMMENTS_FILE):
-            (folder / name).unlink(missing_ok=True)
-    return outcome_of(review)
+            for name, kind in derived.DERIVED.items() if report else ():
+                kind.write(shown, drafts / name)
+            review.about[derived.KEY] = derived.record_of(drafts, folder)
+            write_review(review, draft(file_name))
+            warnings = derived.keep_edited(folder, read_about(path) if path.exists() else {}) if at_home else []
+        if at_home:
+            warnings += derived.put_in_place(drafts, folder)
+    return replace(outcome_of(review), warnings=warnings)
+
+
+def update_summary(out: Path, outcome: Outcome) -> Outcome:
+    """Put one row into the summary. The review is saved by now, so a failure is only a warning."""
+    try:
+        with watched(None, lambda: False):
+            write_summary(out, [outcome], keep_others=True)
+    except SitingError:
+        return replace(outcome, warnings=[*outcome.warnings, derived.left_behind([SUMMARY_FILE])])
+    return outcome
 
 
 def outcome_of(review: Review) -> Outcome:

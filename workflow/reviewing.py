@@ -17,10 +17,12 @@ from ..core.standards.deadline import Dates
 from ..intake.readers.dispatch import OpenedInput, input_files, open_path
 from ..report.html_report import logo_uri
 from ..report.review_file import read_review
-from ..report.stamp import REPORT_FILE, REVIEW_FILE, ensure_replaceable, read_about
+from ..report.stamp import REVIEW_FILE, read_about
 from ..report.summary import Outcome
 from ..version import VERSION
+from .changing import rerunning
 from .deciding import carry
+from .derived import has_report, stale_files
 from .options import Options, as_date, as_path
 from .results import outcome_of, write_results
 from .session import LoadedSite, ReviewSession
@@ -52,13 +54,13 @@ def review_opened(session: ReviewSession, submittal: OpenedInput, name: str) -> 
 def review_into(session: ReviewSession, submittal: OpenedInput, name: str, folder: Path, source: str = "") -> Outcome:
     """Review and write. Decisions in the folder's earlier review carry over."""
     path = folder / REVIEW_FILE
-    ensure_replaceable(path)
-    review = review_opened(session, submittal, name)
-    review.about["source"] = source
-    if path.exists():
-        carry(read_review(path), review, session.projections)
-    step(0.9, "Writing the results")
-    return write_results(review, folder, session.options.report)
+    with rerunning(path):
+        review = review_opened(session, submittal, name)
+        review.about["source"] = source
+        if path.exists():
+            carry(read_review(path), review, session.projections)
+        step(0.9, "Writing the results")
+        return write_results(review, folder, session.options.report)
 
 
 def review_path(session: ReviewSession, path: Path, name: str, folder: Path, skip_unchanged: bool = False) -> Outcome:
@@ -69,9 +71,11 @@ def review_path(session: ReviewSession, path: Path, name: str, folder: Path, ski
             f"{decisions} is part of the submittal, and a decision is never taken from the applicant's files. "
             "Give your own review file."
         )
-    if skip_unchanged and (folder / REPORT_FILE).exists() == session.options.report:
+    if skip_unchanged:
         with suppress(SitingError, OSError):
-            if read_about(folder / REVIEW_FILE).get("fingerprint") == _fingerprint(session, input_files(path)):
+            about = read_about(folder / REVIEW_FILE)
+            in_step = has_report(about) == session.options.report and not stale_files(folder, about)
+            if in_step and about.get("fingerprint") == _fingerprint(session, input_files(path)):
                 return replace(outcome_of(read_review(folder / REVIEW_FILE)), unchanged=True)
     step(0.02, f"Opening {path.name}")
     with open_path(path, mapping=session.given.mapping) as submittal:

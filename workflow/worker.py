@@ -4,19 +4,22 @@ It reads a job on each line of its input, and answers with lines of progress and
 """
 
 import json
+import logging
 import os
 import queue
-import sys
 import threading
 import traceback
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, suppress
 from dataclasses import asdict
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from ..core.errors import Cancelled, SitingError
 from ..core.progress import watched
+from ..gdal_settings import has_gdal
+from ..logs import log, log_folder
 from .inspecting import inspect_path
 from .options import Options
 from .reviewing import review_path
@@ -50,11 +53,13 @@ class JobRunner:
         except Cancelled:
             raise
         except Exception as error:
+            log.exception("A fault on %s", job["path"])
             place = traceback.extract_tb(error.__traceback__)[-1]
             return {
                 "error": f"{Path(job['path']).name} met a fault in Stormwater Siting ({type(error).__name__}: "
                 f"{error}, in "
-                f"{Path(place.filename).name} line {place.lineno}). Please report it, with the file if you can."
+                f"{Path(place.filename).name} line {place.lineno}). Please report it, with the log in "
+                f"{log_folder()} and the file if you can."
             }
 
 
@@ -62,6 +67,14 @@ def serve() -> None:
     # Whatever a library prints must not get into the answers.
     answers = os.fdopen(os.dup(1), "w", encoding="ascii")
     os.dup2(2, 1)
+    log.addHandler(logging.StreamHandler())
+    # On Windows a library can hang as it loads while a thread waits on the standard input. So the jobs come through
+    # a copy of it, and the libraries that every job needs are loaded before the wait begins.
+    requests = os.fdopen(os.dup(0), encoding="ascii")
+    with open(os.devnull) as nothing:
+        os.dup2(nothing.fileno(), 0)
+    with suppress(ImportError):  # the job that needs it will say so
+        import_module("osgeo.gdal" if has_gdal() else "fiona")
     jobs: queue.SimpleQueue[str] = queue.SimpleQueue()
 
     def send(message: Message) -> None:
@@ -69,12 +82,12 @@ def serve() -> None:
 
     with ExitStack() as stack, watched(lambda fraction, text: send({"progress": [fraction, text]}), None):
         runner = JobRunner(stack)
-        threading.Thread(target=_listen, args=(jobs.put,), daemon=True).start()
+        threading.Thread(target=_listen, args=(requests, jobs.put), daemon=True).start()
         while True:
             send(runner.answer(json.loads(jobs.get())))
 
 
-def _listen(put: Callable[[str], None]) -> None:
-    for line in sys.stdin:
+def _listen(requests: Iterable[str], put: Callable[[str], None]) -> None:
+    for line in requests:
         put(line)
     os._exit(0)  # the parent has gone, or is done with us

@@ -22,7 +22,7 @@ def review(path, out, *more):
 
 
 def summary(out):
-    with (out / "summary.csv").open(encoding="utf-8", newline="") as file:
+    with (out / "summary.csv").open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
 
@@ -76,7 +76,7 @@ def test_the_review_file(tmp_path):
     done = review(path, tmp_path / "out", "--no-report")
     result = tmp_path / "out/plan/review.gpkg"
     assert "Practice P is 90 ft from community well M" in done.stdout
-    assert [file.name for file in result.parent.iterdir()] == ["review.gpkg"]
+    assert [file.name for file in sorted(result.parent.iterdir())] == [".review.gpkg.lock", "review.gpkg"]
     assert validate_gpkg.check(str(result), abort_at_first_error=False) == []
     assert rows(result, "select subject, rule from violations") == [
         ("A", "protective_area"),

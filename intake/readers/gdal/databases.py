@@ -1,5 +1,6 @@
 """GeoPackages and File Geodatabases."""
 
+import re
 import shutil
 import sqlite3
 import tempfile
@@ -7,6 +8,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from ....core.errors import SitingError
+from ....sqlite_files import open_to_read
 from ...raw_layer import RawLayer
 from ..archives import Entry
 from .drivers import open_layers
@@ -22,14 +24,18 @@ class IsReview(Exception):
 def open_geopackage(entry: Entry, scratch: Path, stack: ExitStack) -> list[RawLayer]:
     path = entry.path
     log = path.with_name(path.name + "-wal")
+    # GDAL cannot call a file immutable if it is on a share, or has a % in its path.
+    immutable = not re.search(r"%|^[\\/]{2}", str(path))
     try:
-        if log.is_file() and not log.is_symlink() and log.stat().st_size:
-            # Saved edits may still be in the log, and reading it in place would write beside the input.
-            path = Path(shutil.copyfile(path, Path(tempfile.mkdtemp(dir=scratch)) / path.name))
-            shutil.copyfile(log, path.with_name(log.name))
+        has_log = log.is_file() and not log.is_symlink() and log.stat().st_size
+        if has_log or (not immutable and _in_wal_mode(path)):
+            # Saved edits may still be in the log, and reading such a file in place would write beside the input.
+            path, immutable = Path(shutil.copyfile(path, Path(tempfile.mkdtemp(dir=scratch)) / "copy.gpkg")), False
+            if has_log:
+                shutil.copyfile(log, f"{path}-wal")
             with closing(sqlite3.connect(path)) as db:
                 db.execute("pragma journal_mode = delete")
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)) as db:
+        with closing(open_to_read(path)) as db:
             tables = dict(db.execute("select name, lower(coalesce(sql, '')) from sqlite_master where type = 'table'"))
             virtual = [
                 name for (name,) in db.execute("select name from sqlite_master where type = 'table' and rootpage = 0")
@@ -44,8 +50,15 @@ def open_geopackage(entry: Entry, scratch: Path, stack: ExitStack) -> list[RawLa
                 f"{entry.label} has a table, “{name}”, that reads another file. Export the data into the "
                 "GeoPackage itself."
             )
-    request = OpenRequest(path, entry.label, "GPKG", {"IMMUTABLE": "YES"}, {"SPATIALITE_LOAD": "FALSE"})
+    request = OpenRequest(
+        path, entry.label, "GPKG", {"IMMUTABLE": "YES"} if immutable else {}, {"SPATIALITE_LOAD": "FALSE"}
+    )
     return [source for source in open_layers(request, stack) if source.name not in ("layer_styles", "qgis_projects")]
+
+
+def _in_wal_mode(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(20)[18:] == b"\2\2"
 
 
 def open_geodatabase(entry: Entry, scratch: Path, stack: ExitStack) -> list[RawLayer]:
