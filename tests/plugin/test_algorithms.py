@@ -306,7 +306,11 @@ def test_every_feature_of_the_example_gets_a_symbol(tmp_path):
         for feature in layer.getFeatures():
             context.expressionContext().setFeature(feature)
             keys = renderer.legendKeysForFeature(feature, context)
-            assert keys or feature["role"] == "drainage_areas"
+            # Only these start unticked.
+            unticked = (
+                feature["status"] != "violation" if name == "dimensions" else "drainage_areas" in feature.attributes()
+            )
+            assert bool(keys) != unticked
             drawn |= {item.label() for item in renderer.legendSymbolItems() if item.ruleKey() in keys}
         renderer.stopRender(context)
     assert {"Building", "Violation: well setback", "Protective area, over 50 ft", "Community well"} <= drawn
