@@ -13,7 +13,7 @@ from ...core.errors import SitingError
 from ...core.progress import checkpoint
 from ..limits import GIGABYTE, Limits
 
-SIDECARS = (".shx", ".dbf", ".prj", ".cpg", ".qix", ".sbn", ".sbx", ".qpj", ".qmd", ".idm", ".ind", ".fix")
+SIDECARS = (".shx", ".dbf", ".prj", ".wld", ".cpg", ".qix", ".sbn", ".sbx", ".qpj", ".qmd", ".idm", ".ind", ".fix")
 LITTER = ("__macosx", "thumbs.db", "desktop.ini")
 GDB_CATALOGUE = "a00000001.gdbtable"
 # These are listed and never opened, so there is no call to unpack them.

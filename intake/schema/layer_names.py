@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from ...core.site.roles import ROLES, fields_of
@@ -13,8 +13,16 @@ from ...core.text import listed
 from ..text_files import RESOURCES
 from .vocabulary import Words, found_in, phrases, value_phrases, words
 
-OTHER = "other"
 UNKNOWN_NAME = "its name is not one that we know"
+SOMETHING_ELSE = "its name says that it is something else"
+# What CAD puts before the layers of an external reference, bound or not: `Mill Creek Base$0$V-WETL`.
+REFERENCE_PREFIX = re.compile(r"^.*(\$\d+\$|\|)")
+# The National CAD Standard: a discipline of one or two letters, a major group and any minor ones, and a status.
+STANDARD = re.compile(
+    r"(?!EX|PR)(?P<discipline>[A-Z]|[CV][A-Z](?=[-_][A-Z]{4}(?:[-_]|$)))[-_](?P<groups>.{3,}?)(?:[-_](?P<status>[A-Z]))?",
+    re.IGNORECASE,
+)
+RESOURCE_WATERS = {"orw", "erw", "outstanding", "exceptional"}
 
 
 @dataclass(frozen=True)
@@ -37,70 +45,135 @@ def data() -> dict[str, Any]:
 
 
 @cache
-def _strong() -> dict[Words, str]:
-    return phrases(data()["layers"] | {OTHER: data()["names"]["other"]})
+def _known() -> dict[Words, str]:
+    """Each phrase, with its role or the list of words that it is in."""
+    weak = [phrase for own in data()["roles_alone"].values() for phrase in own]
+    perhaps = [phrase for own in data()["roles_perhaps"].values() for phrase in own]
+    return phrases({"filler": weak + perhaps}) | phrases(data()["words"]) | phrases(data()["roles"])
 
 
-@cache
-def _listed(name: str) -> dict[Words, str]:
-    return phrases({name: data()["names"][name]})
+@dataclass(frozen=True)
+class _Name:
+    """A name in its parts. Only one that follows the National CAD Standard has a discipline or a status."""
+
+    words: Words
+    discipline: str = ""
+    status: str = ""
+
+    def read(self, kinds: Iterable[Words] = ()) -> tuple[set[str], list[str]]:
+        """What its phrases mean, and the words left over. A number, or a last letter, only tells two apart."""
+        text = self.words[:-1] if len(self.words) > 1 and len(self.words[-1]) == 1 else self.words
+        found, left = found_in(text, dict.fromkeys(kinds, "kind") | _known())
+        return set(found), [word for word in left if not word.isdigit()]
 
 
+def _parts(name: str) -> _Name:
+    name = re.sub("[&+]", " and ", REFERENCE_PREFIX.sub("", name)).strip()
+    standard = STANDARD.fullmatch(name)
+    if not standard or standard["discipline"][0].upper() not in data()["names"]["disciplines"]:
+        return _Name(words(name))
+    return _Name(words(standard["groups"]), standard["discipline"].upper(), (standard["status"] or "").upper())
+
+
+@lru_cache(maxsize=4096)
 def role_of(name: str, drawing: bool = False) -> Naming:
-    text = words(name)
-    found = set(found_in(text, _strong())[0])
-    annotation = _listed("cad_annotation")
-    on_sheet = not found - {OTHER} and found_in(text, annotation | _listed("cad_sheet"))[0]
-    if found_in(text, _listed("ignored"))[0] or (
-        drawing and (on_sheet or (text[-1:] in annotation and "and" not in text))
-    ):
+    """A name states a role only if the whole of it is understood. Otherwise the role is a guess."""
+    return _naming(_parts(name), drawing)
+
+
+def annotated_by(name: str) -> Naming:
+    """What the texts of a drawing's layer are about: those of `V-WETL-TEXT` are about wetlands."""
+    parts = _parts(name)
+    rest = tuple(word for word in parts.words if _known().get((word,)) != "annotation")
+    return _naming(_Name(rest, parts.discipline, parts.status), drawing=True)
+
+
+def _naming(name: _Name, drawing: bool) -> Naming:
+    found, left = name.read()
+    roles = found & data()["roles"].keys()
+    from_cad = drawing or bool(name.discipline)
+    if "ignored" in found:
         return Naming(ignored=True)
-    # The National CAD Standard ends a layer's name with its status: E existing, D to be demolished.
-    standard = re.fullmatch(r"[A-Z]{1,2}(-[A-Z0-9~]{4})+-([A-Z])", name.upper()) if drawing else None
-    status = standard[2] if standard else ""
-    if OTHER in found or status == "D":
-        return Naming(doubt="its name says that it is something else")
-    if not found:
-        weak, left = found_in(text, phrases(data()["names"]["weak"]))
-        if all(word.isdigit() or (word,) in _listed("filler") for word in left):
-            found = set(weak)
-    if len(found) != 1:
-        either = listed(sorted(Role(role).label for role in found), joint="or")
-        return Naming(doubt=f"its name could mean {either}" if found else UNKNOWN_NAME)
-    role = Role(found.pop())
-    return Naming(role, implied_by(text, role, existing=status == "E"))
+    if _is_something_else(name, found, roles, left):
+        return Naming(ignored=True) if from_cad else Naming(doubt=SOMETHING_ELSE)
+    # The D of a demolition layer might as well be Building D.
+    if name.status == "D" or name.discipline == "CD":
+        return Naming(doubt="its name may say that it is to be demolished")
+    is_guess = False
+    if not roles:
+        roles = set(found_in(name.words, phrases(data()["roles_perhaps"]))[0])
+        is_guess = bool(roles)
+    if not roles and not left and found <= {"filler", "existing", "proposed"}:
+        roles = set(found_in(name.words, phrases(data()["roles_alone"]))[0])
+        # In CAD, WATER is mostly the water main, and C-SITE whatever has no other layer.
+        is_guess = from_cad and (Role.WATERS in roles or bool(name.discipline and name.words == ("site",)))
+    if not roles and from_cad and not left and "groups" in found:
+        return Naming(ignored=True)
+    if len(roles) != 1:
+        either = listed(sorted(Role(role).label for role in roles), joint="or")
+        return Naming(doubt=f"its name could mean {either}" if roles else UNKNOWN_NAME)
+    return _with_facts(name, Role(roles.pop()), is_guess)
 
 
-def implied_by(text: Words, role: Role, existing: bool = False) -> dict[str, str]:
-    """A fact that lifts a rule comes only from a name that says nothing else, unlike Existing_Building_Addition."""
-    implied = {}
-    name = ROLES[role].kind_field
-    kinds = value_phrases(fields_of(role)[name]) if name else {}
+def _is_something_else(name: _Name, found: set[str], roles: set[str], left: list[str]) -> bool:
+    if roles and found & {"joining", "doubt"}:
+        return False
+    if found & {"annotation", "not_the_thing"} or ("centre_line" in found and roles and Role.WATERS not in roles):
+        return True
+    # C-SSWR is the sanitary sewer whatever follows, but a Fire Station may be a building.
+    major_group = bool(name.discipline) and _known().get(name.words[:1]) == "other_things"
+    return not roles and "other_things" in found and (major_group or not left)
+
+
+def _with_facts(name: _Name, role: Role, is_guess: bool = False) -> Naming:
+    """The role, and what the name says of every feature."""
+    kind_field = ROLES[role].kind_field
+    kinds = value_phrases(fields_of(role)[kind_field]) if kind_field else {}
+    # An abbreviation means something in a cell, but not as one word of a name.
     kinds = {phrase: value for phrase, value in kinds.items() if len("".join(phrase)) > 2}
-    others = found_in(text, kinds | _strong() | _listed("existing") | _listed("filler"))[1]
-    plain = all(word.isdigit() for word in others)
-    values = set(found_in(text, kinds)[0])
-    if len(values) == 1 and (role is not Role.WELLS or _says_the_kind_of_well(text, plain)):
-        implied[name] = values.pop()
-    if (
-        role is Role.WATERS
-        and (classes := {"orw", "erw", "outstanding", "exceptional"} & set(text))
-        and "non" not in text
-    ):
-        implied["class"] = ";".join(sorted(classes))
-    said_existing = plain and found_in(text, _listed("existing"))[0] and not {"proposed", "new"} & set(text)
-    if role is Role.IMPERVIOUS and (existing or said_existing):
-        implied["existing"] = "yes"
-    return implied
+    found, left = name.read(kinds)
+    in_doubt = "doubt" in found or name.status not in ("", "E", "N")
+    is_guess = is_guess or in_doubt or bool(left or found & {"annotation", "not_the_thing", "other_things"})
+    facts, sure = {}, set()
+    if len(values := set(found_in(name.words, kinds)[0])) == 1:
+        facts[kind_field] = kind = values.pop()
+        unsure = role is Role.WELLS and set(name.words) & set(data()["names"]["unsure_kinds_of_well"])
+        if not (in_doubt or unsure) and (not is_guess or kind in data()["names"]["kinds_among_other_words"]):
+            sure.add(kind_field)
+    if role is Role.WATERS and (classes := RESOURCE_WATERS & set(name.words)) and not in_doubt:
+        facts["class"] = ";".join(sorted(classes))
+        sure.add("class")
+    said_existing = name.status == "E" or "existing" in found
+    suggested = bool(name.discipline) and name.discipline[0] in data()["names"]["existing_disciplines"]
+    # Existing_Building_Addition is not existing.
+    if role is Role.IMPERVIOUS and (said_existing or suggested) and "proposed" not in found and name.status != "N":
+        facts["existing"] = "yes"
+        if said_existing and not is_guess:
+            sure.add("existing")
+    implied = {key: value for key, value in facts.items() if key in sure}
+    guesses = {key: value for key, value in facts.items() if key not in sure}
+    return Naming(role, implied, role_is_guess=is_guess, guesses=guesses)
 
 
-def _says_the_kind_of_well(text: Words, plain: bool) -> bool:
-    """Village_Wells says whose list it is, and Well_House what stands there."""
-    return not {"city", "village", "farm", "house"} & set(text) and (plain or bool({"municipal", "muni"} & set(text)))
+def implied_by(text: Words, role: Role) -> dict[str, str]:
+    """The facts that some words state of a layer whose role is known."""
+    return _with_facts(_Name(text), role).implied
+
+
+def qualifiers_in(text: str) -> list[str]:
+    """The words of a text that say whether a thing exists, such as “existing” or “former”."""
+    return [word for word in words(text) if _known().get((word,)) in ("existing", "proposed", "doubt")]
 
 
 def own_layer_of(name: str, own_layers: Iterable[OwnLayer]) -> OwnLayer | None:
     """Which of the town's own layers this is: `Existing_Drain_Fields` are its `drainfields`."""
-    text = words(name)
-    plain = [word for word in text if not word.isdigit() and (word,) not in _listed("filler") | _listed("existing")]
-    return next((own for own in own_layers if "".join(words(own)) in ("".join(text), "".join(plain))), None)
+    text = _parts(name).words
+    for own in own_layers:
+        # Its own words may be filler in any other name, as “field” is.
+        key = "".join(words(own))
+        plain = (
+            word for word in text if word in key or _known().get((word,)) not in ("filler", "existing", "proposed")
+        )
+        if key in ("".join(text), "".join(word for word in plain if not word.isdigit())):
+            return own
+    return None

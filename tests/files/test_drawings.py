@@ -9,7 +9,6 @@ from plans import DATA, checked, needs_data, notes, review
 from stormwater_siting.core.errors import SitingError
 from stormwater_siting.intake.readers.dispatch import open_path
 
-pytestmark = pytest.mark.usefixtures("driver")
 HOME = (0, 0)
 WELL = block("WELL", circle("0", HOME, 5, HOME))
 CRS = {"crs": "EPSG:7614"}
@@ -92,7 +91,7 @@ def test_a_well_drawn_as_a_circle_is_its_centre_and_takes_its_label(tmp_path):
     ]
 
 
-def test_what_gdal_cannot_read_does_not_pass(tmp_path):
+def test_what_cannot_be_read_does_not_pass(tmp_path):
     entities = [
         polyline("C-BLDG", square(0, 0, 50)),
         polyline("V-WETL", square(900, 0, 50)),
@@ -115,7 +114,10 @@ def test_a_dwg_without_the_converter(tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", ["sample_AC1015.dwg", "sample_AC1032.dwg"])
 def test_a_dwg_is_read_whole(name):
     with open_path(DATA / "cad-format" / "acadsharp" / name) as opened:
-        assert sum(source.count for source in opened.sources) > 200  # GDAL's own driver finds 16
+        counts = {source.name: source.count for source in opened.sources}
+    # As GDAL's DXF driver counts the same conversion, less dimensions, leaders and texts. Its DWG driver finds 16.
+    assert (counts["Layer2"], counts["Layer_Lt_dash"], counts["Layer_true_color"]) == (8, 6, 2)
+    assert sum(counts.values()) > 90
 
 
 def test_wells_grouped_in_one_block_stay_where_they_are(tmp_path):

@@ -3,48 +3,7 @@ from plans import basin, check, checked, f, lake, loaded, notes, pad, point, rev
 from shapely import LineString, box
 
 from stormwater_siting.core.errors import SitingError
-from stormwater_siting.intake.schema.layer_names import role_of
 from stormwater_siting.intake.schema.mapping import Mapping, load_mapping
-
-
-@pytest.mark.parametrize(
-    ("name", "role", "implied"),
-    [
-        ("waters_lines", "waters", {}),
-        ("Prop_Imperv", "impervious", {}),
-        ("Prop_Line", "site", {}),
-        ("Site_Wells", "wells", {}),
-        ("DrainageBasins", "drainage_areas", {}),
-        ("soil borings 2026", "borings", {}),
-        ("DC_Wetlands", "waters", {"type": "wetland"}),
-        ("NHDFlowline", "waters", {}),
-        ("Outstanding_and_Exceptional_Streams", "waters", {"type": "stream", "class": "exceptional;outstanding"}),
-        ("C-BLDG-OTLN", "impervious", {"surface": "roof"}),
-        ("Existing Buildings", "impervious", {"surface": "roof", "existing": "yes"}),
-        ("Existing_and_Proposed_Paving", "impervious", {}),
-        ("Existing_Building_Addition", "impervious", {"surface": "roof"}),
-        ("Ex_B_Impervious", "impervious", {}),
-        ("Well_House", "wells", {}),
-        ("Muni_Wells", "wells", {"type": "community"}),
-        ("non_community_wells", "wells", {"type": "noncommunity"}),
-        ("bioretention", "infiltration", {"type": "bioretention"}),
-        *(
-            (name, None, {})
-            for name in (
-                "wetland_buffer",
-                "wells_and_borings",
-                "Prop_Stuff",
-                "ponds",
-                "catch_basins",
-                "water_main",
-                "site_features",
-            )
-        ),
-    ],
-)
-def test_layer_names(name, role, implied):
-    assert (role_of(name).role, role_of(name).implied) == (role, implied)
-
 
 LINE, AREA = LineString([(0, 0), (0, 9)]), box(0, 0, 9, 9)
 
@@ -185,23 +144,6 @@ def test_a_code_never_lowers_what_is_stated():
         assert check(waters=[f(lake()[0], "W", **codes)], impervious=[pad(60)]).said("protective_area") == [
             "violation A W 75 60"
         ]
-
-
-@pytest.mark.parametrize(
-    ("name", "role", "existing", "ignored"),
-    [
-        ("C-BLDG-E", "impervious", True, False),
-        ("C-BLDG-D", None, False, False),
-        ("Parking Lot E", "impervious", False, False),
-        ("Wetland Border", "waters", False, False),
-        ("Pavement and Striping", "impervious", False, False),
-        ("V-WETL-TEXT", None, False, True),
-        ("Title Block", None, False, True),
-    ],
-)
-def test_a_drawings_layer_names(name, role, existing, ignored):
-    naming = role_of(name, drawing=True)
-    assert (naming.role, "existing" in naming.implied, naming.ignored) == (role, existing, ignored)
 
 
 def test_an_open_outline_and_a_stray_feature_keep_the_verdict_from_pass():

@@ -35,18 +35,17 @@ class _Failures(logging.Handler):
 
 
 @contextmanager
-def _reading(request: OpenRequest) -> Iterator[list[str]]:
+def _reading(request: OpenRequest) -> Iterator[None]:
     failures, logger = _Failures(), logging.getLogger("fiona")
     logger.addHandler(failures)
     try:
         with fiona.Env(**request.settings):
-            yield failures.messages
+            yield
     except (fiona.errors.FionaError, fiona._err.CPLE_BaseError, sqlite3.Error, ValueError, OSError) as error:
         raise request.unreadable(error.__cause__ or error) from None
     finally:
         logger.removeHandler(failures)
-    # One bad entity in a drawing need not lose the rest.
-    if failures.messages and request.driver != "DXF":
+    if failures.messages:
         raise request.unreadable(failures.messages[0])
 
 
@@ -63,7 +62,7 @@ def open_layers(request: OpenRequest, stack: ExitStack) -> list[RawLayer]:
     with _reading(request):
         # Listing layers takes no allow-list, so the one driver must have accepted the file first.
         with _open(request, None) as first:
-            names = {"ESRI Shapefile": [first.name], "DXF": ["entities"]}.get(request.driver)
+            names = [first.name] if request.driver == "ESRI Shapefile" else None
         catalogue = {"GPKG": _geopackage_catalogue, "OpenFileGDB": _geodatabase_catalogue}.get(request.driver, _none)(
             request
         )
@@ -75,10 +74,9 @@ def open_layers(request: OpenRequest, stack: ExitStack) -> list[RawLayer]:
                 fields = {field: alias for field, (alias, _) in known.items()} | (
                     {key: ""} if key and key not in known else {}
                 )
-                count = -1 if request.driver == "DXF" else len(layer)
                 form = "text" if layer.schema["geometry"] in (None, "None") else "layer"
                 read = partial(_read, request, name, {field: labels for field, (_, labels) in known.items()})
-                sources.append(RawLayer(name, request.label, layer.crs_wkt or None, count, fields, read, form))
+                sources.append(RawLayer(name, request.label, layer.crs_wkt or None, len(layer), fields, read, form))
         return sources
 
 
@@ -88,7 +86,7 @@ def _read(
     ids: list[int] = []
     shapes = []
     columns: dict[str, list[Any]] = {field: [] for field in wanted}
-    with _reading(request) as faults, _open(request, name) as layer:
+    with _reading(request), _open(request, name) as layer:
         for feature in layer.filter(bbox=box):
             checkpoint()
             check_size(request.label, len(ids))
@@ -102,9 +100,7 @@ def _read(
     first = request.driver == "ESRI Shapefile"
     numbers = [fid + first for fid in ids] if box else list(range(1, len(ids) + 1))
     # GDAL has drawn any arcs as lines without saying so.
-    return Rows(
-        geometries(shapes), columns, numbers, curved=request.driver != "ESRI Shapefile" and _fine(shapes), notes=faults
-    )
+    return Rows(geometries(shapes), columns, numbers, curved=request.driver != "ESRI Shapefile" and _fine(shapes))
 
 
 def _fine(shapes: list[Any]) -> bool:

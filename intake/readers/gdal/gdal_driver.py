@@ -1,14 +1,13 @@
 """Read through GDAL's own bindings, leaving no process-wide setting changed."""
 
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import Any
 
 import numpy as np
-import shapely
 from osgeo import gdal, ogr
 
 from ....core.geometry.arrays import Geometries, geometries
@@ -39,17 +38,6 @@ def _reading(request: OpenRequest) -> Iterator[None]:
         raise request.unreadable(error) from None
 
 
-@contextmanager
-def _faults_noted(faults: list[str]) -> Iterator[None]:
-    """One bad entity in a drawing need not lose the rest."""
-    gdal.PushErrorHandler(lambda level, _, text: faults.append(text) if level >= gdal.CE_Failure else None)
-    try:
-        with ogr.ExceptionMgr(useExceptions=False):
-            yield
-    finally:
-        gdal.PopErrorHandler()
-
-
 def open_layers(request: OpenRequest, stack: ExitStack) -> list[RawLayer]:
     with _reading(request):
         options = [f"{name}={value}" for name, value in request.options.items()]
@@ -73,8 +61,7 @@ def _source(request: OpenRequest, dataset: Any, layer: Any) -> RawLayer:
         fields.setdefault(layer.GetFIDColumn(), "")
     system = layer.GetSpatialRef()
     crs = system.ExportToWkt(["FORMAT=WKT2_2019"]) if system else None
-    # Counting a drawing would expand all its blocks once more.
-    count = -1 if request.driver == "DXF" else layer.GetFeatureCount()
+    count = layer.GetFeatureCount()
     form = "text" if layer.GetGeomType() == ogr.wkbNone else "layer"
     return RawLayer(
         layer.GetName(), request.label, crs, count, fields, partial(_read, request, layer, count, labels), form
@@ -89,7 +76,6 @@ def _read(
     wanted: Sequence[str],
     box: Box | None,
 ) -> Rows:
-    faults: list[str] = []
     with _reading(request):
         kinds = {field.GetName(): field.GetType() for field in layer.schema}
         own = [name for name in wanted if name in kinds]
@@ -102,10 +88,7 @@ def _read(
         layer.ResetReading()
         batched = count >= ARROW_FROM and all(kinds[name] in ARROW_TYPES for name in own) and _has_arrow()
         # After a cancel too, an Arrow stream must be released before its file is closed.
-        with (
-            _faults_noted(faults) if request.driver == "DXF" else nullcontext(),
-            closing((_by_arrow if batched else _by_feature)(layer, own)) as batches,
-        ):
+        with closing((_by_arrow if batched else _by_feature)(layer, own)) as batches:
             rows = _rows(batches, own, f"Layer “{layer.GetName()}” in {request.label}")
     ids, columns = rows.numbers, rows.columns
     if not box and len(ids) < count and request.driver != "ESRI Shapefile":
@@ -115,7 +98,7 @@ def _read(
     columns |= {name: list(ids) for name in wanted if name not in kinds}
     first = request.driver == "ESRI Shapefile"
     numbers = [fid + first for fid in ids] if box else range(1, len(ids) + 1)
-    return replace(rows, numbers=numbers, notes=faults)
+    return replace(rows, numbers=numbers)
 
 
 def _holds_most(box: Box, layer: Any) -> bool:
@@ -142,7 +125,7 @@ def _rows(batches: Iterator[Batch], wanted: list[str], title: str) -> Rows:
                 values += cells
             batch, curved = shapes_of(wkb)
             rows.curved |= curved
-            vertices += shapely.get_num_coordinates(batch).sum()
+            vertices += sum(map(len, filter(None, wkb))) // 16
             check_size(title, len(ids), vertices)
             yield flat_and_finite(batch)
 
@@ -189,6 +172,8 @@ def _batch_size(layer: Any) -> int:
 
 
 def _cells(cells: list[Any]) -> list[Any]:
-    """Arrow gives UTF-8 as bytes. A word that is repeated is held in memory once."""
+    """Arrow gives UTF-8 as bytes. Where a few words are repeated, each is held in memory once."""
+    if len(set(cells[:100])) > 50:
+        return [cell.decode("utf-8", "replace") if type(cell) is bytes else cell for cell in cells]
     words = {cell: cell.decode("utf-8", "replace") if type(cell) is bytes else cell for cell in set(cells)}
     return list(map(words.__getitem__, cells))

@@ -1,0 +1,118 @@
+"""Which CAD layer each text speaks of, and what it says: a name, and guesses at facts."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+import shapely
+
+from ....core.geometry.arrays import geometries
+from ....core.terms import Role
+from ...raw_layer import Guessed
+from ...schema.layer_names import annotated_by, data, role_of
+from ...spatial.labels import BESIDE_FT, LABEL
+from ...spatial.linework import POINT_ROLES, Drawn, closed_area
+from .blocks import Entity
+
+# These hold the rest of the plan, so a text is theirs only if it says so.
+HOLDERS = (Role.SITE, Role.DISTURBANCE, Role.DRAINAGE_AREAS)
+TAG = re.compile(r"\b([A-Z]{1,5})[-#_]? ?\d{1,3}[A-Z]?$", re.IGNORECASE)
+MOST_WORDS = 5
+
+
+@dataclass(frozen=True)
+class Label:
+    # The name under `LABEL`, and a guess under each field.
+    values: dict[str, Any]
+    role: Role | None
+    # Words that we do not know, which may be a building's name.
+    is_caption: bool = False
+
+
+def labels_of(texts: list[Entity], layers: dict[str, list[Entity]]) -> Iterator[Entity]:
+    """The texts that say something, each moved to the layer of what it lies in or beside."""
+    read = [(text, label) for text in texts if text.shape is not None and (label := _read(text))]
+    if not read:
+        return
+    drawn = [
+        entity
+        for own in layers.values()
+        if not role_of(own[0].layer, drawing=True).ignored
+        for entity in own
+        if entity.kind is not Drawn.SYMBOL and entity.shape is not None
+    ]
+    shapes = geometries(shape and (closed_area(shape) or shape) for shape in (entity.shape for entity in drawn))
+    tree, areas = shapely.STRtree(shapes), shapely.area(shapes)
+    shapely.prepare(shapes)
+    for text, label in read:
+        near = [
+            at
+            for at in tree.query(shapely.buffer(text.shape, BESIDE_FT, cap_style="square"))
+            if _may_name(label, text, drawn[at].layer)
+        ]
+        apart = np.where(shapely.intersects(shapes[near], text.shape), 0, shapely.distance(shapes[near], text.shape))
+        # A well in a parking lot has its name beside it. Otherwise a text is for the smallest outline round it.
+        order = [
+            (role_of(drawn[at].layer, drawing=True).role not in POINT_ROLES, gap, areas[at], drawn[at].layer)
+            for at, gap in zip(near, apart.tolist(), strict=True)
+            if gap <= BESIDE_FT
+        ]
+        # An outline that is drawn as separate lines is only joined up later.
+        others = [own[0].layer for own in layers.values()] if label.role or text.layer.casefold() in layers else []
+        for layer in [min(order)[-1]] if order else [name for name in others if _may_name(label, text, name)]:
+            yield replace(text, layer=layer, values=label.values)
+
+
+def _may_name(label: Label, text: Entity, layer: str) -> bool:
+    naming = role_of(layer, drawing=True)
+    if layer.casefold() == text.layer.casefold():
+        return True
+    if label.is_caption:
+        return (naming.implied | naming.guesses).get("surface") == "roof"
+    return naming.role is label.role if label.role else naming.role not in HOLDERS and not naming.ignored
+
+
+def _read(text: Entity) -> Label | None:
+    whole = " ".join(text.text.split())
+    name = _levels().split(whole)[0].strip(" ,;:-(")
+    if len(name.split()) > MOST_WORDS:
+        name = _levels().split(text.text.strip().splitlines()[0])[0].strip(" ,;:-(")
+    values: dict[str, Any] = {}
+    for field, pattern in _facts().items():
+        if found := pattern.search(whole):
+            values[field] = Guessed(found["figure"], f"the label “{whole}”")
+    naming, about = role_of(name), annotated_by(text.layer)
+    tag = TAG.search(name)
+    prefix = tag[1].lower() if tag else ""
+    role = naming.role or next((Role(role) for role, own in data()["labels"]["tags"].items() if prefix in own), None)
+    if naming.ignored or prefix in data()["labels"]["other_tags"] or (about.ignored and not (role or values)):
+        return None
+    # “Sawcut existing pavement” is a note.
+    is_note = len(name.split()) > MOST_WORDS or (role is Role.IMPERVIOUS and naming.role_is_guess and not tag)
+    is_name = not is_note and bool(tag or re.match(r"[^\W\d_]{2}", name))
+    if is_name:
+        values[LABEL] = name
+        if re.match(r"(existing|exist|ex)\b(?!.*\b(remov|demo|raz))", name, re.IGNORECASE):
+            values["existing"] = Guessed("yes", f"the label “{whole}”")
+    role = about.role if about.role and not (naming.role and not naming.role_is_guess) else role
+    return Label(values, role, is_caption=not (role or tag) and set(values) <= {LABEL, "existing"}) if values else None
+
+
+def _level(words: list[str]) -> re.Pattern[str]:
+    """Such as BOT EL 712.5, or Bottom of basin = 712.50."""
+    between = r"(?: of \w+)?[\s.]*(?:el|elev|elevation)?[\s.:=@]*"
+    return re.compile(rf"\b(?:{'|'.join(words)}){between}(?P<figure>\d{{2,4}}\.\d+|\d{{3,4}})\b", re.IGNORECASE)
+
+
+@cache
+def _facts() -> dict[str, re.Pattern[str]]:
+    return {field: _level(words) for field, words in data()["labels"]["facts"].items()}
+
+
+@cache
+def _levels() -> re.Pattern[str]:
+    labels = data()["labels"]
+    return _level([*labels["other_levels"], *(word for words in labels["facts"].values() for word in words)])

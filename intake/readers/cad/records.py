@@ -1,0 +1,173 @@
+"""A DXF file's records, parsed by ezdxf one at a time.
+
+Loaded as one document, a drawing would be refused for one damaged entity, or audited, which deletes such entities
+without naming their layers.
+"""
+
+import codecs
+import re
+import struct
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ezdxf.entities import factory
+from ezdxf.filemanagement import dxf_file_info
+from ezdxf.lldxf.const import DXFError
+from ezdxf.lldxf.encoding import decode_dxf_unicode
+from ezdxf.lldxf.extendedtags import ExtendedTags
+from ezdxf.lldxf.repair import tag_reorder_layer
+from ezdxf.lldxf.tagger import ascii_tags_loader, binary_tags_loader, tag_compiler
+from ezdxf.lldxf.tags import group_tags
+from ezdxf.lldxf.types import DXFTag
+
+from ....core.errors import SitingError
+from ....core.progress import cancellable
+from ...limits import MOST_FEATURES, check_size
+
+# What ezdxf raises on figures and structures that make no sense.
+DAMAGE = (DXFError, ValueError, TypeError, LookupError, AttributeError, ArithmeticError, AssertionError, struct.error)
+# Entities that stand for nothing on the ground.
+NOT_DRAWN = (
+    *("DIMENSION", "ARC_DIMENSION", "LARGE_RADIAL_DIMENSION", "TOLERANCE", "ACAD_TABLE", "ATTDEF", "RTEXT", "SEQEND"),
+    *("WIPEOUT", "IMAGE", "OLEFRAME", "OLE2FRAME", "PDFUNDERLAY", "DWFUNDERLAY", "DGNUNDERLAY", "ARCALIGNEDTEXT"),
+    *("VIEWPORT", "XLINE", "RAY", "LIGHT", "SECTIONOBJECT", "GEOMAPIMAGE", "POSITIONMARKER"),
+)
+PARENTS = {"VERTEX": "POLYLINE", "ATTRIB": "INSERT"}
+BINARY = b"AutoCAD Binary DXF"
+LAYER, INVISIBLE, PAPER_SPACE, SUBCLASS = 8, 60, 67, 100
+EXTERNAL_FLAG = 4
+
+
+@dataclass(slots=True)
+class Record:
+    type: str
+    layer: str
+    # As ezdxf gives it; None if it is damaged.
+    entity: Any
+
+
+@dataclass
+class Block:
+    base_point: Any = (0, 0, 0)
+    records: list[Record] = field(default_factory=list)
+
+
+@dataclass
+class Drawing:
+    # What model space shows. A layout holds the title block, in paper units.
+    model: Block = field(default_factory=Block)
+    # By name, in lower case, as are the layers that are frozen or off.
+    blocks: dict[str, Block] = field(default_factory=dict)
+    hidden_layers: set[str] = field(default_factory=set)
+    external: list[str] = field(default_factory=list)
+    # The clipping of a block reference, by the reference's handle.
+    clips: dict[str, Any] = field(default_factory=dict)
+    geodata: Any = None
+    # The coordinate system that Esri's tools store in a drawing.
+    wkt: str | None = None
+
+
+def read_drawing(path: Path, label: str) -> Drawing:
+    drawing, sections = Drawing(), set()
+    readers = {"TABLES": _read_tables, "BLOCKS": _read_entities, "ENTITIES": _read_entities, "OBJECTS": _read_objects}
+    # What follows the entities is not needed to read them, so damage there is let pass.
+    with suppress(*DAMAGE, RuntimeError), closing(_tags(path, label)) as tags:
+        records = iter(cancellable(group_tags(tags, 0)))
+        for start in records:
+            if _value(start, 0) == "SECTION" and (name := _value(start, 2)) in readers:
+                readers[name](_section(records), drawing)
+                sections.add(name)
+    if "ENTITIES" not in sections:
+        raise SitingError(f"{label} is damaged or cut short, or is not a DXF drawing. Save it and send it again.")
+    return drawing
+
+
+def _tags(path: Path, label: str) -> Any:
+    with path.open("rb") as file:
+        start = file.read(len(BINARY))
+        # Parsing millions of entities only to refuse them would take minutes. None is shorter than ten bytes.
+        if path.stat().st_size > 10 * MOST_FEATURES:
+            mark = re.compile((rb"\0\0" if start == BINARY else rb"\n *0\r?\n") + rb"(?!VERTEX)[A-Z3][A-Z]{2}")
+            count = 0
+            while chunk := file.read(1 << 24):
+                count += len(mark.findall(chunk))
+                check_size(label, count)
+    if start == BINARY:
+        yield from binary_tags_loader(path.read_bytes(), errors="replace")
+        return
+    encoding = "utf-8-sig" if start.startswith(codecs.BOM_UTF8) else dxf_file_info(path).encoding
+    with path.open(encoding=encoding, errors="replace") as text:
+        yield from ascii_tags_loader(text)
+
+
+def _section(records: Iterator[Any]) -> Iterator[Any]:
+    for tags in records:
+        if _value(tags, 0) in ("ENDSEC", "EOF"):
+            return
+        yield tags
+    raise ValueError("the section does not end")
+
+
+def _value(tags: Any, code: int) -> str:
+    return decode_dxf_unicode(str(next((tag.value for tag in tags if tag.code == code), "")).strip())
+
+
+def _entity(tags: Any) -> Any:
+    kind, rest = DXFTag(0, _value(tags, 0)), tags[1:]
+    if kind.value in ("LWPOLYLINE", "HATCH", "SPLINE", "MTEXT") and not _value(tags, SUBCLASS):
+        rest = [DXFTag(SUBCLASS, "AcDbEntity"), DXFTag(SUBCLASS, ""), *rest]  # which scripts leave out
+    try:
+        *compiled, _ = tag_compiler(tag_reorder_layer([kind, *rest, DXFTag(0, "EOF")]))
+        return factory.load(ExtendedTags(compiled))
+    except DAMAGE:
+        return None
+
+
+def _read_tables(section: Iterator[Any], drawing: Drawing) -> None:
+    for tags in section:
+        if _value(tags, 0) == "LAYER" and (layer := _entity(tags)) and (layer.is_frozen() or layer.is_off()):
+            drawing.hidden_layers.add(_value(tags, 2).casefold())
+
+
+def _read_entities(section: Iterator[Any], drawing: Drawing) -> None:
+    block, last = drawing.model, Record("", "", None)
+    for tags in section:
+        kind = _value(tags, 0)
+        if kind == "BLOCK":
+            entity, name = _entity(tags), _value(tags, 2)
+            block = drawing.blocks.setdefault(name.casefold(), Block(entity.dxf.base_point))
+            drawing.external += [name] if entity.dxf.flags & EXTERNAL_FLAG else []
+        elif kind in PARENTS:
+            if last.type == PARENTS[kind] and last.entity is not None:
+                if part := _entity(tags):
+                    last.entity.link_entity(part)
+                else:
+                    last.entity = None
+        elif kind not in (*NOT_DRAWN, "ENDBLK"):
+            # Further on, the same codes mean other things.
+            subclasses = [at for at, tag in enumerate(tags) if tag.code == SUBCLASS]
+            head = tags[: subclasses[1]] if subclasses[1:] else tags
+            last = Record(kind, _value(tags, LAYER) or "0", None)
+            if _value(head, INVISIBLE) != "1" and (_value(head, PAPER_SPACE) != "1" or block is not drawing.model):
+                last.entity = _entity(tags)
+                block.records.append(last)
+
+
+def _read_objects(section: Iterator[Any], drawing: Drawing) -> None:
+    owners, clips = {}, []
+    for tags in section:
+        kind = _value(tags, 0)
+        if kind == "DICTIONARY":
+            owners[_value(tags, 5)] = _value(tags[::-1], 330)
+        elif kind == "SPATIAL_FILTER":
+            clips.append(_entity(tags))
+        elif kind == "GEODATA":
+            drawing.geodata = _entity(tags)
+        elif kind == "XRECORD" and _value(tags, 1).startswith(("PROJCS[", "GEOGCS[")):
+            drawing.wkt = "".join(tag.value for tag in tags if tag.code == 1)
+    # A clipping is in a dictionary, in another that belongs to its block reference.
+    drawing.clips = {owners.get(owners.get(clip.dxf.owner, ""), ""): clip for clip in clips if clip}
+    drawing.clips.pop("", None)
