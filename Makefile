@@ -8,13 +8,17 @@ export QT_QPA_PLATFORM = offscreen
 ENV = .env/qgis-$(QGIS)/.ready
 RUN = tools/in-env
 
-.PHONY: demo test lint zip bench mutate reference env clean
+.PHONY: demo test test-windows lint zip bench mutate reference env clean
 
 demo: env
 	$(RUN) python tools/demo.py build/demo
 
 test: env
 	$(RUN) pytest -n 2 $(ARGS)
+
+# Needs Wine, and no QGIS: the command line and the API on Windows' Python.
+test-windows: .env/windows/.ready
+	tools/in-wine -m pytest -p no:cacheprovider tests/system $(ARGS)
 
 # mypy and import-linter need the package under its own name, whatever the clone is called.
 lint: env
@@ -49,6 +53,10 @@ $(ENV): environment.yml requirements-dev.txt
 .env/dwg/.ready: environment-dwg.yml
 	$(PYTHON) tools/make_env.py environment-dwg.yml $(@D) || echo "LibreDWG is not available here; DWG files will be refused."
 	mkdir -p $(@D) && touch $@
+
+.env/windows/.ready: pyproject.toml tools/make_windows_env.py
+	$(PYTHON) tools/make_windows_env.py $(@D)
+	touch $@
 
 clean:
 	rm -rf build dist

@@ -13,6 +13,11 @@ if _BUNDLED.is_dir() and str(_BUNDLED) not in sys.path:
 
 
 def classFactory(iface: Any) -> Any:
+    # This file and the one that it falls back on must load under any Python 3.
+    if sys.version_info < (3, 11):  # noqa: UP036
+        from .qgis_io.old_python import OldPythonNotice
+
+        return OldPythonNotice(iface)
     from .plugin import StormwaterSitingPlugin
 
     return StormwaterSitingPlugin(iface)

@@ -2,10 +2,7 @@
 
 import argparse
 import io
-import re
-import shutil
 import sys
-import textwrap
 import traceback
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -13,13 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from .core.errors import Cancelled, SitingError
-from .core.progress import watched
 from .core.terms import Verdict
 from .core.text import counted
 from .intake.site.inspection import as_mapping_file, as_text
+from .logs import log, log_folder, start_log
 from .report.atomic import replacing
 from .report.stamp import REPORT_FILE, REVIEW_FILE
 from .report.summary import Outcome, write_summary
+from .terminal import progress_bar, say
 from .version import VERSION
 from .workflow.batch import inspect_apart, review_all
 from .workflow.naming import submittals_in
@@ -103,31 +101,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     given = parser().parse_args(arguments)
+    start_log("the command line")
+    log.info("%s", sys.argv[1:] if arguments is None else arguments)
     try:
         return {"inspect": _inspect, "fetch": _fetch}.get(given.command, _review)(given)
     except SitingError as error:
-        _say(f"Error: {error}", to_stderr=True)
+        say(f"Error: {error}", to_stderr=True)
     except OSError as error:
-        _say(f"Error: {error}. Check the path and your permissions.", to_stderr=True)
+        say(f"Error: {error}. Check the path and your permissions.", to_stderr=True)
     except ImportError as error:
-        _say(f"Error: a library is missing ({error}). Install the packages in requirements.txt.", to_stderr=True)
+        say(f"Error: a library is missing ({error}). Install the packages in requirements.txt.", to_stderr=True)
     except (KeyboardInterrupt, Cancelled):
-        _say("Stopped. The results that were finished are whole.", to_stderr=True)
+        say("Stopped. The results that were finished are whole.", to_stderr=True)
     except Exception:  # left to Python, a crash would exit with 1, which means a fail
-        traceback.print_exc()
+        say(f"{traceback.format_exc()}Please report this fault, with the log in {log_folder()}.", to_stderr=True)
     return EXIT_STATUS[Verdict.ERROR]
-
-
-def _say(text: str, indent: int = 0, to_stderr: bool = False) -> None:
-    # A name from a submittal must not be able to send the terminal a command.
-    text = re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
-    stream = sys.stderr if to_stderr else sys.stdout
-    if indent and stream.isatty():
-        width = min(shutil.get_terminal_size().columns, 110) - indent
-        text = textwrap.fill(
-            text, max(width, 40), subsequent_indent="   ", break_long_words=False, break_on_hyphens=False
-        )
-    print(textwrap.indent(text, " " * indent), file=stream, flush=True)
 
 
 def _review(given: argparse.Namespace) -> int:
@@ -136,22 +124,25 @@ def _review(given: argparse.Namespace) -> int:
     paths = submittals_in(given.folder, given.out) if inbox else given.submittals
 
     def show(outcome: Outcome) -> None:
-        _say(outcome.line, to_stderr=outcome.verdict is Verdict.ERROR)
+        say(outcome.line, to_stderr=outcome.verdict is Verdict.ERROR)
         for line in outcome.lines if len(paths) == 1 else ():
-            _say(line, indent=2)
+            say(line, indent=2)
+        for text in outcome.warnings:
+            say(f"Warning: {outcome.submittal}: {text}", to_stderr=True)
 
-    outcomes = review_all(paths, given.out, options, jobs=given.jobs if inbox else 1, inbox=inbox, finished=show)
-    summary = write_summary(given.out, outcomes)
+    with progress_bar():
+        outcomes = review_all(paths, given.out, options, jobs=given.jobs if inbox else 1, inbox=inbox, finished=show)
     verdicts = Counter(outcome.verdict for outcome in outcomes)
+    summary = write_summary(given.out, outcomes)
     if inbox:
         from .workflow.results import write_overview
 
         write_overview(given.out, outcomes)
     if len(paths) > 1:
         counts = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in Verdict if verdicts[verdict])
-        _say(f"{counted(len(paths), 'submittal')}: {counts}. See {summary}")
+        say(f"{counted(len(paths), 'submittal')}: {counts}. See {summary}")
     elif not verdicts[Verdict.ERROR]:
-        _say(f"See {given.out / outcomes[0].submittal / (REPORT_FILE if options.report else REVIEW_FILE)}")
+        say(f"See {given.out / outcomes[0].submittal / (REPORT_FILE if options.report else REVIEW_FILE)}")
     return next((status for verdict, status in EXIT_STATUS.items() if verdicts[verdict]), 0)
 
 
@@ -164,34 +155,29 @@ def _fetch(given: argparse.Namespace) -> int:
     options = options_of(given)
     catalogue = catalogue_for(options, given.catalogue)
     if given.check:
-        records = try_catalogue(catalogue, send_with_requests, lambda record: _say(summary_of(record)))
+        records = try_catalogue(catalogue, send_with_requests, lambda record: say(summary_of(record)))
         failed = sum(record.state is State.FAILED for record in records)
-        _say(f"{counted(len(records), 'source')} tried; {failed or 'none'} failed.")
+        say(f"{counted(len(records), 'source')} tried; {failed or 'none'} failed.")
         return int(failed > 0)
     if not given.submittal or not given.out:
         raise SitingError("fetch needs a submittal and --out FILE.gpkg. Give both, or give --check.")
-    with watched(_show_progress, None):
+    with progress_bar():
         records = fetch_for_submittal(given.submittal, given.out, options, catalogue, send_with_requests, given.refresh)
     for record in records:
-        _say(summary_of(record))
+        say(summary_of(record))
     if lacking := shortfall(records):
-        _say(lacking, to_stderr=True)
-    _say(f"Give {given.out} to a review with --reference.")
+        say(lacking, to_stderr=True)
+    say(f"Give {given.out} to a review with --reference.")
     return int(bool(lacking))
-
-
-def _show_progress(fraction: float, text: str) -> None:
-    if sys.stderr.isatty():
-        _say(f"{fraction:4.0%} {text}", to_stderr=True)
 
 
 def _inspect(given: argparse.Namespace) -> int:
     inspection = inspect_apart(given.submittal, options_of(given))
-    _say(as_text(inspection))
+    say(as_text(inspection))
     if target := given.write_mapping:
         if target.exists():
             raise SitingError(f"{target} exists, and may hold your edits. Give another name.")
         with replacing(target.parent) as draft:
             draft(target.name).write_text(as_mapping_file(inspection), encoding="utf-8", errors="replace")
-        _say(f"\nWrote {target}. Edit it, and give it with --mapping.")
+        say(f"\nWrote {target}. Edit it, and give it with --mapping.")
     return EXIT_STATUS[Verdict.ERROR] if inspection.error else 0

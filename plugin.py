@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from qgis.core import QgsApplication
+from qgis.core import Qgis, QgsApplication
+
+from .logs import start_log
 
 
 class StormwaterSitingPlugin:
@@ -12,6 +14,7 @@ class StormwaterSitingPlugin:
         self.iface = iface
         self.provider: Any = None
         self.menu: Any = None
+        start_log(f"QGIS {Qgis.version()}")
 
     def initProcessing(self) -> None:
         from .processing.provider import Provider

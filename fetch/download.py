@@ -1,6 +1,5 @@
 """Fetch a catalogue's layers round a plan. One that fails is recorded as failed, and the others are kept."""
 
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import copy_context
@@ -15,6 +14,7 @@ from ..gdal_settings import has_gdal
 from ..intake.fetched import DEM, FetchedLayer, State, widened
 from ..intake.raw_layer import Box
 from ..intake.spatial.crs import Projections, offline
+from ..scratch import scratch_folder
 from .arcgis import download_layer
 from .catalogue import Catalogue, Source
 from .elevation import download_dem
@@ -34,8 +34,8 @@ def fetch_layers(
 ) -> list[FetchedLayer]:
     """Fetch what `out` lacks, or with `refresh` everything. After a cancel, what had come is kept too."""
     earlier = read_reference_file(out)
-    with offline(), tempfile.TemporaryDirectory(prefix="stormwater-", ignore_cleanup_errors=True) as scratch:
-        fetcher = Fetcher(Client(transport, catalogue.timeout_seconds), Projections(), Path(scratch))
+    with offline(), scratch_folder() as scratch:
+        fetcher = Fetcher(Client(transport, catalogue.timeout_seconds), Projections(), scratch)
         stored: dict[str, StoredLayer] = {}
         cancelled = False
         for number, source in enumerate(catalogue.sources):
@@ -67,8 +67,8 @@ def fetch_layers(
 def try_catalogue(catalogue: Catalogue, transport: Transport, finished: Finished) -> list[FetchedLayer]:
     """Download a sample of every layer, fallbacks too, and keep nothing."""
     records = []
-    with offline(), tempfile.TemporaryDirectory(prefix="stormwater-", ignore_cleanup_errors=True) as scratch:
-        fetcher = Fetcher(Client(transport, catalogue.timeout_seconds), Projections(), Path(scratch), trial=True)
+    with offline(), scratch_folder() as scratch:
+        fetcher = Fetcher(Client(transport, catalogue.timeout_seconds), Projections(), scratch, trial=True)
         for number, source in enumerate(catalogue.sources):
             records.append(fetcher.fetch(source, _record(source, TRIAL_AREA), number, len(catalogue.sources)).record)
             finished(records[-1])

@@ -1,7 +1,6 @@
 """Download a DEM from an ArcGIS image service, in tiles, as one GeoTIFF that states the unit of its heights."""
 
 import math
-import tempfile
 from contextlib import ExitStack
 from itertools import product
 from pathlib import Path
@@ -12,6 +11,7 @@ import numpy as np
 from ..core.progress import step
 from ..intake.raw_layer import Box
 from ..intake.spatial.crs import Projections
+from ..scratch import scratch_folder
 from .arcgis import projected, same_name
 from .catalogue import Source
 from .esri_json import crs_of, parsed
@@ -43,7 +43,7 @@ def download_dem(source: Source, area: Box, client: Client, projections: Project
         raise ServiceError(f"the site is too large for it ({width * height:,} cells; the limit is {MOST_CELLS:,})")
     side = min(TILE_CELLS, *(description.get(key) or TILE_CELLS for key in ("maxImageWidth", "maxImageHeight")))
     corners = list(product(range(0, width, side), range(0, height, side)))
-    with tempfile.TemporaryDirectory(prefix="stormwater-", ignore_cleanup_errors=True) as folder:
+    with scratch_folder() as folder:
         tiles = [Path(folder, f"{number}.tif") for number in range(len(corners))]
         for number, (column, row) in enumerate(corners):
             step(number / len(corners), f"tile {number + 1} of {len(corners)}")

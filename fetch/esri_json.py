@@ -1,7 +1,6 @@
 """Read what an ArcGIS service says: its errors, coordinate systems, attributes and geometry."""
 
 import json
-import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from ..intake.readers.gdal.drivers import open_layers
 from ..intake.readers.gdal.request import OpenRequest
 from ..intake.schema import agency_codes
 from ..intake.spatial.crs import Projections
+from ..scratch import scratch_folder
 from .web import Refused, ServiceError, json_object, quoted
 
 # The key that holds the coordinates of each kind of geometry.
@@ -82,7 +82,7 @@ def shapes_of(features: list[dict[str, Any]]) -> Geometries:
 
 
 def _read_by_gdal(collection: dict[str, Any]) -> Geometries:
-    with tempfile.TemporaryDirectory(prefix="stormwater-", ignore_cleanup_errors=True) as folder, ExitStack() as stack:
+    with scratch_folder() as folder, ExitStack() as stack:
         path = Path(folder, "reply.json")
         path.write_text(json.dumps(collection), encoding="ascii")
         request = OpenRequest(path, "The reply", "ESRIJSON", config={"OGR_ORGANIZE_POLYGONS": "DEFAULT"})

@@ -1,7 +1,6 @@
 """The GeoPackage of fetched layers, with its rasters beside it."""
 
 import shutil
-import tempfile
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -21,6 +20,7 @@ from ..report.atomic import replacing
 from ..report.geopackage import write_geopackage
 from ..report.schema import AREA, BOOLEAN, INTEGER, LINE, MIXED, POINT, REAL, TEXT, Column, Table
 from ..report.tables import rows_of
+from ..scratch import scratch_folder
 
 SOURCES = Table(
     SOURCES_TABLE,
@@ -60,10 +60,10 @@ def read_reference_file(path: Path) -> dict[str, StoredLayer]:
     """What an earlier try stored, by title. Any other file is refused, since it would be written over."""
     if not path.exists() or (path.is_file() and not path.stat().st_size):
         return {}
-    with tempfile.TemporaryDirectory(prefix="stormwater-", ignore_cleanup_errors=True) as scratch, ExitStack() as stack:
+    with scratch_folder() as scratch, ExitStack() as stack:
         layers = []
         with suppress(SitingError, IsReview):
-            layers = open_geopackage(Entry(path, path.name), Path(scratch), stack)
+            layers = open_geopackage(Entry(path, path.name), scratch, stack)
         if not is_fetched(layers):
             raise SitingError(f"{path} exists, and is not fetched reference data. Give another name, or delete it.")
         layers, records = read_fetched(layers, path)

@@ -12,7 +12,9 @@ from qgis.PyQt.QtGui import QIcon
 
 from ..core.errors import Cancelled, SitingError
 from ..core.progress import Progress, watched
+from ..logs import log
 from ..qgis_io.libraries import missing_libraries
+from ..qgis_io.manual import manual_page
 from ..qgis_io.worker import Bridge, collector_paused, explained
 from .parameters import parameter
 from .request import Request
@@ -32,8 +34,10 @@ def _as_processing_errors(feedback: Any) -> Iterator[None]:
     except (QgsProcessingException, Cancelled):
         raise
     except SitingError as error:
+        log.warning("%s", error)
         raise QgsProcessingException(str(error)) from None
     except Exception as fault:
+        log.exception("A fault in the toolbox")
         feedback.pushDebugInfo(traceback.format_exc())
         raise QgsProcessingException(explained(fault)) from None
 
@@ -63,6 +67,9 @@ class Algorithm(QgsProcessingAlgorithm):
 
     def shortHelpString(self) -> str:
         return self.HELP
+
+    def helpUrl(self) -> str:
+        return manual_page(self.ID).toString()
 
     def shortDescription(self) -> str:
         return self.HELP.partition(". ")[0] + "."

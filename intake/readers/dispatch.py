@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ from ...core.errors import SitingError
 from ...core.progress import checkpoint
 from ...core.site.notes import InputFile
 from ...core.terms import CONSTRAINTS
+from ...scratch import scratch_folder
 from .. import limits
 from ..fetched import FetchedLayer
 from ..raw_layer import RawLayer
@@ -67,9 +67,7 @@ def open_path(path: Path, reference: bool = False, mapping: Mapping | None = Non
     if not path.exists():
         raise SitingError(f"{path} does not exist. Check the path.")
     with ExitStack() as stack:
-        scratch = Path(
-            stack.enter_context(tempfile.TemporaryDirectory(prefix="stormwater-", ignore_cleanup_errors=True))
-        )
+        scratch = stack.enter_context(scratch_folder())
         opened = OpenedInput()
         try:
             walker = Walker(scratch, limits.REFERENCE if reference else limits.SUBMITTAL)

@@ -48,7 +48,7 @@ def reviewed(tmp_path_factory):
 def path(reviewed):
     """The review of a batch that has just run."""
     shutil.rmtree(reviewed / "out", ignore_errors=True)
-    return shutil.copytree(reviewed / "first", reviewed / "out") / "a" / "review.gpkg"
+    return shutil.copytree(reviewed / "first", reviewed / "out", copy_function=shutil.copyfile) / "a" / "review.gpkg"
 
 
 def violations(path):
@@ -126,6 +126,15 @@ def test_an_acceptance_is_saved_while_excel_holds_a_file_and_the_next_batch_mend
     assert ("(unchanged)" in batch_again(path).stdout) == (name == "summary.csv")
     assert held.read_bytes() != before
     assert "(unchanged)" in batch_again(path).stdout
+
+
+def test_a_batch_says_which_file_it_could_not_replace(path):
+    accept(path, violations(path)[0])
+    comments = shutil.copy(path.parents[2] / "first/a/comments.csv", path.parent / "comments.csv")
+    with open_in_excel(comments):
+        done = batch_again(path)
+    assert (done.returncode, "comments.csv could not be brought up to date" in done.stderr) == (1, True)
+    assert "comments.csv could not" in table(path.parents[1] / "summary.csv")[0]["message"]
 
 
 def test_a_kill_between_the_review_and_its_report(path):

@@ -1,0 +1,64 @@
+"""The manual, an old Python, and files that QGIS itself holds."""
+
+import ast
+import re
+import runpy
+import shutil
+import sys
+from pathlib import Path
+
+import processing
+import pytest
+from plans import EXAMPLE, ROOT
+from qgis.core import QgsApplication, QgsProcessingContext, QgsProcessingFeedback, QgsProject
+from qgis.PyQt.QtCore import QUrl
+
+import stormwater_siting
+from stormwater_siting.qgis_io import manual
+
+
+def test_each_algorithms_help_opens_its_own_page_and_no_link_is_dead(tmp_path, monkeypatch):
+    runpy.run_path(str(ROOT / "tools/make_manual.py"))["make_manual"](folder := tmp_path / "manual")
+    monkeypatch.setattr(manual, "ROOT", tmp_path)
+    for algorithm in QgsApplication.processingRegistry().providerById("stormwater").algorithms():
+        assert f"<title>{algorithm.id()}</title>" in Path(QUrl(algorithm.helpUrl()).toLocalFile()).read_text("utf-8")
+    assert "<code>SUBMITTAL</code></td>" in (folder / "reviewsubmittal.html").read_text("utf-8")
+    for page in folder.glob("review*.html"):
+        for target in re.findall(r'(?:href|src)="([^":#]+)["#]', page.read_text("utf-8")):
+            assert (folder / target).exists(), f"{page.name} links to {target}"
+
+
+def test_under_python_3_9_the_plugin_says_what_it_needs(qgis_iface, monkeypatch):
+    for name in ("__init__.py", "qgis_io/__init__.py", "qgis_io/old_python.py"):
+        ast.parse((ROOT / name).read_bytes(), feature_version=(3, 7))
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "version_info", (3, 9, 5))
+        notice = stormwater_siting.classFactory(qgis_iface)
+    notice.initGui()
+    notice.unload()
+    assert "needs Python 3.11" in qgis_iface.messageBar().get_messages(1)[-1]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="open files are listed through /proc")
+@pytest.mark.parametrize("algorithm", ["reviewsubmittals", "reviewsubmittal", "reviewsite"])
+def test_a_second_run_first_lets_go_of_the_file_that_the_first_one_loaded(tmp_path, algorithm, monkeypatch):
+    """Windows cannot replace a file that is open."""
+    monkeypatch.setattr("processing.gui.Postprocessing.iface", None)  # as in a script; pytest-qgis has only a mock
+    (inbox := tmp_path / "inbox").mkdir()
+    plan = shutil.copy(EXAMPLE, inbox)
+    given = {"FOLDER": str(inbox), "SUBMITTAL": plan, "IMPERVIOUS": [plan], "OUTPUT_FOLDER": str(tmp_path / "out")}
+    given["RULES"] = "kohler"
+
+    def held():
+        return [link for link in Path("/proc/self/fd").iterdir() if link.resolve().is_relative_to(tmp_path / "out")]
+
+    processing.runAndLoadResults(f"stormwater:{algorithm}", dict(given))
+    assert held()
+    context = QgsProcessingContext()
+    context.setProject(QgsProject.instance())
+    again = QgsApplication.processingRegistry().createAlgorithmById(f"stormwater:{algorithm}")
+    feedback = QgsProcessingFeedback()
+    assert again.prepare(given, context, feedback)
+    assert not held()
+    assert again.runPrepared(given, context, feedback)["VERDICT"]
+    again.postProcess(context, feedback)
