@@ -143,6 +143,22 @@ def subdivision_pdf(data: Path, out: Path) -> Work:
     return lambda: export_pdf([out / "review.gpkg"], out / "report.pdf")
 
 
+def refusal(data: Path, out: Path) -> Work:
+    from stormwater_siting.core.errors import SitingError
+
+    review = subdivision_review(data, out)
+
+    def work() -> None:
+        try:
+            review()
+        except SitingError as error:
+            if "past the limit" in str(error):
+                return
+        raise SystemExit(f"{data.name} was not refused for its size.")
+
+    return work
+
+
 WAYS: dict[str, Callable[[Path, Path], Work]] = {
     "ours": ours,
     "cancel": cancel_delay,
@@ -152,6 +168,7 @@ WAYS: dict[str, Callable[[Path, Path], Work]] = {
     "site": one_site,
     "review": subdivision_review,
     "pdf": subdivision_pdf,
+    "refusal": refusal,
 }
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """The benchmarks of docs/performance.md, as Markdown tables.
 
-python benchmarks/run.py FOLDER [county] [scale] [site] [batch] [pdf]
+python benchmarks/run.py FOLDER [county] [scale] [site] [batch] [pdf] [dxf]
 """
 
 import json
@@ -144,9 +144,25 @@ def pdf(folder: Path) -> None:
     )
 
 
+def dxf(folder: Path) -> None:
+    made = SimpleNamespace(**runpy.run_path(str(HERE / "drawings.py")))
+    out = folder / "out"
+    for title, make, counts in (
+        ("A DXF lot with {:,} islands and with {:,}", made.islands, (250, 2500)),
+        ("An exploded hatch of {:,} lines and of {:,}", made.exploded_hatch, (100, 400)),
+    ):
+        small, large = (timed("review", make(folder / "lot.dxf", count), out, clock="cpu")[0] for count in counts)
+        with closing(sqlite3.connect(out / "review.gpkg")) as db:
+            ((found,),) = db.execute("select count(*) from violations")
+        print(f"| {title.format(*counts)}, in CPU seconds | {small:.1f}, {large:.1f}; violations: {found} |")
+    for title, make in (("nested blocks", made.nested_blocks), ("plain entities", made.many_points)):
+        seconds, gigabytes = timed("refusal", make(folder / "large.dxf"), out, clock="cpu")
+        print(f"| Refusing a DXF past the limit by {title}, in CPU seconds | {seconds:.1f}; {gigabytes:.2f} GB |")
+
+
 if __name__ == "__main__":
     work = Path(sys.argv[1]).absolute()
     work.mkdir(parents=True, exist_ok=True)
-    parts = {"county": against_the_others, "scale": at_scale, "site": one_site, "batch": batch, "pdf": pdf}
+    parts = {"county": against_the_others, "scale": at_scale, "site": one_site, "batch": batch, "pdf": pdf, "dxf": dxf}
     for part in sys.argv[2:] or parts:
         parts[part](work)

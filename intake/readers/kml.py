@@ -81,18 +81,28 @@ def _documents(entry: Entry) -> list[bytes]:
         raise SitingError(f"{entry.label} is not a whole KMZ file ({error}). Ask for it again.") from None
 
 
+def _name(element: Element) -> str:
+    return (element.findtext("name") or "").strip()
+
+
 def _placemarks(container: Element, name: str) -> Iterator[tuple[str, Record]]:
     """A folder is a layer. One whose name has no role says more of the folder that holds it."""
-    own = (container.findtext("name") or "").strip()
-    if own:
+    own = _name(container)
+    if own and container.tag == "Folder":
         name = own if role_of(own).role or role_of(name).role in (None, Role.SITE) else f"{name} / {own}"
+    elif own and (role_of(own).stated_role or not role_of(name).stated_role):
+        name = own
+    # A title such as “Mill Creek” is the project's, if what it holds has names of its own.
+    titled = container.tag != "Folder" and role_of(name).role_is_guess
+    if titled and any(role_of(_name(child)).role for child in container if child.tag in ("Folder", "Placemark")):
+        name = "Other placemarks"
     role = role_of(name).role
     for child in container:
         if child.tag in ("Folder", "Document"):
             yield from _placemarks(child, name)
         elif child.tag == "Placemark":
             # Outside any folder, a placemark's own name may be all that says what it is.
-            label = (child.findtext("name") or "").strip()
+            label = _name(child)
             differs = container.tag != "Folder" and role_of(label).role not in (None, role)
             layer = (label if role in (None, Role.SITE) else f"{name} / {label}") if differs else name
             yield layer, (_geometry(child, role_of(layer).role), _attributes(child))

@@ -38,6 +38,10 @@ class Naming:
     # Facts that the name only suggests, as `V-` suggests that a surface is existing.
     guesses: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def stated_role(self) -> Role | None:
+        return None if self.role_is_guess else self.role
+
 
 @cache
 def data() -> dict[str, Any]:

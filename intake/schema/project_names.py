@@ -37,5 +37,4 @@ def _cuts(name: str) -> Iterator[tuple[str, str, bool]]:
 
 
 def _is_stated(name: str) -> bool:
-    naming = role_of(name)
-    return naming.role is not None and not naming.role_is_guess
+    return role_of(name).stated_role is not None

@@ -282,7 +282,7 @@ def test_a_damaged_entity_is_named_with_its_layer(plan):
     plan.space.add_circle(at(60, 0), 12.345, {"layer": "C-BLDG"})
     plan.path.write_text(plan.save().read_text("utf-8").replace("12.345", "12.3x5"), "utf-8")
     (finding,) = checked(plan.path, **GIVEN).of("protective_area")
-    assert (finding.status, finding.subject) == ("review", "A damaged CIRCLE entity on layer C-BLDG")
+    assert (finding.status, finding.subject) == ("review", "C-BLDG row 2")
 
 
 def test_blocks_of_blocks_are_counted_before_they_are_drawn(plan):

@@ -1,5 +1,6 @@
 import pytest
 
+from stormwater_siting.intake.readers.dispatch import open_path
 from stormwater_siting.intake.schema.layer_names import role_of
 from stormwater_siting.intake.schema.project_names import without_project
 
@@ -142,3 +143,26 @@ def test_the_rest_of_a_drawing_raises_no_question(name):
 def test_a_projects_name_is_no_role(names, meanings):
     shorter = without_project(names.split())
     assert [said(shorter.get(name, name)) for name in names.split()] == meanings
+
+
+@pytest.mark.parametrize(
+    ("file", "title", "marks", "layers"),
+    [
+        (
+            "plan",
+            "Mill Creek Apartments",
+            ["Wetland 1", "Building A", "X"],
+            ["Wetland 1", "Building A", "Other placemarks"],
+        ),
+        ("Willow Lake", "", ["Well 2", "X"], ["Well 2", "Other placemarks"]),
+        ("wells", "Mill Creek Apartments", ["X"], ["wells"]),
+        ("plan", "Wetlands", ["X"], ["Wetlands"]),
+        ("plan", "Pigeon River", ["Reach 1"], ["Pigeon River"]),
+    ],
+)
+def test_a_kmls_title_is_no_role(tmp_path, file, title, marks, layers):
+    point = "<Point><coordinates>-87.8,43.7</coordinates></Point>"
+    body = "".join(f"<Placemark><name>{mark}</name>{point}</Placemark>" for mark in marks)
+    (tmp_path / f"{file}.kml").write_text(f"<kml><Document><name>{title}</name>{body}</Document></kml>")
+    with open_path(tmp_path) as opened:
+        assert [layer.name for layer in opened.sources] == layers

@@ -1,6 +1,7 @@
 """A drawing's entities as it shows them: each block drawn out where it is inserted, and clipped."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
@@ -30,7 +31,7 @@ WIDEST_SYMBOL = 60
 class Entity:
     layer: str
     kind: Drawn
-    # Most of a drawing is contours and the like, whose curves need never be worked out.
+    # Called only if its shape is needed.
     draw: Callable[[], Geometry | None] = lambda: None
     values: dict[str, Any] = field(default_factory=dict)
     text: str = ""
@@ -89,19 +90,15 @@ class _Expansion:
 
     def _of(self, record: Record, tips: dict[str, Any]) -> list[Entity]:
         checkpoint()
-        try:
+        if record.type in SHAPES:
+            return [Entity(record.layer, FILLS.get(record.type, Drawn.LINE), partial(shape_of, record))]
+        with suppress(*DAMAGE, shapely.errors.ShapelyError):
             if record.type == "INSERT":
                 inserts = record.entity.multi_insert() if record.entity.mcount > 1 else [record.entity]
                 return [entity for insert in inserts for entity in self._inserted(insert, record)]
             if record.type in TEXTS:
                 return _text(record, tips)
-        except (*DAMAGE, shapely.errors.ShapelyError):
-            record = replace(record, entity=None)
-        if record.type in TEXTS:
-            return []
-        if record.entity is None or record.type not in SHAPES:
-            return [unread(f"A {'damaged ' * (record.entity is None)}{record.type} entity", record.layer)]
-        return [Entity(record.layer, FILLS.get(record.type, Drawn.LINE), partial(shape_of, record))]
+        return [] if record.type in TEXTS else [unread(f"An unread {record.type} entity", record.layer)]
 
     def _inserted(self, insert: Any, record: Record) -> list[Entity]:
         """A block is a point with attributes if it is a well, and its outline if it is a building: so give both."""
@@ -116,11 +113,13 @@ class _Expansion:
         rows = (Matrix44.translate(*(-axis for axis in block.base_point)) @ insert.matrix44()).rows()
         matrix = np.array(list(rows))[[0, 1, 3], :2]
         parts = [
-            replace(
-                part,
-                layer=layer if part.layer == "0" else part.layer,
-                draw=partial(moved, part, matrix),
-                values=values | part.values,
+            Entity(
+                layer if part.layer == "0" else part.layer,
+                part.kind,
+                partial(moved, part, matrix),
+                values | part.values,
+                part.text,
+                part.clipped_out,
             )
             for part in self.entities(block)
         ]
@@ -160,7 +159,8 @@ def _as_symbol(parts: list[Entity], layer: str) -> Iterator[Entity]:
         if part.layer != layer or part.kind in (Drawn.TEXT, Drawn.UNREAD, Drawn.EMPTY_INSERT):
             yield part
         elif part.kind is not Drawn.INSERT:
-            yield replace(part, kind=Drawn.SYMBOL)
+            part.kind = Drawn.SYMBOL
+            yield part
 
 
 def _window(clip: Any, matrix: Floats) -> Geometry:

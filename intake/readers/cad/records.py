@@ -10,6 +10,7 @@ import struct
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -41,12 +42,24 @@ LAYER, INVISIBLE, PAPER_SPACE, SUBCLASS = 8, 60, 67, 100
 EXTERNAL_FLAG = 4
 
 
-@dataclass(slots=True)
+@dataclass
 class Record:
+    """An entity, which is parsed only if it is needed: most of a drawing is contours and the like."""
+
     type: str
     layer: str
-    # As ezdxf gives it; None if it is damaged.
-    entity: Any
+    # Its group codes and their values, and then those of each of its vertices or attributes.
+    groups: list[tuple[Any, ...]]
+
+    @cached_property
+    def entity(self) -> Any:
+        """As ezdxf gives it; None if it is damaged."""
+        entity, *parts = (_entity(list(map(DXFTag, codes, values))) for codes, values in self.groups)
+        if entity is None or None in parts:
+            return None
+        for part in parts:
+            entity.link_entity(part)
+        return entity
 
 
 @dataclass
@@ -112,7 +125,8 @@ def _section(records: Iterator[Any]) -> Iterator[Any]:
 
 
 def _value(tags: Any, code: int) -> str:
-    return decode_dxf_unicode(str(next((tag.value for tag in tags if tag.code == code), "")).strip())
+    value = str(next((tag.value for tag in tags if tag.code == code), "")).strip()
+    return decode_dxf_unicode(value) if "\\" in value else value
 
 
 def _entity(tags: Any) -> Any:
@@ -126,6 +140,10 @@ def _entity(tags: Any) -> Any:
         return None
 
 
+def _packed(tags: Any) -> tuple[Any, ...]:
+    return [tag.code for tag in tags], [tag.value for tag in tags]
+
+
 def _read_tables(section: Iterator[Any], drawing: Drawing) -> None:
     for tags in section:
         if _value(tags, 0) == "LAYER" and (layer := _entity(tags)) and (layer.is_frozen() or layer.is_off()):
@@ -133,7 +151,7 @@ def _read_tables(section: Iterator[Any], drawing: Drawing) -> None:
 
 
 def _read_entities(section: Iterator[Any], drawing: Drawing) -> None:
-    block, last = drawing.model, Record("", "", None)
+    block, last = drawing.model, Record("", "", [])
     for tags in section:
         kind = _value(tags, 0)
         if kind == "BLOCK":
@@ -141,19 +159,22 @@ def _read_entities(section: Iterator[Any], drawing: Drawing) -> None:
             block = drawing.blocks.setdefault(name.casefold(), Block(entity.dxf.base_point))
             drawing.external += [name] if entity.dxf.flags & EXTERNAL_FLAG else []
         elif kind in PARENTS:
-            if last.type == PARENTS[kind] and last.entity is not None:
-                if part := _entity(tags):
-                    last.entity.link_entity(part)
-                else:
-                    last.entity = None
+            if last.type == PARENTS[kind]:
+                last.groups.append(_packed(tags))
         elif kind not in (*NOT_DRAWN, "ENDBLK"):
-            # Further on, the same codes mean other things.
-            subclasses = [at for at, tag in enumerate(tags) if tag.code == SUBCLASS]
-            head = tags[: subclasses[1]] if subclasses[1:] else tags
-            last = Record(kind, _value(tags, LAYER) or "0", None)
-            if _value(head, INVISIBLE) != "1" and (_value(head, PAPER_SPACE) != "1" or block is not drawing.model):
-                last.entity = _entity(tags)
+            last = Record(kind, _value(tags, LAYER) or "0", [_packed(tags)])
+            if _is_shown(tags, in_block=block is not drawing.model):
                 block.records.append(last)
+
+
+def _is_shown(tags: Any, in_block: bool) -> bool:
+    hiding = (INVISIBLE,) if in_block else (INVISIBLE, PAPER_SPACE)
+    for tag in tags:
+        if tag.code == SUBCLASS and tag.value.strip() != "AcDbEntity":
+            break  # from here on, the same codes may mean other things
+        if tag.code in hiding and str(tag.value).strip() == "1":
+            return False
+    return True
 
 
 def _read_objects(section: Iterator[Any], drawing: Drawing) -> None:
