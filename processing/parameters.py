@@ -36,8 +36,8 @@ LAYER_ROLES: dict[str, tuple[Role, dict[str, str]]] = {
     "ORW_ERW": (Role.WATERS, {"class": "orw"}),
 }
 WATER_LAYERS = ("WATERS", "WETLANDS", "ORW_ERW")
-RULE_CHOICE = ("RULES", "RULES_FILE")
-READING = ("MAPPING", "CRS")
+RULE_CHOICE = ("RULES", "RULES_FILE", "READINGS")
+READING = ("MAPPING", "CRS", "DEFAULT_CRS")
 OPTION_NAMES = {public_name(name).upper(): name for name in OPTIONS}
 SUBMITTAL_OPTIONS = (*RULE_CHOICE, *(name for name in OPTION_NAMES if name not in RULE_CHOICE))
 ADVANCED = (

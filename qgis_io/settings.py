@@ -8,6 +8,7 @@ from typing import Any
 from qgis.core import QgsSettings
 
 from ..intake.rule_files import SHIPPED
+from ..workflow.options import OPTIONS
 
 FORMAT_VERSION = 1
 KEY = "stormwater_siting/office"
@@ -19,12 +20,21 @@ class Office:
     rules: str = "kohler"
     reference: tuple[str, ...] = ()
     mapping: str = ""
-    catalogue: str = ""
     name: str = ""
     logo: str = ""
     reviewer: str = ""
     layout: str = ""
     results: str = ""
+    catalogue: str = ""
+    # As the option of that name takes them.
+    readings: str = ""
+    crs: str = ""
+    letterhead: str = ""
+
+    def options(self) -> dict[str, Any]:
+        """What it gives every review, by the options' names."""
+        saved = {name: getattr(self, option.saved_as) for name, option in OPTIONS.items() if option.saved_as}
+        return {name: value for name, value in saved.items() if value}
 
     @property
     def rule_sets(self) -> dict[str, str]:

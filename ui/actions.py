@@ -19,13 +19,14 @@ from ..qgis_io.results import SHOWS
 from ..report.comments import comment_numbers
 from ..report.review_file import read_review
 from ..report.stamp import REVIEW_FILE
-from ..workflow.batch import inspect_apart, review_all
 from ..workflow.deciding import compare_files
 from ..workflow.inspecting import inspect_opened
 from ..workflow.options import Options
+from ..workflow.previews import Preview, previews_of
 from ..workflow.results import update_summary
 from ..workflow.reviewing import guard_inputs, review_into
 from ..workflow.session import open_session
+from ..workflow.standing_worker import StandingWorker
 from .findings_view import Entry
 
 
@@ -51,19 +52,28 @@ def project_layers(project: Any, cancelled: IsCancelled) -> LayerInputs:
     return inputs
 
 
-def inspect(what: Path | LayerInputs, name: str, options: Options) -> Inspection:
+def inspect(worker: StandingWorker, what: Path | LayerInputs, name: str, options: Options) -> Inspection:
     if isinstance(what, Path):
-        return inspect_apart(what, options)
+        return worker.inspect(what, options)
     with open_session(options) as session, what.opened() as opened:
         return inspect_opened(session, opened, name)
 
 
-def review(what: Path | LayerInputs, name: str, out: Path, options: Options, scratch: Path) -> Shown:
+def previews(worker: StandingWorker, what: Path | LayerInputs, options: Options) -> list[Preview]:
+    if isinstance(what, Path):
+        return worker.previews(what, options)
+    with open_session(options) as session, what.opened() as opened:
+        return previews_of(session, opened)
+
+
+def review(
+    worker: StandingWorker, what: Path | LayerInputs, name: str, out: Path, options: Options, scratch: Path
+) -> Shown:
     """A review that replaces one of other input is compared with it, and the earlier one is kept."""
     path = out / name / REVIEW_FILE
     before = read_review(Path(shutil.copyfile(path, scratch / "before.gpkg"))) if path.exists() else None
     if isinstance(what, Path):
-        (outcome,) = review_all([what], out, options)
+        outcome = worker.review(what, name, out, options)
     else:
         guard_inputs(path.parent, what.paths, options)
         with open_session(options) as session, what.opened(hashed=True) as opened:
@@ -81,6 +91,14 @@ def review(what: Path | LayerInputs, name: str, out: Path, options: Options, scr
 
 def _hashes(review: Review) -> set[str]:
     return {file.sha256 for file in review.inputs if file.kind in ("submittal", "layer")}
+
+
+def reload(shown: Shown) -> Shown:
+    """A change that was saved is shown, even if the review that it was compared with has gone."""
+    try:
+        return load(shown.path, shown.earlier)
+    except SitingError:
+        return load(shown.path)
 
 
 def load(path: Path, earlier: Path | None = None) -> Shown:

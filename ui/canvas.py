@@ -1,31 +1,83 @@
-"""Bring a review, or one finding, into view."""
+"""Bring a place into view, and draw over the map without adding a layer to the project."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import shapely
-from qgis.core import QgsCoordinateTransform, QgsCsException, QgsGeometry, QgsProject, QgsRectangle
+from qgis.core import Qgis, QgsCoordinateTransform, QgsCsException, QgsGeometry, QgsProject, QgsRectangle
+from qgis.gui import QgsRubberBand
+from qgis.PyQt.QtGui import QColor
 
-from ..core.checks.findings import Finding
+from ..core.geometry.arrays import Geometry
 from ..core.site.frame import Frame
 from ..qgis_io.results import crs_of
 
 MARGIN_FT = 70.0
+# How much is left clear round what is highlighted, and how far the rest is dimmed.
+CLEAR_FT, DIMMED_FT = 14.0, 10_000.0
+HIGHLIGHT, CONTEXT, VEIL = QColor("#c000c0"), QColor("#9a9a9a"), QColor(255, 255, 255, 175)
+NO_COLOUR = QColor(0, 0, 0, 0)
 
 
-def zoom_to(canvas: Any, bounds: tuple[float, ...], frame: Frame) -> None:
-    edges = (edge + side * MARGIN_FT for edge, side in zip(bounds, (-1, -1, 1, 1), strict=True))
-    transform = QgsCoordinateTransform(crs_of(frame), canvas.mapSettings().destinationCrs(), QgsProject.instance())
+def show_extent(canvas: Any, extent: Any, crs: Any) -> None:
+    transform = QgsCoordinateTransform(crs, canvas.mapSettings().destinationCrs(), QgsProject.instance())
     try:
-        canvas.setExtent(transform.transformBoundingBox(QgsRectangle(*(edge / frame.ft_per_unit for edge in edges))))
+        canvas.setExtent(transform.transformBoundingBox(extent))
     except QgsCsException:
         return  # the project's CRS does not reach the site
     canvas.refresh()
 
 
-def flash(canvas: Any, finding: Finding, frame: Frame) -> None:
-    if finding.geometry is None:
-        return
-    zoom_to(canvas, finding.geometry.bounds, frame)
-    # Grown a little, so that a sliver's flash can be seen.
-    shape = shapely.transform(finding.geometry.buffer(2), lambda xy: xy / frame.ft_per_unit)
-    canvas.flashGeometries([QgsGeometry.fromWkt(shape.wkt)], crs_of(frame))
+def zoom_to(canvas: Any, bounds: tuple[float, ...], frame: Frame) -> None:
+    edges = (edge + side * MARGIN_FT for edge, side in zip(bounds, (-1, -1, 1, 1), strict=True))
+    show_extent(canvas, QgsRectangle(*(edge / frame.ft_per_unit for edge in edges)), crs_of(frame))
+
+
+def in_feet(canvas: Any, point: Any, frame: Frame) -> Geometry:
+    """A point of the map, as a review has its shapes. It is for choosing and marking, never for measuring."""
+    transform = QgsCoordinateTransform(canvas.mapSettings().destinationCrs(), crs_of(frame), QgsProject.instance())
+    moved = transform.transform(point)
+    return shapely.Point(moved.x() * frame.ft_per_unit, moved.y() * frame.ft_per_unit)
+
+
+class Overlay:
+    def __init__(self, canvas: Any) -> None:
+        self._canvas = canvas
+        self.bands: list[Any] = []
+
+    def clear(self) -> None:
+        for band in self.bands:
+            self._canvas.scene().removeItem(band)
+        self.bands = []
+
+    def highlight(self, shapes: Iterable[Geometry | None], frame: Frame, zoom: bool = True) -> None:
+        """Outline some shapes of a review, and dim the rest of the map."""
+        self.clear()
+        drawn = [shape for shape in shapes if shape is not None and not shape.is_empty]
+        if not drawn:
+            return
+        clear = shapely.union_all(shapely.buffer(drawn, CLEAR_FT, quad_segs=4))
+        veil = clear.envelope.buffer(DIMMED_FT, join_style="mitre").difference(clear)
+        veil, *drawn = shapely.transform([veil, *drawn], lambda xy: xy / frame.ft_per_unit)
+        self.draw([veil], crs_of(frame), NO_COLOUR, fill=VEIL)
+        self.draw(drawn, crs_of(frame), HIGHLIGHT, 2)
+        if zoom:
+            zoom_to(self._canvas, clear.bounds, frame)
+
+    def draw(self, shapes: Iterable[Geometry], crs: Any, colour: Any, width: int = 1, fill: Any = NO_COLOUR) -> None:
+        parts = shapely.get_parts(shapely.get_parts(list(shapes)))
+        kinds = (
+            (Qgis.GeometryType.Point, shapely.multipoints),
+            (Qgis.GeometryType.Line, shapely.multilinestrings),
+            (Qgis.GeometryType.Polygon, shapely.multipolygons),
+        )
+        for dimension, (kind, collect) in enumerate(kinds):
+            if len(own := parts[shapely.get_dimensions(parts) == dimension]):
+                band, geometry = QgsRubberBand(self._canvas, kind), QgsGeometry()
+                geometry.fromWkb(collect(own).wkb)
+                band.setStrokeColor(colour)
+                band.setFillColor(fill)
+                band.setWidth(width)
+                band.setIconSize(6 * width)
+                band.setToGeometry(geometry, crs)
+                self.bands.append(band)

@@ -88,7 +88,7 @@ class Menu:
 
     def remove(self) -> None:
         if self.panel is not None:
-            self.panel.jobs.stop()
+            self.panel.stop()
             self.iface.removeDockWidget(self.panel)
             self.panel.deleteLater()
         self.iface.unregisterOptionsWidgetFactory(self.options)

@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
+from qgis.core import QgsCoordinateReferenceSystem
 from qgis.gui import QgsOptionsPageWidget, QgsOptionsWidgetFactory
-from qgis.PyQt.QtWidgets import QFormLayout, QLineEdit, QListWidget
+from qgis.PyQt.QtWidgets import QFormLayout, QLineEdit, QListWidget, QVBoxLayout, QWidget
 
 from ..intake.rule_files import SHIPPED
 from ..processing.base import icon
 from ..qgis_io.settings import Office, load_office, save_office
-from ..workflow.options import Options
+from ..workflow.options import OPTIONS, Options
+from .readings_form import ReadingsForm
 from .reference_view import ReferenceView
-from .widgets import FOLDER, Choice, ask_path, button, chooser, row
+from .widgets import FOLDER, Choice, ask_path, button, chooser, crs_chooser, crs_text, row, scrolling
 
 PAGE = "stormwaterSitingOptions"
 
@@ -33,6 +35,7 @@ class OptionsPage(QgsOptionsPageWidget):
             "mapping": chooser("Mapping files (*.toml)"),
             "catalogue": chooser("Catalogues (*.toml)", hint="The shipped one, of Wisconsin and federal services"),
             "logo": chooser("Images (*.png *.jpg *.jpeg)"),
+            "letterhead": chooser("Word documents (*.docx *.dotx)", hint="The built-in letterhead"),
             "layout": chooser("Layout templates (*.qpt)", hint="The built-in layout"),
             "results": chooser(mode=FOLDER, hint="Stormwater reviews, in your documents"),
         }
@@ -42,9 +45,19 @@ class OptionsPage(QgsOptionsPageWidget):
         for changed_signal in (self.files["mapping"].fileChanged, self.rules_file.fileChanged):
             changed_signal.connect(lambda _: self.understood.read())
 
-        form = QFormLayout(self)
+        self.crs = crs_chooser("None: ask each time")
+        self.crs.setCrs(QgsCoordinateReferenceSystem(office.crs))
+        self.crs.setToolTip(OPTIONS["default_crs"].help)
+        self.readings = ReadingsForm(office.readings)
+        for changed_signal in (self.rules.currentIndexChanged, self.rules_file.fileChanged):
+            changed_signal.connect(lambda _: self.readings.show_own_values(self._office().rules))
+
+        page = QWidget()
+        QVBoxLayout(self).addWidget(scrolling(page))
+        form = QFormLayout(page)
         form.addRow("&Rule set", self.rules)
         form.addRow("Own rule-set &file", self.rules_file)
+        form.addRow("CRS of &plans that state none", self.crs)
         form.addRow("Reference &data", self.reference)
         form.addRow(
             "",
@@ -60,8 +73,14 @@ class OptionsPage(QgsOptionsPageWidget):
         form.addRow("Results f&older", self.files["results"])
         form.addRow("Office &name", self.texts["name"])
         form.addRow("&Logo", self.files["logo"])
+        form.addRow("Letter&head", self.files["letterhead"])
         form.addRow("Map &sheet layout", self.files["layout"])
         form.addRow("Re&viewer's name", self.texts["reviewer"])
+        form.addRow(self.readings)
+
+    def showEvent(self, event: Any) -> None:
+        super().showEvent(event)
+        self.readings.show_own_values(self._office().rules)
 
     def _add(self, path: str) -> None:
         if path:
@@ -80,6 +99,8 @@ class OptionsPage(QgsOptionsPageWidget):
         return Office(
             rules=self.rules_file.filePath() or self.rules.currentData(),
             reference=tuple(self.reference.item(at).text() for at in range(self.reference.count())),
+            readings=self.readings.text(),
+            crs=crs_text(self.crs),
             **{name: widget.text().strip() for name, widget in self.texts.items()},
             **{name: widget.filePath() for name, widget in self.files.items()},
         )

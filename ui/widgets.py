@@ -1,11 +1,29 @@
 """Small pieces that the panel and the options page share."""
 
+import html
+import textwrap
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
-from qgis.gui import QgsFileWidget
-from qgis.PyQt.QtCore import Qt
-from qgis.PyQt.QtWidgets import QComboBox, QFileDialog, QHBoxLayout, QLabel, QPushButton
+from qgis.core import Qgis
+from qgis.gui import QgsFileWidget, QgsProjectionSelectionWidget
+from qgis.PyQt.QtCore import Qt, QUrl
+from qgis.PyQt.QtGui import QDesktopServices
+from qgis.PyQt.QtWidgets import (
+    QAbstractItemView,
+    QComboBox,
+    QFileDialog,
+    QHBoxLayout,
+    QHeaderView,
+    QLabel,
+    QPlainTextEdit,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+)
+
+from ..core.errors import SitingError
 
 FILE, FOLDER = QgsFileWidget.StorageMode.GetFile, QgsFileWidget.StorageMode.GetDirectory
 
@@ -17,6 +35,19 @@ def chooser(file_filter: str = "", mode: Any = FILE, hint: str = "") -> Any:
     widget.lineEdit().setPlaceholderText(hint)
     widget.setFocusProxy(widget.lineEdit())
     return widget
+
+
+def crs_chooser(unset: str) -> Any:
+    widget = QgsProjectionSelectionWidget()
+    widget.setOptionVisible(QgsProjectionSelectionWidget.CrsOption.CrsNotSet, True)
+    widget.setNotSetText(unset)
+    return widget
+
+
+def crs_text(widget: Any) -> str:
+    """The chosen system's EPSG code if it has one, else its definition; empty for none."""
+    crs = widget.crs()
+    return str(crs.authid() if crs.authid().startswith("EPSG:") else crs.toWkt(Qgis.CrsWktVariant.Preferred))
 
 
 def button(text: str, slot: Callable[[], object], tip: str = "") -> Any:
@@ -41,6 +72,70 @@ def plain_label(text: str = "") -> Any:
     return label
 
 
+def heading() -> Any:
+    label = plain_label()
+    font = label.font()
+    font.setBold(True)
+    font.setPointSizeF(font.pointSizeF() * 1.2)
+    label.setFont(font)
+    return label
+
+
+def text_box(hint: str = "") -> Any:
+    """Text to read, which takes no more room than it is given."""
+    box = QPlainTextEdit(readOnly=True, tabChangesFocus=True, placeholderText=hint)
+    box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+    box.setMinimumHeight(4 * box.fontMetrics().lineSpacing())
+    return box
+
+
+def as_two_line_list(table: Any, name: str, wide_column: int) -> None:
+    """Whole rows are chosen, and one column gives way so that none is out of sight."""
+    table.setAccessibleName(name)
+    table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+    table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+    table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+    table.setMinimumHeight(7 * table.fontMetrics().lineSpacing())
+    table.setTabKeyNavigation(False)
+    table.setWordWrap(False)
+    table.verticalHeader().hide()
+    table.verticalHeader().setDefaultSectionSize(2 * table.fontMetrics().lineSpacing() + 6)
+    table.horizontalHeader().setHighlightSections(False)
+    table.horizontalHeader().setSectionResizeMode(wide_column, QHeaderView.ResizeMode.Stretch)
+
+
+def fit_columns(table: Any) -> None:
+    """Qt's own fit leaves room for a sort arrow in every heading."""
+    header, metrics = table.horizontalHeader(), table.fontMetrics()
+    for column in range(header.count()):
+        title = table.model().headerData(column, Qt.Orientation.Horizontal)
+        width = max(table.sizeHintForColumn(column), metrics.horizontalAdvance(title) + 12)
+        header.resizeSection(column, min(width, 8 * metrics.height()))
+
+
+def open_file(path: Path) -> None:
+    if not QDesktopServices.openUrl(QUrl.fromLocalFile(str(path))):
+        raise SitingError(f"No program could be started to open {path}. Open it from its folder.")
+
+
+def set_short_text(label: Any, text: str, most: int = 170) -> None:
+    """A few lines at most, with the whole text in the tooltip."""
+    label.setText(textwrap.shorten(text, most, placeholder=" …"))
+    label.setToolTip(tooltip(text))
+
+
+def tooltip(text: str) -> str:
+    """Qt wraps only rich text, and would take a name from a submittal for markup."""
+    return f"<p>{html.escape(text)}</p>" if text else ""
+
+
+def scrolling(page: Any) -> Any:
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QScrollArea.Shape.NoFrame)
+    area.setWidget(page)
+    return area
+
+
 def ask_path(parent: Any, title: str, file_filter: str | None = "", save_as: str = "") -> str:
     """A file to open, a file to save, or with no filter a folder."""
     if file_filter is None:
@@ -54,10 +149,24 @@ class Choice(QComboBox):
 
     def __init__(self, items: dict[str, str], current: str = "") -> None:
         super().__init__()
+        self.offer(items, current)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        # Its longest entry must not set the width of the panel.
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(8)
+
+    def offer(self, items: dict[str, str], current: str = "") -> None:
+        """Replace the entries, with no signal."""
+        blocked = self.blockSignals(True)
+        self.clear()
         for value, text in items.items():
             self.addItem(text, value)
         self.setCurrentIndex(max(self.findData(current), 0))
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.blockSignals(blocked)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 30)
+        super().showPopup()
 
     def wheelEvent(self, event: Any) -> None:
         event.ignore()

@@ -3,11 +3,11 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from ..core.errors import SitingError
-from ..core.progress import checkpoint, is_cancelled, step
+from ..core.progress import Progress, checkpoint, is_cancelled, step
 from ..core.terms import Verdict
 from ..intake.site.inspection import Inspection, LayerReport
 from ..report.stamp import REVIEW_FILE
@@ -30,26 +30,21 @@ def review_all(
 
     Progress and `finished` are called on this thread.
     """
-    check_options(options)
-    for path in (*paths, *options.paths):
-        if out.resolve().is_relative_to(path.resolve()):
-            raise SitingError(
-                f"The results would be written into {path}, which is an input. Choose another output folder."
-            )
+    check_request(paths, out, options)
     names = output_names(paths, out)
     stop, own = threading.Event(), threading.local()
     # How far each submittal has got, and the step that was last heard of.
     shares, latest = [0.0] * len(paths), ""
 
     def start_worker() -> None:
-        own.worker = workers.enter_context(Worker(options, stop.is_set))
+        own.worker = workers.enter_context(closing(Worker(stop.is_set)))
 
     def work(at: int) -> Outcome:
         def progress(share: float, text: str) -> None:
             nonlocal latest
             shares[at], latest = share, text if len(paths) == 1 else f"{names[at]}: {text}"
 
-        outcome = _review(own.worker, paths[at], names[at], out, inbox, progress)
+        outcome = review_one(own.worker, paths[at], names[at], out, options, progress, inbox=inbox, keep_open=True)
         shares[at] = 1.0
         return outcome
 
@@ -70,15 +65,31 @@ def review_all(
     return [future.result() for future in places]
 
 
-def _review(
-    worker: Worker, path: Path, name: str, out: Path, inbox: bool, progress: Callable[[float, str], None]
+def check_request(paths: list[Path], out: Path, options: Options) -> None:
+    check_options(options)
+    for path in (*paths, *options.paths):
+        if out.resolve().is_relative_to(path.resolve()):
+            raise SitingError(
+                f"The results would be written into {path}, which is an input. Choose another output folder."
+            )
+
+
+def review_one(
+    worker: Worker,
+    path: Path,
+    name: str,
+    out: Path,
+    options: Options,
+    progress: Progress,
+    *,
+    inbox: bool = False,
+    keep_open: bool = False,
 ) -> Outcome:
     try:
         if inbox and path.is_symlink():
             raise SitingError(f"{path.name} is a link, which is never followed. Put the file itself in the folder.")
-        result = worker.do(
-            {"path": str(path), "name": name, "folder": str(out / name), "skip_unchanged": inbox}, progress
-        )
+        job = {"task": "review", "path": str(path), "name": name, "folder": str(out / name)}
+        result = worker.do(job | {"skip_unchanged": inbox, "keep_open": keep_open}, options, progress)
     except SitingError as error:
         earlier = " Its folder still holds an earlier run's results." if (out / name / REVIEW_FILE).exists() else ""
         return Outcome(name, Verdict.ERROR, message=f"{error}{earlier}")
@@ -86,7 +97,11 @@ def _review(
 
 
 def inspect_apart(path: Path, options: Options) -> Inspection:
+    with closing(Worker(is_cancelled)) as worker:
+        return inspect_one(worker, path, options)
+
+
+def inspect_one(worker: Worker, path: Path, options: Options) -> Inspection:
     check_options(options)
-    with Worker(options, is_cancelled) as worker:
-        result = worker.do({"path": str(path)}, lambda fraction, text: None)
+    result = worker.do({"task": "inspect", "path": str(path)}, options)
     return Inspection(layers=[LayerReport(**layer) for layer in result.pop("layers")], **result)

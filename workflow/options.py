@@ -17,6 +17,7 @@ from typing import Any
 from ..core.errors import SitingError
 from ..core.terms import Role
 from ..core.text import listed
+from ..intake.office_readings import parse_readings
 from ..intake.rule_files import SHIPPED, load_rules
 from ..intake.schema.mapping import load_mapping
 from ..intake.text_files import nearest
@@ -75,6 +76,15 @@ class Options:
         listed_as="rule set",
         for_inspect=True,
     )
+    readings: str = option(
+        Takes.TEXT,
+        "Readings",
+        "The office's readings, over those of the rule set, such as: well_as_conduit.enabled=false; "
+        "readings.touch_ft=2. The report prints them.",
+        "",
+        saved_as="readings",
+        advanced=True,
+    )
     reference: tuple[str | Path, ...] = option(
         Takes.PATHS,
         "Reference data",
@@ -128,6 +138,15 @@ class Options:
         Takes.CRS,
         "CRS of layers that state none",
         "The coordinate system of any layer, table, drawing or raster that states none, such as EPSG:7614.",
+        advanced=True,
+        for_inspect=True,
+    )
+    default_crs: str | None = option(
+        Takes.CRS,
+        "Usual CRS",
+        "The system that the office's applicants use. It is taken for a layer that states none, if no other is given "
+        "or follows from the submittal, and if it puts the layer on the site or within its own area.",
+        saved_as="crs",
         advanced=True,
         for_inspect=True,
     )
@@ -188,6 +207,7 @@ def public_name(name: str) -> str:
 def check_options(options: Options) -> None:
     """Raise, before any work is done, for what would fail every submittal alike."""
     own_layers = load_rules(options.rules).own_layers
+    parse_readings(options.readings)
     for path in options.paths:
         if not path.exists():
             raise SitingError(f"{path} does not exist. Check the path.")

@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import IO, Any
@@ -55,25 +55,21 @@ def interpreter() -> str | None:
 class Worker:
     """One process, started when it is first needed and again after a crash."""
 
-    def __init__(self, options: Options, cancelled: IsCancelled) -> None:
-        self._options = json.loads(json.dumps(asdict(options), default=str))
+    def __init__(self, cancelled: IsCancelled) -> None:
         self._cancelled = cancelled
         self._stack = ExitStack()
         self._ask: Callable[[dict[str, Any], Progress], dict[str, Any]] | None = None
 
-    def __enter__(self) -> "Worker":
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self._ask = None
         self._stack.close()
 
-    def do(self, job: dict[str, Any], progress: Progress) -> dict[str, Any]:
+    def do(self, job: dict[str, Any], options: Options, progress: Progress = lambda fraction, text: None) -> Any:
         self._ask = self._ask or self._start()
-        answer = self._ask(job | {"options": self._options}, progress)
+        answer = self._ask(job | {"options": json.loads(json.dumps(asdict(options), default=str))}, progress)
         if "error" in answer:
             raise SitingError(answer["error"])
-        return dict(answer["result"])
+        return answer["result"]
 
     def _start(self) -> Callable[[dict[str, Any], Progress], dict[str, Any]]:
         python = interpreter()
@@ -111,7 +107,7 @@ class Worker:
                 if not line:
                     ended = "crashed" if time.monotonic() - heard < LONGEST_SILENCE_SECONDS else "stopped answering"
                     log.error("The worker %s on %s, with status %s.", ended, job["path"], process.poll())
-                    self.__exit__()
+                    self.close()
                     return {
                         "error": (
                             f"The program {ended} while reading {Path(job['path']).name}. A file in it is probably "
@@ -134,8 +130,11 @@ class Worker:
 
         def ask(job: dict[str, Any], progress: Progress) -> dict[str, Any]:
             # All is opened anew for each job, so that no pyproj object outlives this thread.
-            with ExitStack() as stack, watched(progress, None if self._cancelled is is_cancelled else self._cancelled):
-                return JobRunner(stack).answer(job)
+            with (
+                closing(JobRunner()) as runner,
+                watched(progress, None if self._cancelled is is_cancelled else self._cancelled),
+            ):
+                return runner.answer(job)
 
         return ask
 

@@ -10,7 +10,7 @@ import queue
 import threading
 import traceback
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
@@ -19,9 +19,11 @@ from typing import Any
 from ..core.errors import Cancelled, SitingError
 from ..core.progress import watched
 from ..gdal_settings import has_gdal
+from ..intake.readers.dispatch import open_path
 from ..logs import log, log_folder
 from .inspecting import inspect_path
 from .options import Options
+from .previews import previews_of
 from .reviewing import review_path
 from .session import ReviewSession, open_session
 
@@ -29,25 +31,33 @@ Message = dict[str, Any]
 
 
 class JobRunner:
-    """Does jobs that share their options. The reference data is opened once, for the first of them."""
+    """The jobs of a batch share their options, so its reference data is opened once. Other jobs leave nothing open."""
 
-    def __init__(self, stack: ExitStack) -> None:
-        self._stack = stack
-        self._desk: ReviewSession | None = None
+    def __init__(self) -> None:
+        self._stack = ExitStack()
+        self._session: ReviewSession | None = None
+
+    def close(self) -> None:
+        self._session = None
+        self._stack.close()
+
+    def _do(self, job: Message) -> Any:
+        if self._session is None:
+            options: Message = {
+                name: tuple(value) if isinstance(value, list) else value for name, value in job["options"].items()
+            }
+            self._session = self._stack.enter_context(open_session(Options(**options)))
+        session, path = self._session, Path(job["path"])
+        if job["task"] == "inspect":
+            return asdict(inspect_path(session, path))
+        if job["task"] == "previews":
+            with open_path(path, mapping=session.given.mapping) as submittal:
+                return previews_of(session, submittal)
+        return asdict(review_path(session, path, job["name"], Path(job["folder"]), job["skip_unchanged"]))
 
     def answer(self, job: Message) -> Message:
         try:
-            if self._desk is None:
-                options: Message = {
-                    name: tuple(value) if isinstance(value, list) else value for name, value in job["options"].items()
-                }
-                self._desk = self._stack.enter_context(open_session(Options(**options)))
-            path = Path(job["path"])
-            if "folder" not in job:
-                return {"result": asdict(inspect_path(self._desk, path))}
-            return {
-                "result": asdict(review_path(self._desk, path, job["name"], Path(job["folder"]), job["skip_unchanged"]))
-            }
+            return {"result": self._do(job)}
         except SitingError as error:
             return {"error": str(error)}
         except Cancelled:
@@ -61,6 +71,9 @@ class JobRunner:
                 f"{Path(place.filename).name} line {place.lineno}). Please report it, with the log in "
                 f"{log_folder()} and the file if you can."
             }
+        finally:
+            if not job.get("keep_open"):
+                self.close()
 
 
 def serve() -> None:
@@ -80,8 +93,7 @@ def serve() -> None:
     def send(message: Message) -> None:
         print(json.dumps(message), file=answers, flush=True)
 
-    with ExitStack() as stack, watched(lambda fraction, text: send({"progress": [fraction, text]}), None):
-        runner = JobRunner(stack)
+    with closing(JobRunner()) as runner, watched(lambda fraction, text: send({"progress": [fraction, text]}), None):
         threading.Thread(target=_listen, args=(requests, jobs.put), daemon=True).start()
         while True:
             send(runner.answer(json.loads(jobs.get())))

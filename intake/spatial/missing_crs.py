@@ -12,7 +12,7 @@ from ...core.geometry.arrays import Floats
 from ...core.terms import Role, is_constraint
 from ..raw_layer import Box, RawLayer, Rows, box_around
 from ..schema.layers import Layer
-from .crs import FT_PER_DEGREE, Projections
+from .crs import FT_PER_DEGREE, WISCONSIN, Projections
 from .crs import MILE_FT as MILE_FT
 from .crs import apart_ft as apart_ft
 from .likely_systems import NoSystem, is_county_system, likely_systems, systems_at
@@ -74,7 +74,11 @@ def anchor_of(reads: list[ReadLayer]) -> ReadLayer | None:
 
 
 def settle_systems(
-    reads: list[ReadLayer], given_crs: str | None, projections: Projections, large: Sequence[Layer] = ()
+    reads: list[ReadLayer],
+    given_crs: str | None,
+    projections: Projections,
+    large: Sequence[Layer] = (),
+    default_crs: str | None = None,
 ) -> list[str]:
     """Give every layer with features a CRS, or raise. Returns what was assumed. The large layers are not yet read."""
     unstated = [read for read in reads if projections.system(read.crs) is None]
@@ -92,14 +96,15 @@ def settle_systems(
                 why = "as its headings suggest, so that was adopted"
             elif not given_crs and (crs := _adopted(read, siblings, site, projections)):
                 why = "which its sibling layers use, so that was adopted"
-            elif crs := given_crs:
+            elif crs := given_crs or _where_it_fits(read, default_crs, site, projections):
                 why = ""
             else:
                 sources = [layer.source for layer in (*(other.layer for other in reads), *large)]
                 office = [other for other in sources if other.reference and projections.system(other.crs)]
                 raise NoSystem(source.title, likely_systems(read.ways, site, office, projections))
             read.crs, name = crs, projections.name(crs)
-            said = f". It lies on the site in {name}, {why}" if why else f"; {name} was given"
+            taken = f"{name} was given" if given_crs else f"the office's usual one, {name}, was taken"
+            said = f". It lies on the site in {name}, {why}" if why else f"; {taken}"
             notes.append(f"{source.title} states no coordinate system{said}.")
             if source.form == "drawing" and not is_county_system(projections.known(crs)):
                 notes.append(f"{source.origin} {GROUND_COORDINATES}")
@@ -120,6 +125,16 @@ def _adopted(read: ReadLayer, systems: Sequence[str], site: Box | None, projecti
     if fits and all(abs(place - places[0]).max() * FT_PER_DEGREE < 10 for place in places):
         return fits[0]
     return None
+
+
+def _where_it_fits(read: ReadLayer, crs: str | None, site: Box | None, projections: Projections) -> str | None:
+    """The system, if it puts the layer on the site or, with no site, within the system's own area."""
+    if not crs:
+        return None
+    area = projections.known(crs).area_of_use
+    if site:
+        return _adopted(read, [crs], site, projections)
+    return crs if _distance_ft(read, crs, area.bounds if area else WISCONSIN, projections) == 0 else None
 
 
 def _unswapped(read: ReadLayer, crs: str, site: Box, projections: Projections) -> list[str]:

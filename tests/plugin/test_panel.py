@@ -2,78 +2,16 @@
 
 from dataclasses import replace
 
-import pytest
+import shapely
 from plans import FAR_ROOF, f, lake, pad, placed, rows, site, write
-from qgis.core import QgsApplication, QgsProject, QgsVectorLayer
-from qgis.PyQt.QtCore import QMimeData, QObject, QPointF, Qt, QTimer, QUrl, pyqtSlot
-from qgis.PyQt.QtGui import QDesktopServices, QDropEvent
-from qgis.PyQt.QtTest import QTest
-from qgis.PyQt.QtWidgets import QApplication, QFileDialog
+from qgis.core import QgsApplication, QgsGeometry, QgsPointXY, QgsProject, QgsVectorLayer, edit
+from qgis.PyQt.QtCore import QObject, Qt, QTimer, QUrl, pyqtSlot
+from qgis.PyQt.QtGui import QDesktopServices
+from qgis.PyQt.QtWidgets import QApplication
+from reviewer import choosing
 
 from stormwater_siting.intake.schema.mapping import load_mapping
-from stormwater_siting.qgis_io.settings import Office, load_office, save_office
-from stormwater_siting.ui.options_page import OptionsPage
-from stormwater_siting.ui.panel import Panel
-
-LEFT = Qt.MouseButton.LeftButton
-
-
-class Reviewer:
-    def __init__(self, qtbot, panel):
-        self.qtbot, self.panel = qtbot, panel
-
-    def wait(self):
-        self.qtbot.waitUntil(lambda: not self.panel.jobs.busy, timeout=120_000)
-
-    def press(self, button, answer=None):
-        """`answer` fills in the dialog that the button opens."""
-        assert button.isEnabled()
-        if answer:
-            QTimer.singleShot(50, lambda: answer(QApplication.activeModalWidget()))
-        button.click()
-        self.wait()
-
-    def drop(self, path):
-        data = QMimeData()
-        data.setUrls([QUrl.fromLocalFile(str(path))])
-        self.panel.dropEvent(
-            QDropEvent(QPointF(5, 5), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
-        )
-        self.wait()
-
-    def correct(self, key, value):
-        choice = self.panel.input.lists[key]
-        choice.setCurrentIndex(choice.findData(value))
-        self.wait()
-
-    def click_row(self, row):
-        table = self.panel.findings.table
-        self.qtbot.mouseClick(table.viewport(), LEFT, pos=table.visualRect(table.model().index(row, 0)).center())
-
-    def table(self, *columns):
-        view = self.panel.findings
-        return [tuple(view.entry(row).cells()[column] for column in columns) for row in range(view.shown.rowCount())]
-
-
-def choosing(path):
-    def answer(dialog):
-        assert isinstance(dialog, QFileDialog)
-        name = dialog.findChild(QObject, "fileNameEdit")
-        name.setText(str(path))
-        QTest.keyClick(name, Qt.Key.Key_Return)
-
-    return answer
-
-
-@pytest.fixture
-def reviewer(qtbot, qgis_iface, tmp_path):
-    save_office(Office(results=str(tmp_path / "out"), name="Public Works"))
-    panel = Panel(qgis_iface)
-    qtbot.addWidget(panel)
-    panel.resize(500, 800)
-    panel.show()
-    yield Reviewer(qtbot, panel)
-    panel.jobs.stop()
+from stormwater_siting.qgis_io.settings import load_office, save_office
 
 
 def submittal(path, surfaces):
@@ -91,19 +29,23 @@ def test_the_whole_loop(reviewer, qgis_iface, tmp_path):
     reviewer.correct(("Blue Things", "class", "7"), "orw")
     assert "Everything was understood" in panel.input.status.text()
     QTimer.singleShot(50, lambda: choosing(tmp_path / "m.toml")(QApplication.activeModalWidget()))
-    panel.save_mapping()
+    panel.input.save_mapping()
     assert load_mapping(tmp_path / "m.toml").values == {"Blue Things": {"class": {"7": "orw"}}}
 
-    panel.form.none_of["infiltration"].click()
+    panel.form.facts.none_of["infiltration"].click()
     reviewer.press(panel.run_button)
     assert panel.findings.verdict.text() == "Plan: FAIL"
-    panel.findings.table.sortByColumn(6, Qt.SortOrder.AscendingOrder)
+    panel.findings.table.sortByColumn(3, Qt.SortOrder.AscendingOrder)
     panel.findings.status.setCurrentText("violation")
-    assert reviewer.table(3, 6) == [("Barn", "30 ft"), ("Silo", "40 ft"), ("Shed", "60 ft")]
+    assert reviewer.findings("subject") == [("Barn",), ("Silo",), ("Shed",)]
+    assert panel.findings.table.entry(0).cells()[-2:] == ("30 ft", "75 ft")
     reviewer.qtbot.keyClicks(panel.findings.search, "shed")
     reviewer.click_row(0)
-    extent, centre = qgis_iface.mapCanvas().extent(), placed(pad(60)[0]).centroid
-    assert (extent.center().x(), extent.center().y()) == pytest.approx((centre.x, centre.y), abs=5)
+    extent, shed = qgis_iface.mapCanvas().extent(), placed(pad(60)[0]).centroid
+    assert extent.contains(shed.x, shed.y)
+    assert min(extent.width(), extent.height()) < 350
+    veil, barn = panel.state.overlay.bands[0].asGeometry(), placed(pad(30, "Barn", 100)[0]).centroid
+    assert (veil.contains(QgsPointXY(shed.x, shed.y)), veil.contains(QgsPointXY(barn.x, barn.y))) == (False, True)
     assert "requires 75 ft" in panel.findings.detail.toPlainText()
 
     def accept(dialog):
@@ -112,7 +54,7 @@ def test_the_whole_loop(reviewer, qgis_iface, tmp_path):
         dialog.reviewer.setText("Zoning administrator")
         dialog.reject() if enabled else dialog.ok.click()
 
-    reviewer.press(panel.accept_button, accept)
+    reviewer.press(panel.findings.accept_button, accept)
     assert rows(folder / "review.gpkg", "select subject, decided_by from decisions") == [
         ("Shed", "Zoning administrator")
     ]
@@ -128,25 +70,25 @@ def test_the_whole_loop(reviewer, qgis_iface, tmp_path):
 
     browser = Browser()
     QDesktopServices.setUrlHandler("file", browser.visit)
-    reviewer.press(panel.report_button)
+    reviewer.press(panel.findings.report_button)
     QDesktopServices.unsetUrlHandler("file")
     assert browser.opened == str(folder / "report.html")
     assert "Public Works" in (folder / "report.html").read_text("utf-8")
-    reviewer.press(panel.pdf_button, choosing(tmp_path / "letter.pdf"))
+    reviewer.press(panel.findings.pdf_button, choosing(tmp_path / "letter.pdf"))
     assert (tmp_path / "letter.pdf").read_bytes().startswith(b"%PDF")
 
     panel.findings.search.clear()
     panel.findings.status.setCurrentIndex(0)
     reviewer.drop(submittal(tmp_path / "Plan.gpkg", [pad(60, "Store"), pad(20, "Barn", 100)]))
     reviewer.press(panel.run_button)
-    changes = [("Barn", "violation", "worse"), ("Silo", "", "resolved"), ("Store", "accepted", "unchanged")]
-    assert reviewer.table(3, 1, 2)[:3] == changes
+    changes = [("Barn", "violation", "worse"), ("Silo", "violation", "resolved"), ("Store", "accepted", "unchanged")]
+    assert reviewer.findings("subject", "status", "change")[:3] == changes
     reviewer.press(panel.run_button)
-    assert reviewer.table(3, 1, 2)[:3] == changes
-    reviewer.press(panel.compare_button, choosing(next(folder.glob("review *.gpkg"))))
-    assert reviewer.table(3, 1, 2)[:3] == changes
+    assert reviewer.findings("subject", "status", "change")[:3] == changes
+    reviewer.press(panel.findings.compare_button, choosing(next(folder.glob("review *.gpkg"))))
+    assert reviewer.findings("subject", "status", "change")[:3] == changes
     reviewer.click_row(2)
-    reviewer.press(panel.withdraw_button)
+    reviewer.press(panel.findings.withdraw_button)
     assert rows(folder / "review.gpkg", "select count(*) from violations") == [(2,)]
     assert [group.name() for group in QgsProject.instance().layerTreeRoot().findGroups()] == ["Review of Plan"]
 
@@ -159,16 +101,16 @@ def test_the_open_projects_layers(reviewer, tmp_path):
     reviewer.press(reviewer.panel.form.use_project)
     for _ in range(2):
         reviewer.press(reviewer.panel.run_button)
-        assert reviewer.table(1, 3) == [("violation", "A")]
+        assert reviewer.findings("status", "subject") == [("violation", "A")]
 
 
 def test_an_error_is_a_message(reviewer, tmp_path):
     reviewer.press(reviewer.panel.run_button)
-    assert "Choose a submittal" in reviewer.panel.bar.currentItem().text()
+    assert "Choose a submittal" in reviewer.panel.state.bar.currentItem().text()
     (tmp_path / "a.zip").write_text("no")
     reviewer.drop(tmp_path / "a.zip")
     reviewer.press(reviewer.panel.run_button)
-    assert "a.zip is not a whole zip file" in reviewer.panel.bar.currentItem().text()
+    assert "a.zip is not a whole zip file" in reviewer.panel.state.bar.currentItem().text()
 
 
 def clear_site(path, **more):
@@ -189,10 +131,10 @@ def test_a_statement_does_not_pass_to_the_next_project(reviewer, tmp_path):
     form, path = reviewer.panel.form, write(tmp_path / "a.gpkg", {"buildings": [pad(30)]})
     QgsProject.instance().addMapLayer(QgsVectorLayer(str(path), "buildings"))
     reviewer.press(form.use_project)
-    form.none_of["waters"].click()
+    form.facts.none_of["waters"].click()
     reviewer.panel.run_button.click()
     QgsProject.instance().clear()
-    assert not form.none_of["waters"].isChecked()
+    assert not form.facts.none_of["waters"].isChecked()
     reviewer.qtbot.waitUntil(lambda: not QgsApplication.taskManager().countActiveTasks())
     assert not QgsProject.instance().mapLayers()
 
@@ -216,26 +158,61 @@ def test_an_earlier_pass_does_not_stand_under_a_failed_run(reviewer, tmp_path):
     assert panel.findings.verdict.text() == "A: PASS"
     (tmp_path / "A.gpkg").write_text("damaged")
     reviewer.press(panel.run_button)
-    assert (panel.findings.verdict.text(), panel.pdf_button.isEnabled()) == ("A: ERROR", False)
+    assert (panel.findings.verdict.text(), panel.findings.pdf_button.isEnabled()) == ("A: ERROR", False)
     assert "A,error" in (tmp_path / "out" / "summary.csv").read_text("utf-8")
 
 
 def test_the_panels_choices_outlast_the_options_dialog(reviewer, tmp_path):
     form = reviewer.panel.form
     form.rules.setCurrentText("wilson")
-    form.results.setFilePath(str(tmp_path / "mine"))
+    form.facts.results.setFilePath(str(tmp_path / "mine"))
     for change, rules in (({"name": "Town Hall"}, "wilson"), ({"rules": "nr151"}, "nr151")):
         save_office(replace(load_office(), **change))
         form.take_office_settings()
-        assert (form.rules.currentText(), form.results.filePath()) == (rules, str(tmp_path / "mine"))
+        assert (form.rules.currentText(), form.facts.results.filePath()) == (rules, str(tmp_path / "mine"))
 
 
-def test_the_options_page(qtbot):
-    changes = []
-    page = OptionsPage(None, lambda: changes.append(load_office()))
-    qtbot.addWidget(page)
-    page.rules.setCurrentText("wilson")
-    page.texts["name"].setText("Town of Wilson")
-    page.reference.addItem("wells.gpkg")
-    page.apply()
-    assert changes == [Office(rules="wilson", name="Town of Wilson", reference=("wells.gpkg",))]
+def test_a_saved_edit_reruns_the_review(reviewer, tmp_path):
+    path = write(tmp_path / "a.gpkg", {"lakes": [lake()], "buildings": [pad(30)]})
+    lakes, buildings = (QgsVectorLayer(f"{path}|layername={name}", name) for name in ("lakes", "buildings"))
+    QgsProject.instance().addMapLayers([lakes, buildings])
+    reviewer.press(reviewer.panel.form.use_project)
+    reviewer.press(reviewer.panel.run_button)
+    reviewer.panel.tabs.setCurrentWidget(reviewer.panel.input)
+    with reviewer.qtbot.waitSignal(reviewer.panel.state.changed, timeout=60_000), edit(buildings):
+        buildings.changeGeometry(1, QgsGeometry.fromWkt(placed(pad(45)[0]).wkt))
+    assert reviewer.findings("status", "measured") == [("violation", 45)]
+    assert reviewer.panel.tabs.currentWidget() is reviewer.panel.input
+
+
+def test_unknown_layers_are_seen_and_then_ignored(reviewer, qgis_iface, tmp_path):
+    panel, unknown = reviewer.panel, {f"Layer{number}": [pad(100 + 50 * number)] for number in range(11)}
+    reviewer.drop(clear_site(tmp_path / "A.gpkg", **unknown))
+    assert "11 with no role" in panel.input.status.text()
+    reviewer.click_layer("Layer3")
+    assert shapely.from_wkt(panel.state.overlay.bands[-1].asGeometry().asWkt(3)).equals(placed(pad(250)[0]))
+    centre = placed(pad(250)[0]).centroid
+    assert qgis_iface.mapCanvas().center().distance(centre.x, centre.y) < 1
+
+    reviewer.press(panel.run_button)
+    assert panel.findings.verdict.text() == "A: REVIEW"
+    assert not panel.state.overlay.bands
+    assert panel.findings.headline.height() < panel.findings.table.height() / 3
+    reviewer.press(panel.input.ignore_button)
+    reviewer.press(panel.run_button)
+    assert panel.findings.verdict.text() == "A: PASS"
+
+
+def test_a_missing_coordinate_system_is_a_choice(reviewer, tmp_path):
+    panel, folder = reviewer.panel, tmp_path / "Plan"
+    folder.mkdir()
+    for name, (shape, *_) in (("lakes", lake()), ("buildings", pad(30))):
+        (folder / f"{name}.csv").write_text(f'name,wkt\n{name},"{placed(shape).wkt}"\n')
+    reviewer.drop(folder)
+    reviewer.press(panel.run_button)
+    said = panel.input.status.text() + panel.input.notes.toPlainText() + panel.state.bar.currentItem().text()
+    assert ("coordinate system" in said, "--crs" in said) == (True, False)
+    reviewer.choose(panel.input.systems, "EPSG:7614")
+    assert not panel.input.systems.isVisible()
+    reviewer.press(panel.run_button)
+    assert reviewer.findings("status", "measured") == [("violation", 30)]

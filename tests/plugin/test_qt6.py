@@ -9,7 +9,7 @@ from plans import ROOT
 
 FILES = [
     ROOT / "plugin.py",
-    *sorted(file for name in ("ui", "qgis_io", "processing") for file in ROOT.glob(f"{name}/*.py")),
+    *sorted(file for name in ("ui", "qgis_io", "processing") for file in ROOT.glob(f"{name}/**/*.py")),
 ]
 
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from qgis.PyQt.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QPlainTextEdit
 
-from ..core.checks.findings import Finding
-from .widgets import plain_label
+from ...core.checks.findings import Finding
+from ..widgets import plain_label
 
 
 class AcceptDialog(QDialog):

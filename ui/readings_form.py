@@ -1,0 +1,60 @@
+"""On the options page: the office's readings, each left to the rule set until it is changed."""
+
+from contextlib import suppress
+from typing import Any
+
+from qgis.gui import QgsDoubleSpinBox
+from qgis.PyQt.QtWidgets import QFormLayout, QGroupBox
+
+from ..core.errors import SitingError
+from ..intake.office_readings import READINGS, Value, parse_readings, reading_of, readings_text
+from ..intake.rule_files import load_rules
+from ..qgis_io.libraries import missing_libraries
+from .widgets import Choice, plain_label
+
+UNSET = "As the rule set has it"
+
+
+class ReadingsForm(QGroupBox):
+    def __init__(self, text: str) -> None:
+        super().__init__("Readings")
+        form = QFormLayout(self)
+        form.addRow(plain_label("Where the ordinance is silent. What you change is printed in every report."))
+        values: dict[str, Value] = {}
+        with suppress(SitingError):  # a later release's readings; a review says which
+            values = parse_readings(text)
+        self.editors: dict[str, Any] = {}
+        for key, reading in READINGS.items():
+            if reading.choices:
+                editor = Choice({"": UNSET} | {str(own): words for own, words in reading.choices.items()})
+                editor.setCurrentIndex(editor.findData(str(values.get(key, ""))))
+            else:
+                editor = QgsDoubleSpinBox()
+                editor.setRange(reading.least - 1, reading.most)
+                editor.setSuffix(f" {reading.unit}")
+                editor.setClearValue(editor.minimum(), UNSET)
+                editor.setValue(values.get(key, editor.minimum()))
+            self.editors[key] = editor
+            form.addRow(reading.label, editor)
+
+    def show_own_values(self, rule_set: str) -> None:
+        """Say in each editor what the rule set has."""
+        if missing_libraries():
+            return
+        with suppress(SitingError):
+            rules = load_rules(rule_set)
+            for key, editor in self.editors.items():
+                value = reading_of(rules, key)
+                # Only a rule set can turn a rule on, so "yes" is not among that reading's choices.
+                text = f"{UNSET} ({'yes' if value is True else READINGS[key].in_words(value)})"
+                editor.setItemText(0, text) if isinstance(editor, Choice) else editor.setSpecialValueText(text)
+
+    def text(self) -> str:
+        values: dict[str, Value] = {}
+        for key, editor in self.editors.items():
+            if isinstance(editor, Choice):
+                if editor.currentIndex():
+                    values[key] = list(READINGS[key].choices)[editor.currentIndex() - 1]
+            elif editor.value() >= READINGS[key].least:
+                values[key] = editor.value()
+        return readings_text(values)

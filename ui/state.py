@@ -1,0 +1,124 @@
+"""What the panel's tabs share: the open review, the background jobs, the message bar and the map."""
+
+import html
+import tempfile
+import traceback
+from collections.abc import Callable
+from dataclasses import replace
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+from qgis.core import Qgis, QgsProcessingUtils, QgsProject
+from qgis.gui import QgsMessageBar
+from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal
+
+from ..core.progress import watched
+from ..qgis_io.results import add_group, remove_layers, tables_to_show
+from ..qgis_io.worker import Bridge
+from ..report.maps.features import focus_of
+from . import actions
+from .canvas import Overlay, zoom_to
+from .jobs import Jobs, message_of
+
+
+def guarded(method: Callable[..., None]) -> Callable[..., None]:
+    """For a method of anything that has a `state`: what goes wrong is a line in the message bar, never a traceback."""
+
+    @wraps(method)
+    def run(owner: Any, *arguments: Any) -> None:
+        try:
+            method(owner, *arguments)
+        except Exception as error:
+            getattr(owner, "state", owner).warn(message_of(error, traceback.format_exc()))
+
+    return run
+
+
+class PanelState(QObject):
+    # The open review is another, has been changed, or is gone.
+    changed = pyqtSignal()
+
+    def __init__(self, iface: Any) -> None:
+        super().__init__()
+        self.canvas = iface.mapCanvas()
+        self.jobs, self.bar, self.overlay = Jobs(), QgsMessageBar(), Overlay(self.canvas)
+        self.scratch = Path(tempfile.mkdtemp(dir=QgsProcessingUtils.tempFolder()))
+        self.shown: actions.Shown | None = None
+        # With no review open, the name of the run that failed and its error.
+        self.failure: tuple[str, str] | None = None
+        self.jobs.failed.connect(self.warn)
+
+    @property
+    def can_change(self) -> bool:
+        return self.shown is not None and not self.jobs.busy
+
+    def warn(self, text: str) -> None:
+        self.bar.clearWidgets()
+        # The bar is one line high, so the whole text is a click away.
+        self.bar.pushMessage("", html.escape(text), text, Qgis.MessageLevel.Warning, 0)
+
+    def tell(self, title: str, text: str) -> None:
+        self.bar.pushSuccess(title, html.escape(text))
+
+    @guarded
+    def show(self, shown: actions.Shown, zoom: bool = False) -> None:
+        project, review = QgsProject.instance(), shown.review
+        if self.shown and self.shown.path != shown.path:
+            remove_layers(project, self.shown.path)
+        self.shown, self.failure = shown, None
+        self.overlay.clear()
+        extent, focus = self.canvas.extent(), focus_of(review) if zoom else None
+        add_group(project, shown.path, tables_to_show(shown.path), f"Review of {review.name}")
+        # In a project with no other layers, QGIS first zooms to everything that was added.
+        QTimer.singleShot(
+            0, lambda: zoom_to(self.canvas, focus, review.frame) if focus else self.canvas.setExtent(extent)
+        )
+        self.changed.emit()
+        if shown.warnings:
+            self.warn(" ".join(shown.warnings))
+
+    def close_review(self, failure: tuple[str, str] | None = None) -> None:
+        if self.shown:
+            remove_layers(QgsProject.instance(), self.shown.path)
+            self.canvas.refresh()
+        self.shown, self.failure = None, failure
+        self.overlay.clear()
+        self.changed.emit()
+
+    def rewrite(
+        self,
+        title: str,
+        path: Path,
+        work: Callable[[], actions.Shown],
+        done: Callable[[actions.Shown], None],
+        failed: Callable[[str], None] | None = None,
+        bridge: Bridge | None = None,
+    ) -> None:
+        """Run work that replaces a review file, whose layers let go of it meanwhile.
+
+        If it is cancelled, or fails and nothing else is to be done about that, the review comes back as it was.
+        """
+        before = self.shown if self.shown and self.shown.path == path else None
+        self.bar.clearWidgets()
+        self.canvas.stopRendering()
+        remove_layers(QgsProject.instance(), path)
+
+        def undone(error: str) -> None:
+            if error and failed:
+                failed(error)
+            elif before:
+                self.show(replace(before, warnings=()))
+
+        self.jobs.start(title, work, done, bridge, undone)
+
+    def change(self, title: str, edit: Callable[[Path], list[str]]) -> None:
+        """Have `edit` change the open review's file in the background, and show the result and its warnings."""
+        if shown := self.shown:
+
+            def work() -> actions.Shown:
+                warnings = edit(shown.path)
+                with watched(None, lambda: False):  # it is saved, so it is too late to cancel
+                    return replace(actions.reload(shown), warnings=warnings)
+
+            self.rewrite(title, shown.path, work, self.show)

@@ -1,0 +1,196 @@
+"""The Input tab: which layer, field and value was taken as what, with a list beside each to correct it."""
+
+from functools import partial
+from typing import Any
+
+from qgis.core import QgsApplication, QgsCoordinateReferenceSystem
+from qgis.PyQt.QtCore import Qt
+from qgis.PyQt.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+
+from ...core.terms import Role
+from ...core.text import counted, figure
+from ...intake.schema.mapping import IGNORE, Mapping
+from ...intake.schema.vocabulary import choices, field_names
+from ...intake.site.inspection import Inspection, LayerReport
+from ...intake.spatial.likely_systems import LikelySystem
+from ...report.atomic import replacing
+from ...workflow.options import as_path
+from ..runs import Runs
+from ..state import PanelState, guarded
+from ..widgets import Choice, ask_path, button, plain_label, row, text_box, tooltip
+
+MOST_VALUES = 30
+MAPPINGS = "Mapping files (*.toml)"
+ANOTHER = "another"
+LAYER = Qt.ItemDataRole.UserRole
+# These give a role and a kind at once, for a layer with no field that says which.
+KINDS = ("wetlands", "streams", "lakes", "buildings", "parking", "community wells", "private wells")
+ROLES = {
+    "": "(no role)",
+    **{str(role): role.label for role in Role},
+    **{kind: f"all {kind}" for kind in KINDS},
+    IGNORE: "(ignore)",
+}
+
+
+class InputTab(QWidget):
+    def __init__(self, state: PanelState, runs: Runs) -> None:
+        super().__init__()
+        self.state, self.runs = state, runs
+        self.status, self.notes = plain_label(), text_box()
+        self.systems = Choice({})
+        self.systems.setAccessibleName("Coordinate system")
+        self.tree = QTreeWidget()
+        self.tree.setHeaderLabels(["In the submittal", "Taken as"])
+        self.tree.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.tree.setAccessibleName("Layers, fields and values")
+        self.ignore_button = button("Ignore the Rest", self.ignore_the_rest, "Ignore every layer that has no role")
+        tip = "A mapping file keeps these corrections for another project, and for the command line."
+        mapping_buttons = (
+            button("Load Mapping…", self.load_mapping, tip),
+            button("Save Mapping…", self.save_mapping, tip),
+        )
+        # Each list by what it is for: (layer,), (layer, field) or (layer, our field, word).
+        self.lists: dict[tuple[str, ...], Choice] = {}
+
+        layout = QVBoxLayout(self)
+        layout.addWidget(self.status)
+        layout.addWidget(self.systems)
+        layout.addWidget(self.tree, 3)
+        layout.addWidget(self.notes, 1)
+        layout.addLayout(row(self.ignore_button, *mapping_buttons))
+
+        self.systems.activated.connect(self._take_system)
+        self.tree.itemClicked.connect(self._preview)
+        self.tree.itemActivated.connect(self._preview)
+        runs.input_changed.connect(self._show_inspection)
+        runs.inspected.connect(self._show_inspection)
+        self._show_inspection()
+
+    @property
+    def mapping(self) -> Mapping:
+        return self.runs.mapping
+
+    def _show_inspection(self) -> None:
+        inspection = self.runs.inspection or Inspection("", [])
+        focus = next((key for key, widget in self.lists.items() if widget.hasFocus()), None)
+        tops = [self.tree.topLevelItem(at) for at in range(self.tree.topLevelItemCount())]
+        opened, scroll = {top.text(0) for top in tops if top.isExpanded()}, self.tree.verticalScrollBar().value()
+        self.lists = {}
+        self.tree.clear()
+        # What needs a look comes first, and what is not used last.
+        for layer in sorted(inspection.layers, key=lambda layer: (bool(layer.role), layer.role == IGNORE)):
+            top = self._add_layer(layer)
+            top.setExpanded(top.text(0) in opened or any(None in seen.values() for seen in layer.values.values()))
+        self.tree.verticalScrollBar().setValue(scroll)
+        if focus in self.lists:
+            self.lists[focus].setFocus()
+        self.status.setText(_status(inspection) if self.runs.inspection else "Choose a submittal to see what is in it.")
+        texts = list(dict.fromkeys(filter(None, [inspection.error, *inspection.problems, *inspection.notes])))
+        self.notes.setPlainText("\n".join(texts))
+        self.notes.setVisible(bool(texts))
+        self.ignore_button.setEnabled(any(not layer.role for layer in inspection.layers))
+        self.systems.setVisible(inspection.systems is not None)
+        likely = {system.code: _system_title(system) for system in inspection.systems or ()}
+        self.systems.offer({"": "Choose the coordinate system…", **likely, ANOTHER: "Another…"})
+
+    def _preview(self, item: Any, _: int) -> None:
+        self.runs.preview(item.data(0, LAYER))
+
+    def _take_system(self, _: int) -> None:
+        chooser, code = self.runs.form.facts.crs, self.systems.currentData()
+        if code == ANOTHER:
+            self.systems.setCurrentIndex(0)
+            chooser.selectCrs()
+        elif code:
+            chooser.setCrs(QgsCoordinateReferenceSystem(code))
+
+    def ignore_the_rest(self) -> None:
+        if self.runs.inspection:
+            self.mapping.layers |= {layer.name: IGNORE for layer in self.runs.inspection.layers if not layer.role}
+            self.runs.inspect()
+
+    @guarded
+    def save_mapping(self) -> None:
+        if path := as_path(ask_path(self, "Save the mapping", MAPPINGS, "mapping.toml")):
+            with replacing(path.parent) as draft:
+                draft(path.name).write_text(self.mapping.toml(), encoding="utf-8")
+            self.state.tell("Saved", path.name)
+
+    @guarded
+    def load_mapping(self) -> None:
+        if path := as_path(ask_path(self, "Load a mapping", MAPPINGS)):
+            self.runs.load_mapping(path)
+            self.runs.inspect()
+
+    def _add(self, parent: Any, text: str, key: tuple[str, ...], choice: Choice, doubtful: bool) -> Any:
+        item = QTreeWidgetItem(parent, [text])
+        item.setData(0, LAYER, key[0])
+        if doubtful:
+            item.setIcon(0, QgsApplication.getThemeIcon("/mIconWarning.svg"))
+        choice.setAccessibleName(f"{text} is taken as")
+        choice.currentIndexChanged.connect(partial(self._correct, key, choice))
+        self.tree.setItemWidget(item, 1, choice)
+        self.lists[key] = choice
+        return item
+
+    def _add_layer(self, layer: LayerReport) -> Any:
+        word = self.mapping.role_word(layer.name)
+        top = self._add(
+            self.tree,
+            f"{layer.name} ({layer.count:,})",
+            (layer.name,),
+            Choice(
+                ROLES | {own: f"{own.label} (the town's own)" for own in self.mapping.own_layers},
+                word if word in KINDS else layer.role,
+            ),
+            not layer.role,
+        )
+        about = ". ".join(filter(None, (layer.origin, layer.crs or "No coordinate system", layer.remark)))
+        top.setToolTip(0, tooltip(f"{layer.name}. {about}"))
+        if layer.role not in tuple(Role):
+            return top
+        role, shown = Role(layer.role), set()
+        fields = {IGNORE: "(not used)", **{name: name for name in field_names(role)}}
+        for name, ours in layer.fields.items():
+            item = self._add(
+                top, name, (layer.name, name), Choice(fields | ({ours: ours} if ours else {}), ours), False
+            )
+            seen = {} if ours in shown else layer.values.get(ours, {})
+            shown.add(ours)
+            for word in sorted(seen, key=lambda word: seen[word] is not None)[:MOST_VALUES]:
+                meaning = seen[word] or ""
+                values = {meaning: meaning or "(not understood)"} | {value: value for value in choices(role, ours)}
+                self._add(item, f"“{word}”", (layer.name, ours, word), Choice(values, meaning), not meaning)
+            item.setExpanded(None in seen.values())
+        return top
+
+    def _correct(self, key: tuple[str, ...], choice: Choice, _: int) -> None:
+        layer, *rest = key
+        if not rest:
+            # What was said of its fields was said for its old role.
+            self.mapping.fields.pop(layer, None)
+            self.mapping.values.pop(layer, None)
+            table = self.mapping.layers
+        elif len(rest) == 1:
+            table = self.mapping.fields.setdefault(layer, {})
+        else:
+            table = self.mapping.values.setdefault(layer, {}).setdefault(rest[0], {})
+        table[key[-1]] = choice.currentData()
+        self.runs.inspect()
+
+
+def _status(inspection: Inspection) -> str:
+    if inspection.systems is not None:
+        return "A file states no coordinate system. Choose the one that its author used; the likeliest is first."
+    layers = counted(len(inspection.layers), "layer")
+    if unknown := sum(not layer.role for layer in inspection.layers):
+        return f"{layers}, {unknown} with no role. Click one to see it on the map; give it a role, or ignore it."
+    if inspection.understood:
+        return f"{layers}. Everything was understood."
+    return f"{layers}. Correct what is marked, or read the notes below."
+
+
+def _system_title(system: LikelySystem) -> str:
+    away = "" if system.miles is None else f", {figure(system.miles, 1)} mi from known features"
+    return f"{system.name} ({system.code}{away})"

@@ -1,0 +1,53 @@
+"""A worker process that outlives its jobs, so that the panel's next run does not wait for Python and its libraries."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import copy_context
+from pathlib import Path
+
+from ..core.errors import Cancelled
+from ..core.progress import checkpoint, is_cancelled, step
+from ..intake.site.inspection import Inspection
+from ..report.summary import Outcome
+from .batch import check_request, inspect_one, review_one
+from .options import Options
+from .previews import Preview
+from .processes import Worker
+
+
+class StandingWorker:
+    """It holds no file between jobs: each reads everything as it is then. Any thread may call it."""
+
+    def __init__(self) -> None:
+        self._worker, self._lock = Worker(is_cancelled), threading.Lock()
+
+    def inspect(self, path: Path, options: Options) -> Inspection:
+        with self._turn() as worker:
+            return inspect_one(worker, path, options)
+
+    def previews(self, path: Path, options: Options) -> list[Preview]:
+        with self._turn() as worker:
+            return [Preview(*own) for own in worker.do({"task": "previews", "path": str(path)}, options)]
+
+    def review(self, path: Path, name: str, out: Path, options: Options) -> Outcome:
+        check_request([path], out, options)
+        # Where the work is done in this process, `step` alone would report to itself.
+        caller = copy_context()
+        with self._turn() as worker:
+            return review_one(worker, path, name, out, options, lambda *now: caller.copy().run(step, *now))
+
+    def close(self) -> None:
+        """The next job starts another process."""
+        with self._lock:
+            self._worker.close()
+
+    @contextmanager
+    def _turn(self) -> Iterator[Worker]:
+        with self._lock:
+            checkpoint()
+            try:
+                yield self._worker
+            except Cancelled:
+                self._worker.close()  # or the job would go on, and its answer be taken for the next one's
+                raise
