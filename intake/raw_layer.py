@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,16 +42,31 @@ def coded(values: list[Any], labels: dict[str, str]) -> list[Any]:
     ]
 
 
+class Drawn(StrEnum):
+    """The kinds of a drawing's entities."""
+
+    LINE = "line"
+    HATCH = "hatch"
+    # A filled triangle or quadrilateral, of which an exploded hatch has hundreds.
+    FACE = "face"
+    # Where a block is inserted, and what a small block draws there.
+    INSERT = "insert"
+    SYMBOL = "symbol"
+    EMPTY_INSERT = "empty insert"
+    TEXT = "text"
+    UNREAD = "unread"
+
+
 @dataclass
 class Rows:
-    # WKB or shapely geometries, in the layer's own coordinates; None where a row has none.
+    # In the layer's own coordinates; None where a row has none.
     geometry: Geometries
     columns: dict[str, list[Any]]
     # Each row's number as its user would count it.
     numbers: Sequence[int]
     slack_ft: Floats | None = None
     # For a drawing, the kind of each entity.
-    entities: list[str] | None = None
+    entities: list[Drawn] | None = None
     # Arcs were drawn finely as lines, and can be thinned once their size in feet is known.
     curved: bool = False
     notes: list[str] = field(default_factory=list)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import StrEnum
 
 import numpy as np
 import shapely
@@ -12,7 +11,7 @@ from ...core.geometry.arrays import Floats, Geometries, Geometry, geometries
 from ...core.geometry.buffers import polygon_part
 from ...core.progress import cancellable
 from ...core.terms import AnyRole, Role
-from ..raw_layer import Rows
+from ..raw_layer import Drawn, Rows
 from .labels import BESIDE_FT, apply_labels
 from .repair import COLLECTION, made_valid
 
@@ -28,21 +27,6 @@ NARROWEST_BAND_FT = 2.9
 POINT_ROLES = (Role.WELLS, Role.BORINGS, Role.CONDUITS, Role.CONTAMINATION)
 # An outline inside another is an island in these. In a basin it is a contour, in a building a wall.
 ISLAND_ROLES = (Role.IMPERVIOUS, Role.WATERS, Role.DISTURBANCE)
-
-
-class Drawn(StrEnum):
-    """The kinds of a drawing's entities."""
-
-    LINE = "line"
-    HATCH = "hatch"
-    # A filled triangle or quadrilateral, of which an exploded hatch has hundreds.
-    FACE = "face"
-    # Where a block is inserted, and what a small block draws there.
-    INSERT = "insert"
-    SYMBOL = "symbol"
-    EMPTY_INSERT = "empty insert"
-    TEXT = "text"
-    UNREAD = "unread"
 
 
 @dataclass

@@ -15,8 +15,8 @@ from ezdxf.tools.text import plain_mtext
 from ....core.geometry.arrays import Floats, Geometry, geometries
 from ....core.progress import checkpoint
 from ...limits import check_size
+from ...raw_layer import Drawn
 from ...schema.layer_names import role_of
-from ...spatial.linework import Drawn
 from ...spatial.repair import made_valid
 from .records import DAMAGE, Block, Drawing, Record
 from .shapes import SHAPES, shape_of

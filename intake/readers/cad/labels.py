@@ -11,10 +11,10 @@ import shapely
 
 from ....core.geometry.arrays import geometries
 from ....core.terms import Role
-from ...raw_layer import Guessed
+from ...raw_layer import Drawn, Guessed
 from ...schema.layer_names import annotated_by, data, role_of
 from ...spatial.labels import BESIDE_FT, LABEL
-from ...spatial.linework import POINT_ROLES, Drawn, closed_area
+from ...spatial.linework import POINT_ROLES, closed_area
 from .blocks import Entity
 
 # These hold the rest of the plan, so a text is theirs only if it says so.

@@ -11,10 +11,9 @@ from ....core.errors import SitingError
 from ....core.progress import cancellable
 from ....core.terms import CONSTRAINTS, Role
 from ...limits import check_size
-from ...raw_layer import Box, RawLayer, Rows, raw_layer_of, rows_of
+from ...raw_layer import Box, Drawn, RawLayer, Rows, raw_layer_of, rows_of
 from ...schema.layer_names import role_of
 from ...spatial.labels import LABEL
-from ...spatial.linework import Drawn
 from ..archives import Entry
 from .blocks import Entity, entities_of, moved, unread
 from .labels import labels_of
