@@ -9,8 +9,6 @@ NEEDED = ("numpy", "shapely", "pyproj", "jinja2", "geopandas", "lxml", "pillow")
 
 def missing_libraries() -> str:
     """What to install and how, or nothing. Imports none of them."""
-    if sys.version_info < (3, 11):  # noqa: UP036
-        return "Stormwater Siting needs Python 3.11 or later. Install the current QGIS from qgis.org."
     missing = [name for name in NEEDED if not _present(name)]
     if not missing:
         return ""

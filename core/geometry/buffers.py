@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from itertools import compress
 
 import numpy as np
 import shapely
@@ -15,6 +16,9 @@ POLYGON, MULTIPOLYGON = 3, 6
 # A zone is drawn this much too wide, and its chords cut less than this back.
 MARGIN_FT = 0.035
 POINT_DISC_FT = 2.0
+# A ragged outline is first grown by these shares of the distance, which fill its notches. The zone is the same, and
+# takes time in step with the number of vertices, not with its square.
+FIRST_STEPS = np.array([0.004, 0.06])
 
 
 def zone(shapes: Geometries, distance_ft: Floats | float, ends: str = "round") -> Geometries:
@@ -30,11 +34,15 @@ def zone(shapes: Geometries, distance_ft: Floats | float, ends: str = "round") -
 def _zones(shapes: Geometries, distance_ft: Floats, ends: str) -> Geometries:
     zones, sizes = np.empty(len(shapes), dtype=object), np.ceil(distance_ft / 5) * 5
     tangled = _is_tangled(shapes, distance_ft)
+    starts, left_ft = shapes.copy(), distance_ft + MARGIN_FT
+    for row in np.flatnonzero(_is_ragged(shapes, distance_ft) & ~tangled):
+        for step_ft in distance_ft[row] * FIRST_STEPS:
+            starts[row] = shapely.buffer(starts[row], step_ft, quad_segs=_segments(step_ft, 0.002))
+            left_ft[row] -= step_ft
     for size in np.unique(sizes):
         rows = np.flatnonzero((sizes == size) & ~tangled)
-        # GEOS lets one chord span half as much again as it is asked for.
-        segments = math.ceil(1.5 * math.pi / 4 / math.acos(max(size, 1) / (max(size, 1) + 0.03)))
-        zones[rows] = shapely.buffer(shapes[rows], distance_ft[rows] + MARGIN_FT, quad_segs=segments, cap_style=ends)
+        segments = _segments(max(size, 1), 0.03)
+        zones[rows] = shapely.buffer(starts[rows], left_ft[rows], quad_segs=segments, cap_style=ends)
     for row in np.flatnonzero((shapely.get_num_interior_rings(zones) > 0) | (shapely.get_num_geometries(zones) > 1)):
         shape, distance = shapes[row], distance_ft[row]
         # Ground past a flat end can open into a true hole, which would then look false.
@@ -42,6 +50,22 @@ def _zones(shapes: Geometries, distance_ft: Floats, ends: str) -> Geometries:
     for row in np.flatnonzero(tangled):
         zones[row] = shapely.union_all(zone(_taken_apart(shapes[row]), distance_ft[row]))
     return zones
+
+
+def _segments(radius_ft: float, cut_ft: float) -> int:
+    """Enough to a quarter circle that no chord cuts more off it. GEOS lets one span half as much again as asked."""
+    return math.ceil(1.5 * math.pi / 4 / math.acos(radius_ft / (radius_ft + cut_ft)))
+
+
+def _is_ragged(shapes: Geometries, distance_ft: Floats) -> Flags:
+    """Whether an outline turns so often, within the distance, that the arcs round its corners all cross each other."""
+    ragged = (shapely.get_num_coordinates(shapes) > 150) & (distance_ft > 1)
+    if ragged.any():
+        points, owner = shapely.get_coordinates(shapes[ragged], return_index=True)
+        sides = np.diff(points.view(np.complex128).ravel())
+        turning = np.bincount(owner[1:-1], abs(np.angle(sides[1:] * sides[:-1].conj())))
+        ragged[ragged] = turning * distance_ft[ragged] > 10 * shapely.length(shapely.envelope(shapes[ragged]))
+    return np.asarray(ragged)
 
 
 def _is_tangled(shapes: Geometries, distance_ft: Floats) -> Flags:
@@ -93,11 +117,15 @@ def zones_by_owner(pieces: Pieces, distance_ft: Floats, window: Geometry | None 
     """Each owner's zone, or its part in a window; None where it has no distance or is not in it."""
     rows = np.flatnonzero(distance_ft[pieces.owner] > 0)
     reach = distance_ft[pieces.owner[rows]]
-    if window is not None:
+    if window is None:
+        zones = zone(pieces.geometry[rows], reach)
+    else:
         near = shapely.dwithin(window, pieces.geometry[rows], reach)
         rows, reach = rows[near], reach[near]
-    zones = zone(pieces.geometry[rows], reach)
-    if window is not None:
+        keys = list(zip(rows.tolist(), reach.tolist(), strict=True))
+        new = np.array([key not in pieces.zones for key in keys], bool)
+        pieces.zones.update(zip(compress(keys, new), zone(pieces.geometry[rows[new]], reach[new]), strict=True))
+        zones = geometries(map(pieces.zones.__getitem__, keys))
         zones = polygons(in_chunks(lambda part: shapely.intersection(part, window), zones))
     return union_by(zones, pieces.owner[rows], len(distance_ft))
 
@@ -126,9 +154,13 @@ def as_areas(shapes: Geometries) -> Geometries:
     return shapes
 
 
-def has_depth(shape: Geometry) -> bool:
-    """False for nothing, and for the hair that is left where two outlines coincide."""
-    return bool(shape.area > 0 and not shape.buffer(-ROUNDING_FT / 4).is_empty)
+def has_depth(shape: Geometry, inset_ft: float = 0.0) -> bool:
+    """False for nothing, and for the hair that is left where two outlines coincide, once it is inset so far."""
+    depth_ft = inset_ft + ROUNDING_FT / 4
+    if not shape.area > 0:
+        return False
+    # One deep point settles it, and spares the buffering of a ragged outline.
+    return bool(shape.point_on_surface().distance(shape.boundary) > depth_ft or not shape.buffer(-depth_ft).is_empty)
 
 
 def window_around(shapes: Geometries, margin_ft: float) -> Geometry:

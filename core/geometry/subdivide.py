@@ -1,6 +1,6 @@
 """Large shapes cut into pieces and lines into stretches, so that a surface meets only the part that is near it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import shapely
@@ -15,6 +15,8 @@ PIECE_VERTICES = 400
 class Pieces:
     geometry: Geometries
     owner: Indices
+    # The zones drawn so far round a site, by piece and distance. A check and the map both need them.
+    zones: dict[tuple[int, float], Geometry] = field(default_factory=dict)
 
     @staticmethod
     def of(shapes: Geometries) -> "Pieces":

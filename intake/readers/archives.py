@@ -1,5 +1,6 @@
 """Find the files in a submittal, unpacking zips into a scratch folder and nowhere else."""
 
+import hashlib
 import re
 import shutil
 import stat
@@ -7,6 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import reduce
 from pathlib import Path
 
 from ...core.errors import SitingError
@@ -15,6 +17,7 @@ from ..limits import GIGABYTE, Limits
 
 SIDECARS = (".shx", ".dbf", ".prj", ".wld", ".cpg", ".qix", ".sbn", ".sbx", ".qpj", ".qmd", ".idm", ".ind", ".fix")
 LITTER = ("__macosx", "thumbs.db", "desktop.ini")
+LONGEST_FOLDER = 12
 GDB_CATALOGUE = "a00000001.gdbtable"
 # These are listed and never opened, so there is no call to unpack them.
 DOCUMENTS = (".pdf", ".doc", ".docx", ".jpg", ".jpeg", ".png", ".tif", ".tiff", ".sid", ".las", ".laz")
@@ -64,6 +67,8 @@ class Walker:
     entries: int = 0
     unpacked_bytes: int = 0
     zips: list[Path] = field(default_factory=list)
+    # The name that each unpacked folder has in its zip, where that was shortened.
+    long_names: dict[Path, str] = field(default_factory=dict)
 
     def walk(self, path: Path, label: str, folders: int = 0, zips: int = 0) -> Iterator[Entry]:
         checkpoint()
@@ -90,10 +95,11 @@ class Walker:
         elif path.suffix.lower() == ".gdb":
             raise SitingError(f"{label} is not a whole geodatabase: {GDB_CATALOGUE} is missing. Send the whole folder.")
         for child in children:
+            own = f"{label}/{self.long_names.get(child, child.name)}"
             if child.is_symlink():
-                yield Entry(child, f"{label}/{child.name}", link=True)
+                yield Entry(child, own, link=True)
             else:
-                yield from self.walk(child, f"{label}/{child.name}", folders + 1, zips)
+                yield from self.walk(child, own, folders + 1, zips)
 
     def _count(self, label: str, entries: int, size: int) -> None:
         self.entries += entries
@@ -128,6 +134,15 @@ class Walker:
             ) from None
         return target
 
+    def _short_folder(self, parent: Path, name: str) -> Path:
+        """Windows allows a path 260 characters, and engineers' folders have long names."""
+        if len(name) <= LONGEST_FOLDER:
+            return parent / name
+        digest = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:8]
+        folder = parent / f"{name[:3]}~{digest}{'.gdb' * name.lower().endswith('.gdb')}"
+        self.long_names[folder] = name
+        return folder
+
     def _extract(self, archive: zipfile.ZipFile, member: zipfile.ZipInfo, target: Path, label: str) -> None:
         name = member.filename.replace("\\", "/")
         parts = [part for part in name.split("/") if part not in ("", ".")]
@@ -141,7 +156,8 @@ class Walker:
             raise SitingError(f"{label} is nested over {self.limits.nested_folders} folders deep. Flatten it.")
         if name.endswith("/") or not parts or any(map(is_litter, parts)):
             return
-        path = target.joinpath(*(re.sub(r'[<>:"|?*\x00-\x1f]', "_", part) for part in parts))
+        *folders, file = (re.sub(r'[<>:"|?*\x00-\x1f]', "_", part) for part in parts)
+        path = reduce(self._short_folder, folders, target) / file
         if path.exists():
             raise SitingError(f"{label} holds “{name}” twice. Zip the files again.")
         path.parent.mkdir(parents=True, exist_ok=True)

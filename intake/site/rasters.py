@@ -9,7 +9,7 @@ import numpy as np
 from ...core.errors import SitingError
 from ...core.geometry.arrays import Floats
 from ...core.site.frame import Frame
-from ..readers.gdal.request import has_gdal
+from ...gdal_settings import has_gdal
 from ..schema.cells import FT_PER_METRE
 from ..spatial.crs import WISCONSIN, Projections, apart_ft
 from ..spatial.likely_systems import NoSystem

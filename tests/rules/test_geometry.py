@@ -184,3 +184,14 @@ def test_a_cancel_is_heard_inside_a_chunk_of_a_chunk():
 def test_a_tail_counts_in_the_length():
     lollipop = box(0, 0, 200, 200).union(box(200, 80, 350, 120))
     assert average_width_ft(lollipop) == pytest.approx(46_000 / 350, rel=0.03)
+
+
+@pytest.mark.parametrize(("noise", "distance"), [(0.5, 50), (5, 10), (5, 75), (20, 300)])
+@pytest.mark.parametrize("kind", [Polygon, LineString])
+def test_the_zone_of_a_ragged_outline_is_never_short_and_barely_long(kind, noise, distance):
+    turn = np.linspace(0, 0.3, 300)
+    radius = 200 + np.random.default_rng(4).uniform(-noise, noise, len(turn))
+    shape = kind(np.array([(0, 0), *np.column_stack([radius * np.cos(turn), radius * np.sin(turn)])]) + 2e5)
+    edge = zone_of(shape, distance).boundary
+    assert edge.distance(shape) >= distance
+    assert shapely.distance(shapely.points(shapely.get_coordinates(edge)), shape).max() <= distance * 1.01 + 0.05

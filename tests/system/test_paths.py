@@ -11,7 +11,8 @@ import pytest
 from office import EXAMPLE, KOHLER, batch, inbox_with, table
 
 from stormwater_siting import api
-from stormwater_siting.intake.readers.dispatch import open_path
+from stormwater_siting.intake import limits
+from stormwater_siting.intake.readers.archives import Walker
 from stormwater_siting.sqlite_files import open_to_read
 
 # Such as \\server\share. `make test-windows` sets it.
@@ -59,6 +60,6 @@ def test_a_zip_of_deep_folders_unpacks_to_short_paths(tmp_path):
     deep = "/".join(["2026-014 Fox Hollow Subdivision Stormwater Management Plan"] * 5)
     with zipfile.ZipFile(path := tmp_path / "plan.zip", "w") as archive:
         archive.write(EXAMPLE, f"{deep}/site.gpkg")
-    with open_path(path) as opened:
-        assert {source.origin for source in opened.sources} == {f"plan.zip/{deep}/site.gpkg"}
+    (entry,) = Walker(tmp_path, limits.SUBMITTAL).walk(path, path.name)
+    assert (entry.label, len(str(entry.path.relative_to(tmp_path))) < 90) == (f"plan.zip/{deep}/site.gpkg", True)
     assert api.review(path, tmp_path / "out", KOHLER).verdict == "fail"

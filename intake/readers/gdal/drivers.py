@@ -4,8 +4,9 @@ from contextlib import ExitStack
 from importlib.util import find_spec
 
 from ....core.errors import SitingError
+from ....gdal_settings import has_gdal
 from ...raw_layer import RawLayer
-from .request import OpenRequest, has_gdal
+from .request import OpenRequest
 
 
 def open_layers(request: OpenRequest, stack: ExitStack) -> list[RawLayer]:

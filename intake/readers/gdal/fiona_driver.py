@@ -13,6 +13,7 @@ import fiona
 
 from ....core.geometry.arrays import geometries
 from ....core.progress import checkpoint
+from ....sqlite_files import open_to_read
 from ...limits import check_size
 from ...raw_layer import Box, RawLayer, Rows, coded
 from ..geojson import shape_of
@@ -113,7 +114,7 @@ def _none(request: OpenRequest) -> Catalogue:
 
 def _geopackage_catalogue(request: OpenRequest) -> Catalogue:
     catalogue: Catalogue = {}
-    with closing(sqlite3.connect(f"{request.path.resolve().as_uri()}?immutable=1", uri=True)) as db:
+    with closing(open_to_read(request.path)) as db:
         tables = {name for (name,) in db.execute("select name from sqlite_master where type = 'table'")}
         for table in tables:
             if table in {name for (name,) in db.execute("select table_name from gpkg_contents")}:

@@ -1,7 +1,6 @@
 """What GDAL is asked to open."""
 
 from dataclasses import dataclass, field
-from importlib.util import find_spec
 from pathlib import Path
 
 from ....core.errors import SitingError
@@ -27,7 +26,3 @@ class OpenRequest:
     def unreadable(self, error: object) -> SitingError:
         cause = str(error).replace(str(self.path), self.path.name).rstrip(". ")
         return SitingError(f"{self.label} cannot be read ({cause}). It may be damaged: export it and send it again.")
-
-
-def has_gdal() -> bool:
-    return find_spec("osgeo") is not None
