@@ -171,6 +171,8 @@ def test_texts_name_what_they_are_in_or_beside(plan):
         ("DA-1", 200, 100),
         ("W-7", 255, 152),
         ("CB-3", 200, 50),
+        ("LOT 5", -100, 0),
+        ("BIORETENTION BASIN", -X, -Y),
         ("714.25", 150, 30),
         ("SAWCUT EXISTING PAVEMENT", 280, 20),
         ("50' WETLAND SETBACK", -10, 0),
@@ -203,6 +205,12 @@ def test_a_label_is_a_guess_at_a_fact(plan, labels, guess):
         rows = next(layer for layer in opened.sources if layer.name == "C-STRM-BIOF").read([], None)
     (cell,) = assembled(rows, "infiltration", None).columns.get("bottom_el", [None])
     assert cell == (guess and (guess, f"the label “{labels[0]}”"))
+
+
+def test_a_label_in_an_outline_of_separate_lines(plan):
+    plan.outline("C-STRM-BIOF", square(100, 0, 200)).explode()
+    plan.text("BIO-1", 200, 100)
+    assert plan.names("infiltration") == ["BIO-1"]
 
 
 def explode_a_hatch(plan, count):

@@ -10,6 +10,7 @@ import numpy as np
 import shapely
 
 from ....core.geometry.arrays import geometries
+from ....core.progress import cancellable
 from ....core.terms import Role
 from ...raw_layer import Drawn, Guessed
 from ...schema.layer_names import annotated_by, data, role_of
@@ -37,33 +38,28 @@ def labels_of(texts: list[Entity], layers: dict[str, list[Entity]]) -> Iterator[
     read = [(text, label) for text in texts if text.shape is not None and (label := _read(text))]
     if not read:
         return
-    drawn = [
-        entity
-        for own in layers.values()
-        if not role_of(own[0].layer, drawing=True).ignored
-        for entity in own
-        if entity.kind is not Drawn.SYMBOL and entity.shape is not None
-    ]
+    used = [own for own in layers.values() if not role_of(own[0].layer, drawing=True).ignored]
+    drawn = [entity for own in used for entity in own if entity.kind is not Drawn.SYMBOL]
     shapes = geometries(shape and (closed_area(shape) or shape) for shape in (entity.shape for entity in drawn))
     tree, areas = shapely.STRtree(shapes), shapely.area(shapes)
     shapely.prepare(shapes)
-    for text, label in read:
-        near = [
-            at
-            for at in tree.query(shapely.buffer(text.shape, BESIDE_FT, cap_style="square"))
-            if _may_name(label, text, drawn[at].layer)
-        ]
-        apart = np.where(shapely.intersects(shapes[near], text.shape), 0, shapely.distance(shapes[near], text.shape))
-        # A well in a parking lot has its name beside it. Otherwise a text is for the smallest outline round it.
+    extents = {own[0].layer: shapely.envelope(shapely.geometrycollections([e.shape for e in own])) for own in used}
+    for text, label in cancellable(read):
+        near = tree.query(shapely.buffer(text.shape, BESIDE_FT, cap_style="square"))
+        near = near[[_may_name(label, text, drawn[at].layer) for at in near]] if len(near) else near
+        gaps = np.where(shapely.intersects(shapes[near], text.shape), 0, shapely.distance(shapes[near], text.shape))
         order = [
-            (role_of(drawn[at].layer, drawing=True).role not in POINT_ROLES, gap, areas[at], drawn[at].layer)
-            for at, gap in zip(near, apart.tolist(), strict=True)
+            (_rank(label, drawn[at].layer), gap, areas[at], drawn[at].layer)
+            for at, gap in zip(near, gaps.tolist(), strict=True)
             if gap <= BESIDE_FT
         ]
-        # An outline that is drawn as separate lines is only joined up later.
-        others = [own[0].layer for own in layers.values()] if label.role or text.layer.casefold() in layers else []
-        for layer in [min(order)[-1]] if order else [name for name in others if _may_name(label, text, name)]:
-            yield replace(text, layer=layer, values=label.values)
+        if order:
+            yield replace(text, layer=min(order)[-1], values=label.values)
+            continue
+        # It may be in an outline that is drawn as separate lines, which are only joined up later.
+        for layer, extent in extents.items():
+            if _may_name(label, text, layer) and shapely.intersects(extent, text.shape):
+                yield replace(text, layer=layer, values=label.values)
 
 
 def _may_name(label: Label, text: Entity, layer: str) -> bool:
@@ -72,7 +68,13 @@ def _may_name(label: Label, text: Entity, layer: str) -> bool:
         return True
     if label.is_caption:
         return (naming.implied | naming.guesses).get("surface") == "roof"
-    return naming.role is label.role if label.role else naming.role not in HOLDERS and not naming.ignored
+    return naming.role in (label.role, None) if label.role else naming.role not in HOLDERS
+
+
+def _rank(label: Label, layer: str) -> tuple[bool, bool]:
+    """Known roles come first. A name goes to a point before an area, as a well in a parking lot has one beside it."""
+    role = role_of(layer, drawing=True).role
+    return role is None, (role in POINT_ROLES) != (LABEL in label.values)
 
 
 def _read(text: Entity) -> Label | None:
@@ -98,7 +100,9 @@ def _read(text: Entity) -> Label | None:
         if re.match(r"(existing|exist|ex)\b(?!.*\b(remov|demo|raz))", name, re.IGNORECASE):
             values["existing"] = Guessed("yes", f"the label “{whole}”")
     role = about.role if about.role and not (naming.role and not naming.role_is_guess) else role
-    return Label(values, role, is_caption=not (role or tag) and set(values) <= {LABEL, "existing"}) if values else None
+    # LOT 5 is no tag of the wetland that it lies in.
+    is_caption = not role and (not tag or " " in tag[0]) and set(values) <= {LABEL, "existing"}
+    return Label(values, role, is_caption) if values else None
 
 
 def _level(words: list[str]) -> re.Pattern[str]:
