@@ -30,6 +30,7 @@ class Office:
     readings: str = ""
     crs: str = ""
     letterhead: str = ""
+    dwg_converter: str = ""
 
     def options(self) -> dict[str, Any]:
         """What it gives every review, by the options' names."""

@@ -7,11 +7,13 @@ from qgis.core import Qgis, QgsApplication, QgsMessageLog, QgsTask
 from qgis.PyQt.QtCore import QObject, pyqtSignal
 
 from ..core.errors import Cancelled, SitingError
+from ..logs import log
 from ..qgis_io.worker import Bridge, explained
 
 
 def message_of(error: Exception, details: str = "") -> str:
     """A fault of ours is logged in full, and shown in a line."""
+    log.warning("%s", details or error)
     if isinstance(error, SitingError):
         return str(error)
     QgsMessageLog.logMessage(details or str(error), "Stormwater Siting", Qgis.MessageLevel.Critical)

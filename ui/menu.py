@@ -6,12 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from qgis.core import Qgis, QgsProject
-from qgis.PyQt.QtCore import Qt
+from qgis.PyQt.QtCore import Qt, QUrl
+from qgis.PyQt.QtGui import QDesktopServices
 from qgis.PyQt.QtWidgets import QAction, QFileDialog
 
 from ..core.errors import SitingError
+from ..logs import log, log_folder
 from ..processing.base import icon
 from ..qgis_io.libraries import missing_libraries
+from ..qgis_io.manual import manual_page
 from .options_page import PAGE, OptionsFactory
 
 TITLE = "&Stormwater Siting"
@@ -29,6 +32,8 @@ class Menu:
             ("Create a &Template for Applicants…", lambda: self._open_dialog("createtemplate")),
             ("Save the Map Sheet &Layout…", self.save_layout),
             ("&Options…", lambda: iface.showOptionsDialog(iface.mainWindow(), PAGE)),
+            ("&Manual", lambda: self._open(manual_page())),
+            ("Open the Lo&g Folder", self.open_logs),
         ):
             action = QAction(text, iface.mainWindow())
             action.triggered.connect(lambda _=False, slot=slot: slot())
@@ -65,6 +70,14 @@ class Menu:
     def open_example(self) -> None:
         if panel := self.show_panel():
             panel.review_example()
+
+    def open_logs(self) -> None:
+        log.info("The log folder was opened.")  # so that there is one
+        self._open(QUrl.fromLocalFile(str(log_folder())))
+
+    def _open(self, place: QUrl) -> None:
+        if not QDesktopServices.openUrl(place):
+            self._warn(f"No program could be started to open {place.toLocalFile()}.")
 
     def _open_dialog(self, algorithm: str) -> None:
         try:

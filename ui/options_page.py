@@ -37,6 +37,7 @@ class OptionsPage(QgsOptionsPageWidget):
             "logo": chooser("Images (*.png *.jpg *.jpeg)"),
             "letterhead": chooser("Word documents (*.docx *.dotx)", hint="The built-in letterhead"),
             "layout": chooser("Layout templates (*.qpt)", hint="The built-in layout"),
+            "dwg_converter": chooser("dwg2dxf (dwg2dxf*)", hint="LibreDWG's dwg2dxf, if it is not on the PATH"),
             "results": chooser(mode=FOLDER, hint="Stormwater reviews, in your documents"),
         }
         for name, widget in self.files.items():
@@ -70,6 +71,7 @@ class OptionsPage(QgsOptionsPageWidget):
         form.addRow("&Understood as", self.understood)
         form.addRow("&Mapping file", self.files["mapping"])
         form.addRow("&Catalogue to fetch from", self.files["catalogue"])
+        form.addRow("D&WG converter", self.files["dwg_converter"])
         form.addRow("Results f&older", self.files["results"])
         form.addRow("Office &name", self.texts["name"])
         form.addRow("&Logo", self.files["logo"])

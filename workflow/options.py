@@ -175,6 +175,14 @@ class Options:
     logo: str | Path | None = option(
         Takes.FILE, "Office logo", "A PNG or JPEG image for the head of the report.", saved_as="logo", advanced=True
     )
+    dwg_converter: str | Path | None = option(
+        Takes.FILE,
+        "DWG converter",
+        "LibreDWG's program dwg2dxf, if it is not on the PATH. QGIS on Windows never has it there.",
+        saved_as="dwg_converter",
+        advanced=True,
+        for_inspect=True,
+    )
     report: bool = option(Takes.SWITCH, "Write no report", "Write only the review file.", True, advanced=True)
 
     def files(self) -> list[tuple[Option, Path]]:
@@ -212,6 +220,8 @@ def check_options(options: Options) -> None:
         if not path.exists():
             raise SitingError(f"{path} does not exist. Check the path.")
     load_mapping(as_path(options.mapping), own_layers)
+    if options.dwg_converter and Path(options.dwg_converter).stem.lower() != "dwg2dxf":
+        raise SitingError(f"{options.dwg_converter} is not LibreDWG's dwg2dxf, the one converter that can be used.")
     for role in options.none_of:
         if role not in (known := (*Role, *own_layers)):
             raise SitingError(f"none-of holds “{role}”, which is not a role. {nearest(role, known)}")

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from ...core.errors import SitingError
@@ -26,7 +27,7 @@ from .tables import points
 from .xml_points import points_in_xml
 
 Opener = Callable[[Entry, Path, ExitStack], list[RawLayer]]
-# The allow-list. Nothing else is opened, so no file can send us to another file or to the network.
+# The allow-list, with DWG drawings. Nothing else is opened, so no file can send us to another file or to the network.
 OPENERS: dict[str, Opener] = {
     ".shp": shapefile.open_shapefile,
     ".gpkg": databases.open_geopackage,
@@ -35,7 +36,6 @@ OPENERS: dict[str, Opener] = {
     ".kml": kml.open_kml,
     ".kmz": kml.open_kml,
     ".dxf": drawing.open_dxf,
-    ".dwg": drawing.open_dwg,
 }
 TABLES = {".csv": points.open_csv, ".tsv": points.open_csv, ".xlsx": points.open_xlsx, ".xlsm": points.open_xlsx}
 # These may hold part of the plan, so leaving one unread keeps the verdict from `pass`.
@@ -62,17 +62,19 @@ class OpenedInput:
 
 
 @contextmanager
-def open_path(path: Path, reference: bool = False, mapping: Mapping | None = None) -> Iterator[OpenedInput]:
+def open_path(
+    path: Path, reference: bool = False, mapping: Mapping | None = None, dwg_converter: str | Path | None = None
+) -> Iterator[OpenedInput]:
     """The mapping may say which columns of a table are its coordinates."""
     if not path.exists():
         raise SitingError(f"{path} does not exist. Check the path.")
     with ExitStack() as stack:
         scratch = stack.enter_context(scratch_folder())
-        opened = OpenedInput()
+        opened, openers = OpenedInput(), OPENERS | {".dwg": partial(drawing.open_dwg, converter=dwg_converter)}
         try:
             walker = Walker(scratch, limits.REFERENCE if reference else limits.SUBMITTAL)
             for entry in walker.walk(path, path.absolute().name):
-                _open_entry(entry, scratch, mapping or Mapping(), stack, opened, reference)
+                _open_entry(entry, openers, scratch, mapping or Mapping(), stack, opened, reference)
             opened.inputs = input_files(path, reference)
             rasters = [Path(record.raster) for file in opened.fetched for record in file if record.raster]
             opened.inputs += [file for own in rasters if own.parent == path.parent for file in input_files(own, True)]
@@ -93,10 +95,16 @@ def open_path(path: Path, reference: bool = False, mapping: Mapping | None = Non
 
 
 def _open_entry(
-    entry: Entry, scratch: Path, mapping: Mapping, stack: ExitStack, opened: OpenedInput, reference: bool
+    entry: Entry,
+    openers: dict[str, Opener],
+    scratch: Path,
+    mapping: Mapping,
+    stack: ExitStack,
+    opened: OpenedInput,
+    reference: bool,
 ) -> None:
     suffix = entry.path.suffix.lower()
-    opener = databases.open_geodatabase if entry.path.is_dir() else OPENERS.get(suffix)
+    opener = databases.open_geodatabase if entry.path.is_dir() else openers.get(suffix)
     if entry.link:
         opened.gaps.append(f"{entry.label} is or holds a link, which is never followed. Send the file itself.")
     elif suffix == ".dwg" and "/" in entry.label and ".dxf" in companions(entry.path):

@@ -18,17 +18,28 @@ def open_dxf(entry: Entry, scratch: Path, stack: ExitStack) -> list[RawLayer]:
     return _layers(entry.path, entry)
 
 
-def open_dwg(entry: Entry, scratch: Path, stack: ExitStack) -> list[RawLayer]:
+def open_dwg(entry: Entry, scratch: Path, stack: ExitStack, converter: str | Path | None = None) -> list[RawLayer]:
     """Never through GDAL's own DWG driver, which silently drops most of a drawing."""
-    converter = shutil.which("dwg2dxf")
+    converter = converter or shutil.which("dwg2dxf")
     ask = "Ask for the drawing as DXF (Save As, in any CAD program)"
     if converter is None:
-        raise SitingError(f"{entry.label} is a DWG drawing. {ask}, or install LibreDWG so that dwg2dxf is on the PATH.")
+        raise SitingError(
+            f"{entry.label} is a DWG drawing. {ask}, or install LibreDWG and name its dwg2dxf as the DWG "
+            "converter, in the options or with --dwg-converter."
+        )
     copy = Path(tempfile.mkdtemp(dir=scratch)) / "drawing.dxf"
-    command = [converter, "-y", "-o", str(copy), str(entry.path.absolute())]
+    command = [str(Path(converter).absolute()), "-y", "-o", str(copy), str(entry.path.absolute())]
     try:
         quiet: Any = subprocess.DEVNULL
-        done = subprocess.run(command, stdin=quiet, stdout=quiet, stderr=quiet, timeout=CONVERSION_SECONDS, check=False)  # nosec B603
+        done = subprocess.run(  # nosec B603
+            command,
+            stdin=quiet,
+            stdout=quiet,
+            stderr=quiet,
+            timeout=CONVERSION_SECONDS,
+            check=False,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
     except (subprocess.TimeoutExpired, OSError):
         done = None
     if done is None or done.returncode or not copy.exists():
