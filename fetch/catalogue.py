@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 from urllib.parse import urlsplit
 
 from ..core.errors import SitingError
@@ -67,7 +68,7 @@ def load_catalogue(path: Path | None = None, own_layers: Collection[str] = ()) -
     """Read a catalogue file, or else the one that is shipped. `own_layers` are the roles that a rule set adds."""
     path = path or RESOURCES / "catalogue.toml"
     table = _checked(read_toml(path, FORMAT_VERSION), TOP_KEYS, f"{path}:")
-    if table.get("extends", SHIPPED) != SHIPPED:
+    if table.get("extends", SHIPPED).lower() != SHIPPED:
         raise SitingError(f'{path}: extends cannot be “{table["extends"]}”. Write extends = "{SHIPPED}", or omit it.')
     base = load_catalogue() if "extends" in table else Catalogue()
     left_out = _known_titles(table.get("leave_out", []), base.sources, f"{path}: leave_out")
@@ -108,7 +109,7 @@ def _source(entry: Any, place: str, own_layers: Collection[str]) -> Source:
         raise SitingError(f"{place} z_unit is “{given['z_unit']}”. Give ft or m.")
     url = _address(given["url"], place)
     # A GeoPackage refuses some signs in a layer's name.
-    title = " ".join(re.findall(r"[^\W_][\w.-]*", given.get("title") or given["name"])) or word
+    title = " ".join(re.findall(r"[^\W_][\w.-]*", normalize("NFC", given.get("title") or given["name"]))) or word
     given.setdefault("publisher", urlsplit(url).hostname)
     given.setdefault("accuracy_ft", WELL_ACCURACY_FT if role == Role.WELLS else 0.0)
     given.update(role=role, kind=word, url=url, title=title, fallback_for=tuple(given.get("fallback_for", ())))

@@ -20,6 +20,7 @@ from ..report.comments import comment_numbers
 from ..report.review_file import read_review
 from ..report.stamp import REVIEW_FILE
 from ..workflow.deciding import compare_files
+from ..workflow.fetching import PROJECT_FILE
 from ..workflow.inspecting import inspect_opened
 from ..workflow.options import Options
 from ..workflow.previews import Preview, previews_of
@@ -43,7 +44,8 @@ class Shown:
 def project_layers(project: Any, cancelled: IsCancelled) -> LayerInputs:
     inputs = LayerInputs(cancelled)
     for layer in project.mapLayers().values():
-        if isinstance(layer, QgsVectorLayer) and not layer.customProperty(SHOWS) and REVIEW_FILE not in layer.source():
+        ours = layer.customProperty(SHOWS) or any(name in layer.source() for name in (REVIEW_FILE, PROJECT_FILE))
+        if isinstance(layer, QgsVectorLayer) and not ours:
             if not layer.isValid():
                 raise SitingError(f"Layer “{layer.name()}” cannot be opened. Repair its source, or remove it.")
             inputs.add(layer)

@@ -7,6 +7,7 @@ from qgis.gui import QgsDockWidget
 from qgis.PyQt.QtWidgets import QProgressBar, QTabWidget, QVBoxLayout, QWidget
 
 from ..workflow.options import REVIEWS
+from .fetch_row import FetchRow
 from .form import Form
 from .runs import Runs
 from .state import PanelState
@@ -23,6 +24,7 @@ class Panel(QgsDockWidget):
         self.state, self.form = state, form = PanelState(iface), Form()
         self.jobs, self.runs = state.jobs, Runs(state, form)
         self.input, self.findings = InputTab(state, self.runs), FindingsTab(state)
+        self.fetch_row = FetchRow(state, self.runs)
         self.tabs = QTabWidget(documentMode=True)
         for page, title in (
             (self.input, "Input"),
@@ -38,6 +40,7 @@ class Panel(QgsDockWidget):
         layout = QVBoxLayout(self.widget())
         layout.addWidget(state.bar)
         layout.addWidget(form)
+        layout.addWidget(self.fetch_row)
         layout.addLayout(row(self.run_button, self.open_button, self.progress, self.cancel_button))
         layout.addWidget(self.tabs, 1)
 

@@ -14,6 +14,7 @@ from ..intake.site.inspection import Inspection
 from ..qgis_io.layers import LayerInputs
 from ..qgis_io.settings import load_office
 from ..report.stamp import REVIEW_FILE
+from ..workflow.fetching import PROJECT_FILE
 from ..workflow.naming import folder_name, output_names, submittal_name
 from ..workflow.options import Options, as_path
 from ..workflow.previews import Preview
@@ -29,6 +30,10 @@ THE_PROJECT = "the project"
 SETTLE_MS = 200
 
 
+def _name_of(project: QgsProject) -> str:
+    return folder_name(project.baseName() or "Project")
+
+
 class Runs(QObject):
     input_changed = pyqtSignal()
     # `inspection` is new.
@@ -42,7 +47,7 @@ class Runs(QObject):
         self.worker, self.mapping = StandingWorker(), Mapping()
         self._previews: list[Preview] | None = None
         self.inspection: Inspection | None = None
-        self._is_example = False
+        self.is_example = False
         # The input that the corrections in `mapping` were made for.
         self._corrected = ""
         self._edited = QTimer(self, singleShot=True, interval=SETTLE_MS)
@@ -60,10 +65,10 @@ class Runs(QObject):
         form = self.form
         self.state.jobs.give_up()
         self.state.close_review()
-        if self._is_example:
+        if self.is_example:
             form.facts.dem.setFilePath("")
             form.facts.water_table.setFilePath("")
-        self._is_example, self.inspection = False, None
+        self.is_example, self.inspection = False, None
         form.facts.clear()
         self.input_changed.emit()
         # They stay for a file that was replaced. Another site's "Layer1" may be anything.
@@ -101,15 +106,30 @@ class Runs(QObject):
             mapping = Path(tempfile.mkdtemp(dir=self.state.scratch)) / "mapping.toml"
             mapping.write_text(self.mapping.toml(), encoding="utf-8")
         options = self.form.options(mapping)
-        if self._is_example:
+        if self.is_example:
             options = replace(options, reference=(), mapping=None)
+        elif fetched := self.fetched_file():
+            options = replace(options, reference=(*options.reference, fetched))
         if path := self.form.submittal:
             return path, submittal_name(path), options
         if not self.form.use_project.isChecked():
             raise SitingError("Choose a submittal first, or use the open project's layers.")
         project = QgsProject.instance()
         layers = actions.project_layers(project, self.state.jobs.cancelled)
-        return layers, folder_name(project.baseName() or "Project"), options
+        return layers, _name_of(project), options
+
+    def project_folder(self) -> Path | None:
+        """Where the results of what the form names will go."""
+        results, path = as_path(self.form.facts.results.filePath()), self.form.submittal
+        if self.is_example or not results or not (path or self.form.use_project.isChecked()):
+            return None
+        return results / (output_names([path], results)[0] if path else _name_of(QgsProject.instance()))
+
+    def fetched_file(self) -> Path | None:
+        """The reference data that was fetched for this project, or else for its earlier review."""
+        earlier = as_path(self.form.facts.earlier.filePath())
+        files = [folder / PROJECT_FILE for folder in (self.project_folder(), earlier and earlier.parent) if folder]
+        return next(filter(Path.is_file, files), None)
 
     @guarded
     def inspect(self, then_run: bool = False) -> None:
@@ -159,7 +179,7 @@ class Runs(QObject):
             raise SitingError(f"{self.inspection.error} Then choose it on the Input tab.")
         if not self.form.facts.results.filePath():
             raise SitingError("Choose a results folder, on the Site tab.")
-        out = state.scratch if self._is_example else Path(self.form.facts.results.filePath())
+        out = state.scratch if self.is_example else Path(self.form.facts.results.filePath())
         name = output_names([what], out)[0] if isinstance(what, Path) else name
 
         def done(shown: actions.Shown) -> None:
@@ -193,5 +213,5 @@ class Runs(QObject):
         form.rules.setCurrentText("kohler")
         form.facts.dem.setFilePath(str(EXAMPLES / "dem.tif"))
         form.facts.water_table.setFilePath(str(EXAMPLES / "water_table.tif"))
-        self._is_example, self._corrected, self.mapping = True, str(form.submittal), Mapping()
+        self.is_example, self._corrected, self.mapping = True, str(form.submittal), Mapping()
         self.inspect(True)

@@ -15,6 +15,9 @@ from ..intake.site.inspection import Inspection
 from .batch import inspect_apart
 from .options import Options
 
+# What the panel calls the file in a project's folder.
+PROJECT_FILE = "fetched reference.gpkg"
+
 
 def catalogue_for(options: Options, path: Path | None) -> Catalogue:
     """With no path, the one that is shipped."""

@@ -1,9 +1,11 @@
 """Fetching inside QGIS. Every run is given a catalogue of the test's own server."""
 
+from dataclasses import replace
+
 import processing
 import pytest
 from plans import basin, point, rows, site, stream, write
-from qgis.core import QgsNetworkAccessManager, QgsProcessingException, QgsProcessingFeedback
+from qgis.core import QgsNetworkAccessManager, QgsProcessingException, QgsProcessingFeedback, QgsProject, QgsVectorLayer
 from services import HANG, Dem, Layer, Raw, Server, error, on, self_signed
 from shapely import box
 
@@ -91,6 +93,57 @@ def test_certificates_are_verified_even_if_the_user_would_not(server, tmp_path):
     finally:
         manager.sslErrors.disconnect(wave_through)
     assert ("certificate could not be verified" in problems(tmp_path)["Wells"], secure.asked) == (True, [])
+
+
+def use_catalogue(server, folder):
+    save_office(replace(load_office(), catalogue=str(server.catalogue(folder))))
+
+
+def well_findings(reviewer):
+    return [own for own in reviewer.findings("rule", "measured") if own[0] == "community_well"]
+
+
+def test_the_panel_keeps_what_it_fetches_with_the_project(start_panel, server, tmp_path):
+    reviewer, plan = start_panel(), PLAN | {"impervious": [(box(20, -90, 90, 90), {"surface": "roof"})]}
+    server.add("waters", Layer("Flowlines"))
+    server.add("wells", Layer("Wells", [point(350)], on("ids", error(400, "<b>No</b>"), 1)))
+    use_catalogue(server, tmp_path)
+    row = reviewer.panel.fetch_row
+    reviewer.drop(write(tmp_path / "Plan.gpkg", plan))
+    reviewer.press(reviewer.panel.run_button)
+    assert (server.asked, row.status.isVisible()) == ([], False)
+    reviewer.press(row.fetch_button)
+    assert (row.status.text().endswith("Missing: Wells."), well_findings(reviewer)) == (True, [])
+    assert "“Wells” could not be fetched" in reviewer.panel.state.bar.currentItem().text()
+    reviewer.press(row.fetch_button)
+    assert (row.status.text()[:16], well_findings(reviewer)) == ("2 layers fetched", [("community_well", 350)])
+    assert server.steps("Flowlines").count("count") == 1
+    reviewer.press(row.refresh_button)
+    assert server.steps("Flowlines").count("count") == 2
+
+    server.asked.clear()
+    later = start_panel()
+    later.drop(tmp_path / "Plan.gpkg")
+    assert later.panel.fetch_row.status.text()[:16] == "2 layers fetched"
+    later.drop(write(tmp_path / "Plan rev B.gpkg", plan))
+    assert not later.panel.fetch_row.status.isVisible()
+    later.panel.form.facts.earlier.setFilePath(str(tmp_path / "out/Plan/review.gpkg"))
+    later.press(later.panel.run_button)
+    assert (well_findings(later), server.asked) == ([("community_well", 350)], [])
+
+
+def test_the_panel_fetches_round_the_open_projects_layers(reviewer, server, tmp_path):
+    server.add("wells", Layer("Wells", [point(350)]))
+    use_catalogue(server, tmp_path)
+    plan = write(tmp_path / "plan.gpkg", PLAN)
+    QgsProject.instance().addMapLayers([QgsVectorLayer(f"{plan}|layername={name}", name) for name in PLAN])
+    reviewer.panel.form.use_project.setChecked(True)
+    reviewer.wait()
+    reviewer.press(reviewer.panel.fetch_row.fetch_button)
+    shown = QgsVectorLayer(f"{tmp_path}/out/Project/fetched reference.gpkg|layername=Wells", "Wells")
+    QgsProject.instance().addMapLayer(shown)
+    reviewer.press(reviewer.panel.run_button)
+    assert (shown.featureCount(), well_findings(reviewer)) == (1, [("community_well", 350)])
 
 
 def test_the_options_page_shows_what_the_offices_data_is_understood_as(qtbot, tmp_path):

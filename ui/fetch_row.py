@@ -1,0 +1,84 @@
+"""The panel's Fetch Reference Data button, and a line on what the project has fetched."""
+
+import html
+
+from qgis.PyQt.QtWidgets import QVBoxLayout, QWidget
+
+from ..core.errors import SitingError
+from ..core.text import counted, listed
+from ..fetch.download import shortfall, summary_of
+from ..fetch.reference_file import read_reference_file
+from ..intake.fetched import FetchedLayer, State
+from ..qgis_io.network import transport_over
+from ..qgis_io.settings import load_office
+from ..qgis_io.worker import Bridge
+from ..workflow.fetching import PROJECT_FILE, catalogue_for, fetch_around
+from ..workflow.options import as_path
+from . import actions
+from .runs import Runs
+from .state import PanelState, guarded
+from .widgets import button, plain_label, row
+
+
+class FetchRow(QWidget):
+    def __init__(self, state: PanelState, runs: Runs) -> None:
+        super().__init__()
+        self.state, self.runs = state, runs
+        self.fetch_button = button(
+            "Fetch Reference Data",
+            lambda: self.fetch(False),
+            "Download the public waters, wetlands, wells, contamination cases, soils and lidar round the site. "
+            "Only a box round the site is sent.",
+        )
+        self.refresh_button = button("Refresh", lambda: self.fetch(True), "Fetch again what this project already has")
+        self.status = plain_label()
+        layout, buttons = QVBoxLayout(self), row(self.fetch_button, self.refresh_button)
+        layout.setContentsMargins(0, 0, 0, 0)
+        buttons.setStretch(0, 1)
+        layout.addLayout(buttons)
+        layout.addWidget(self.status)
+        state.jobs.busy_changed.connect(self.setDisabled)
+        facts = runs.form.facts
+        for changed in (runs.input_changed, runs.inspected, facts.results.fileChanged, facts.earlier.fileChanged):
+            changed.connect(self.show_status)
+        self.show_status()
+
+    @guarded
+    def fetch(self, refresh: bool) -> None:
+        state, runs, (what, name, options) = self.state, self.runs, self.runs.request()
+        if runs.is_example:
+            raise SitingError("The example site is invented, and has its own waters and wells. Choose a submittal.")
+        if (folder := runs.project_folder()) is None:
+            raise SitingError("Choose a results folder, on the Site tab.")
+        out, catalogue = folder / PROJECT_FILE, catalogue_for(options, as_path(load_office().catalogue))
+        bridge = getattr(what, "bridge", None) or Bridge()
+
+        def work() -> list[FetchedLayer]:
+            plan = actions.inspect(runs.worker, what, name, options.for_inspection())
+            return fetch_around(plan, out, options, catalogue, transport_over(bridge), refresh)
+
+        state.bar.clearWidgets()
+        state.jobs.start(f"Fetching reference data for {name}", work, self._fetched, bridge, self.show_status)
+
+    def _fetched(self, records: list[FetchedLayer]) -> None:
+        self.show_status()
+        if self.state.shown:
+            self.runs.rerun()
+        if lacking := shortfall(records):
+            self.state.warn(" ".join([lacking, *(summary_of(record) for record in records if record.problem)]))
+
+    @guarded
+    def show_status(self, *_: object) -> None:
+        self.status.hide()
+        self.refresh_button.hide()
+        if (path := self.runs.fetched_file()) is None:
+            return
+        records = [layer.record for layer in read_reference_file(path).values()]
+        dates = [record.fetched_on for record in records if record.whole]
+        failed = [record.title for record in records if record.state is State.FAILED]
+        said = [f"{counted(len(dates), 'layer')} fetched on {min(dates)}."] if dates else []
+        said += [f"Missing: {listed(failed, 3)}."] if failed else []
+        self.status.setText(" ".join(said))
+        self.status.setToolTip("".join(f"<p>{html.escape(summary_of(record))}</p>" for record in records))
+        self.status.show()
+        self.refresh_button.setVisible(bool(dates))
