@@ -8,6 +8,7 @@ class Role(StrEnum):
     DISTURBANCE = "disturbance"
     IMPERVIOUS = "impervious"
     INFILTRATION = "infiltration"
+    PONDS = "ponds"
     BORINGS = "borings"
     DRAINAGE_AREAS = "drainage_areas"
     WATERS = "waters"
@@ -30,6 +31,8 @@ class OwnLayer(str):
 
 
 AnyRole = Role | OwnLayer
+# Given in place of a role, it says that a layer or a feature is no part of the plan.
+IGNORE = "ignore"
 
 
 def as_role(word: str) -> AnyRole:
@@ -40,7 +43,7 @@ def as_role(word: str) -> AnyRole:
 # What a plan is held against, and so what an office keeps as reference data.
 CONSTRAINTS = (Role.WATERS, Role.WELLS, Role.CONDUITS, Role.CONTAMINATION)
 # What the applicant proposes.
-PLAN_ROLES = (Role.SITE, Role.DISTURBANCE, Role.IMPERVIOUS, Role.INFILTRATION)
+PLAN_ROLES = (Role.SITE, Role.DISTURBANCE, Role.IMPERVIOUS, Role.INFILTRATION, Role.PONDS)
 
 
 def is_constraint(role: str | None) -> bool:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..core.checks.engine import tally
 from ..core.review.model import Review
+from ..core.review.questions import still_open
 from ..core.site.notes import Topic
 from ..core.terms import Status, Verdict
 from ..core.text import figure, listed, sentence
@@ -79,6 +80,7 @@ def report_html(review: Review, for_print: bool = False) -> str:
             for status, own in groupby(comments_of(review.findings), lambda c: c.first.status)
         ],
         unchecked=_unchecked(review),
+        questions=still_open(review.questions, review.findings),
         practices=[
             (name, list(own)) for name, own in groupby(review.practices[: 8 * MOST_ITEMS], lambda fact: fact.practice)
         ],

@@ -12,6 +12,8 @@ from ..core.checks.findings import Check, Finding, Zone
 from ..core.errors import SitingError
 from ..core.review.decisions import standing
 from ..core.review.model import Decision, PlanFeature, PracticeFact, Review
+from ..core.review.questions import Question
+from ..core.site.answers import Answer
 from ..core.site.frame import Frame
 from ..core.site.notes import InputFile, Note
 from ..core.siting.moves import Move
@@ -35,6 +37,8 @@ LISTS: dict[schema.Table, tuple[str, type]] = {
     schema.STANDARDS: ("standards", Standard),
     schema.BASIS: ("notes", Note),
     schema.INPUTS: ("inputs", InputFile),
+    schema.QUESTIONS: ("questions", Question),
+    schema.ANSWERS: ("answers", Answer),
 }
 DECIDED = ("reason", "decided_by", "decided_at")
 

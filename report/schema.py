@@ -51,7 +51,15 @@ FINDING = (
     Column("remedy", "Remedy"),
     Column("rule_set", "Rule set"),
 )
-PLAN = (Column("role", "Role"), NAME, KIND)
+ROLE = Column("role", "Role")
+PLAN = (
+    ROLE,
+    NAME,
+    KIND,
+    Column("address", "Called in an answer"),
+    Column("layer", "Layer"),
+    Column("facts", "Facts (JSON)"),
+)
 PROTECTIVE = (
     RULE,
     STATUS,
@@ -139,6 +147,43 @@ DECISIONS = Table(
         Column("dimension", "Dimension (WKT)"),
     ),
 )
+FACT = (Column("about", "About"), Column("field", "Field"))
+VALUE = Column("value", "Value")
+QUESTIONS = Table(
+    "questions",
+    "Questions",
+    None,
+    (
+        *FACT,
+        Column("question", "Question"),
+        Column("choices", "Choices"),
+        VALUE,
+        SOURCE,
+        Column("unit", "Unit"),
+        Column("guess", "Our guess"),
+        Column("basis", "Why we guess so"),
+        Column("findings", "Findings", INTEGER),
+        ROLE,
+        Column("finding_ids", "Their ids"),
+        Column("rules", "Rules not checked"),
+    ),
+)
+ANSWERS = Table(
+    "answers",
+    "Answers",
+    None,
+    (
+        *FACT,
+        VALUE,
+        SOURCE,
+        Column("answered_by", "Answered by"),
+        Column("answered_at", "Answered at"),
+        Column("standing", "Standing"),
+        ROLE,
+        Column("stated_then", "The submittal stated then"),
+        Column("stated_now", "It states now"),
+    ),
+)
 ABOUT = Table("stormwater_review", "About this review", None, (Column("key", "Key"), Column("value", "Value")))
 
 # From the top of the map down.
@@ -146,7 +191,7 @@ MAP_LAYERS = (
     *(DIMENSIONS, VIOLATIONS, ADVISORIES, MOVES, PLAN_POINTS, PLAN_LINES, PLAN_AREAS),
     *(EXCLUSION_ZONES, PROTECTIVE_AREAS, UNCERTAIN_AREAS),
 )
-REVIEW_TABLES = (*MAP_LAYERS, CHECKS, PRACTICES, STANDARDS, BASIS, INPUTS, DECISIONS, ABOUT)
+REVIEW_TABLES = (*MAP_LAYERS, CHECKS, PRACTICES, STANDARDS, BASIS, INPUTS, DECISIONS, QUESTIONS, ANSWERS, ABOUT)
 
 TOP_OF_CHANNEL = Table(
     "top_of_channel",

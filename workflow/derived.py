@@ -17,7 +17,8 @@ from ..core.review.model import Review
 from ..core.text import listed
 from ..report.atomic import replacing
 from ..report.html_report import report_html, write_comments
-from ..report.stamp import COMMENTS_FILE, REPORT_FILE
+from ..report.questions_file import write_questions
+from ..report.stamp import COMMENTS_FILE, QUESTIONS_FILE, REPORT_FILE
 
 KEY = "derived"
 
@@ -33,6 +34,7 @@ class Derived:
 DERIVED = {
     REPORT_FILE: Derived(lambda shown, path: path.write_text(report_html(shown), encoding="utf-8", errors="replace")),
     COMMENTS_FILE: Derived(write_comments),
+    QUESTIONS_FILE: Derived(write_questions, editable=True),
 }
 
 

@@ -5,7 +5,6 @@ Its flag is `--its-name`, its toolbox parameter `ITS_NAME`, and any file that it
 
 # Each row is a call of `dataclasses.field`, which ruff cannot see.
 # ruff: noqa: RUF009
-
 import math
 import re
 from dataclasses import MISSING, dataclass, field, fields
@@ -15,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from ..core.errors import SitingError
+from ..core.site.kinds import NO_FUELING, NO_INDUSTRY
 from ..core.terms import Role
 from ..core.text import listed
 from ..intake.office_readings import parse_readings
@@ -96,7 +96,8 @@ class Options:
     none_of: tuple[str, ...] = option(
         Takes.ROLES,
         "There are none of these",
-        "Roles, such as: wells, conduits, contamination. Their rules then pass; without this statement a rule with no "
+        "Roles, such as: wells, conduits, contamination; or fueling, or industry. "
+        "Their rules then pass; without this statement a rule with no "
         "layer is not checked.",
         (),
     )
@@ -123,6 +124,13 @@ class Options:
         "For a raster that does not state whether its heights are feet or metres.",
         choices=("ft", "m"),
         advanced=True,
+    )
+    answers: str | Path | None = option(
+        Takes.FILE,
+        "Answers",
+        "A questions.csv with its values and their sources filled in. Any field may be answered, asked or not.",
+        file_filter="Tables (*.csv *.xlsx)",
+        listed_as="answers",
     )
     mapping: str | Path | None = option(
         Takes.FILE,
@@ -223,7 +231,7 @@ def check_options(options: Options) -> None:
     if options.dwg_converter and Path(options.dwg_converter).stem.lower() != "dwg2dxf":
         raise SitingError(f"{options.dwg_converter} is not LibreDWG's dwg2dxf, the one converter that can be used.")
     for role in options.none_of:
-        if role not in (known := (*Role, *own_layers)):
+        if role not in (known := (*Role, NO_FUELING, NO_INDUSTRY, *own_layers)):
             raise SitingError(f"none-of holds “{role}”, which is not a role. {nearest(role, known)}")
     if options.flow_azimuth is not None and not math.isfinite(options.flow_azimuth):
         raise SitingError("The flow azimuth is not a number. Give degrees clockwise from true north.")

@@ -20,6 +20,7 @@ from ..report.review_file import read_review
 from ..report.stamp import REVIEW_FILE, read_about
 from ..report.summary import Outcome
 from ..version import VERSION
+from .answers import NO_CHANGES, AnswerChanges, answers_for
 from .changing import rerunning
 from .deciding import carry
 from .derived import has_report, stale_files
@@ -28,14 +29,25 @@ from .results import outcome_of, write_results
 from .session import LoadedSite, ReviewSession
 
 
-def review_opened(session: ReviewSession, submittal: OpenedInput, name: str) -> Review:
-    """With no name, the review takes the site's."""
+def review_opened(
+    session: ReviewSession,
+    submittal: OpenedInput,
+    name: str,
+    replaced: Review | None = None,
+    changes: AnswerChanges = NO_CHANGES,
+) -> Review:
+    """With no name, the review takes the site's. It keeps the decisions and answers of the one that it replaces."""
     options = session.options
-    with session.load(submittal) as loaded:
+    earlier = [
+        *([read_review(Path(options.decisions))] if options.decisions else []),
+        *([replaced] if replaced else []),
+    ]
+    answers, withdrawn = answers_for(earlier, session.given.answers, changes)
+    with session.load(submittal, answers) as loaded:
         dates = Dates(as_date(options.received), as_date(options.information_added))
         site = loaded.context.site.site
         name = name or (min(site.names) if site.named.any() and site.named.all() else "Site")
-        review = full_review(name, loaded.context, loaded.frame, dates)
+        review = full_review(name, loaded.context, loaded.frame, dates, loaded.answers)
         review.notes = loaded.notes + review.notes
         review.inputs = loaded.inputs + [file for file in _option_files(session) if file.kind]
         review.about = {
@@ -46,24 +58,37 @@ def review_opened(session: ReviewSession, submittal: OpenedInput, name: str) -> 
             "logo": logo_uri(Path(options.logo)) if options.logo else "",
             "outline": _outline(session, loaded),
         }
-    if options.decisions:
-        carry(read_review(Path(options.decisions)), review, session.projections)
+    for own in earlier:
+        carry(own, review, session.projections)
+    review.withdrawn = (review.withdrawn | withdrawn) - {answer.key for answer in review.answers}
     return review
 
 
-def review_into(session: ReviewSession, submittal: OpenedInput, name: str, folder: Path, source: str = "") -> Outcome:
+def review_into(
+    session: ReviewSession,
+    submittal: OpenedInput,
+    name: str,
+    folder: Path,
+    source: str = "",
+    changes: AnswerChanges = NO_CHANGES,
+) -> Outcome:
     """Review and write. Decisions in the folder's earlier review carry over."""
     path = folder / REVIEW_FILE
     with rerunning(path):
-        review = review_opened(session, submittal, name)
+        review = review_opened(session, submittal, name, read_review(path) if path.exists() else None, changes)
         review.about["source"] = source
-        if path.exists():
-            carry(read_review(path), review, session.projections)
         step(0.9, "Writing the results")
         return write_results(review, folder, session.options.report)
 
 
-def review_path(session: ReviewSession, path: Path, name: str, folder: Path, skip_unchanged: bool = False) -> Outcome:
+def review_path(
+    session: ReviewSession,
+    path: Path,
+    name: str,
+    folder: Path,
+    skip_unchanged: bool = False,
+    changes: AnswerChanges = NO_CHANGES,
+) -> Outcome:
     guard_inputs(folder, [path], session.options)
     decisions = as_path(session.options.decisions)
     if decisions and decisions.resolve().is_relative_to(path.resolve()):
@@ -79,7 +104,7 @@ def review_path(session: ReviewSession, path: Path, name: str, folder: Path, ski
                 return replace(outcome_of(read_review(folder / REVIEW_FILE)), unchanged=True)
     step(0.02, f"Opening {path.name}")
     with open_path(path, mapping=session.given.mapping) as submittal:
-        return review_into(session, submittal, name, folder, str(path.resolve()))
+        return review_into(session, submittal, name, folder, str(path.resolve()), changes)
 
 
 def guard_inputs(folder: Path, inputs: list[Path], options: Options) -> None:

@@ -1,18 +1,22 @@
 """Hold the rules and reference data open, and load each submittal against them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from ..core.checks.context import CheckContext
 from ..core.checks.registry import reach_ft
 from ..core.ordinance.rule_set import RuleSet
+from ..core.site.answers import Answer, latest
 from ..core.site.frame import Frame
 from ..core.site.notes import InputFile, Note, Topic
 from ..core.text import figure, listed
 from ..core.waters.top_of_channel import LONGEST_BANK_FT
+from ..intake.answer_files import read_answers
 from ..intake.readers.dispatch import OpenedInput, open_path
 from ..intake.rule_files import load_rules
+from ..intake.schema.layers import Layer
 from ..intake.schema.mapping import load_mapping
 from ..intake.site.build import InputSettings, build_site
 from ..intake.spatial.crs import Projections, offline
@@ -25,6 +29,9 @@ class LoadedSite:
     frame: Frame
     notes: list[Note]
     inputs: list[InputFile]
+    # Each with what became of it.
+    answers: list[Answer]
+    layers: list[Layer]
 
 
 @dataclass(frozen=True)
@@ -38,13 +45,14 @@ class ReviewSession:
     projections: Projections
 
     @contextmanager
-    def load(self, submittal: OpenedInput) -> Iterator[LoadedSite]:
-        """The case can be checked until the block ends, when its rasters close."""
+    def load(self, submittal: OpenedInput, answers: Iterable[Answer] | None = None) -> Iterator[LoadedSite]:
+        """The site can be checked until the block ends, when its rasters close. `answers` replace the options' own."""
+        given = self.given if answers is None else replace(self.given, answers=tuple(answers))
         everything = [submittal, *self.reference]
         sources = [source for opened in everything for source in opened.sources]
         gaps = [gap for opened in everything for gap in opened.gaps]
         with ExitStack() as stack:
-            made = build_site(sources, gaps, self.given, self.projections, stack)
+            made = build_site(sources, gaps, given, self.projections, stack)
             notes = [Note(Topic.WARNING, text) for text in submittal.warnings] + made.notes
             notes += [Note(Topic.FILE, text) for text in submittal.notes] + _statements(self.options)
             yield LoadedSite(
@@ -52,6 +60,8 @@ class ReviewSession:
                 made.frame,
                 notes,
                 [file for opened in everything for file in opened.inputs],
+                made.answers,
+                made.layers,
             )
 
 
@@ -68,6 +78,7 @@ def open_session(options: Options) -> Iterator[ReviewSession]:
         as_path(options.dem),
         options.z_unit,
         reach_ft(rules, LONGEST_BANK_FT if options.dem else 0),
+        tuple(latest(read_answers(Path(options.answers)))) if options.answers else (),
     )
     with offline(), ExitStack() as stack:
         reference = [

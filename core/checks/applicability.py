@@ -6,10 +6,13 @@ import numpy as np
 
 from ..geometry.adjacency import covers_at_least, union_area_sqft
 from ..ordinance.exemptions import Exemption
-from ..site.kinds import UNRECOGNISED
-from ..standards.areas import connected_sqft, disturbed_ground
-from ..terms import SQFT_PER_ACRE, Role, Status
-from ..text import acres, figure
+from ..ordinance.rule_set import Clause
+from ..site.asks import ask, ask_site
+from ..site.fields import ROLE
+from ..site.kinds import FUELING, NO_FUELING, UNRECOGNISED
+from ..standards.areas import connected_share, disturbed_ground
+from ..terms import PLAN_ROLES, SQFT_PER_ACRE, Role, Status
+from ..text import acres, figure, listed
 from .context import CheckContext
 from .findings import Finding, found_on_site
 
@@ -18,15 +21,41 @@ from .findings import Finding, found_on_site
 class Scope:
     """The exemption that lifts the chapter, if any."""
 
-    relief: Exemption | None = None
+    exemption: Exemption | None = None
     keeps_protective_areas: bool = False
+    # Why an exemption that the map shows does not hold.
+    findings: tuple[Finding, ...] = ()
 
 
 def scope_of(context: CheckContext) -> Scope:
+    scope = _by_size(context)
+    site, cite = context.site, context.rules.applicability.fueling_cite
+    if scope.exemption is None or not cite:
+        return scope
+    surfaces = enumerate(site.impervious.facts)
+    rows = [row for row, own in surfaces if (own.surface or own.guess("surface")) in FUELING and not own.existing]
+    if not rows:
+        why = f"{scope.exemption.why} A new fueling or vehicle maintenance area would bring it in ({cite})."
+        return scope if site.states_none(NO_FUELING) else replace(scope, exemption=replace(scope.exemption, why=why))
+    asks = tuple(own for row in rows for own in ask(site, Role.IMPERVIOUS, row, "surface"))
+    message = (
+        f"By its size the site would be exempt, but it {'may have' if len(asks) == len(rows) else 'has'} a new fueling "
+        f"or vehicle maintenance area ({listed(sorted(site.impervious.names[row] for row in rows))}), to which {cite} "
+        "applies the chapter whatever the size."
+    )
+    remedy = "Submit a stormwater management plan, with practices that keep a petroleum sheen out of the runoff."
+    clause = Clause(cite=cite)
+    return Scope(findings=(found_on_site("applicability", Status.REVIEW, clause, site, message, remedy, asks=asks),))
+
+
+def _by_size(context: CheckContext) -> Scope:
     site, rule = context.site, context.rules.applicability
-    drawn = (site.site, site.disturbance, site.impervious, site.infiltration)
+    drawn = [site.of(role) for role in PLAN_ROLES]
     # No exemption is earned by missing data: what could not be placed may be of any size.
     if site.area_sqft is None or any(features.unplaced for features in drawn) or not rule.enabled:
+        return Scope()
+    # Nor by a boundary or a limit of work that may be something else.
+    if any(facts.doubt(ROLE) for facts in (*site.site.facts, *site.disturbance.facts)):
         return Scope()
     anyway = f"The authority may still apply it ({rule.any_size_cite})."
     ground = disturbed_ground(site)
@@ -44,12 +73,12 @@ def scope_of(context: CheckContext) -> Scope:
     counts = np.array([surface.surface in (None, *low.counted) for surface in site.impervious.facts], bool)
     if covers_at_least(site.impervious.geometry[counts], low.under_acres * SQFT_PER_ACRE):
         return Scope()
-    percent = round(100 * connected_sqft(site) / (site.area_sqft if of_site else union_area_sqft(ground)), 2)
-    if percent >= low.under_percent:
+    share = connected_share(site, low)
+    if share is None or share.percent >= low.under_percent:
         return Scope()
     why = (
         f"The chapter does not apply{', but for its protective areas' if low.keeps_protective_areas else ''}, as "
-        f"connected impervious surface is {figure(percent)}% of the {'site' if of_site else 'disturbed area'}, which "
+        f"connected impervious surface is {figure(share.percent)}% of the {share.whole}, which "
         f"is under {figure(low.under_percent)}%, and the surfaces that count total under "
         f"{acres(low.under_acres * SQFT_PER_ACRE)}. {anyway}"
     )
@@ -61,6 +90,8 @@ def claims(context: CheckContext) -> list[Finding]:
     site, rule = context.site, context.rules.applicability
     cites = {str(claim): cite for claim, cite in rule.claims.items()} | {UNRECOGNISED: rule.cite}
     claimed = [claim for claim in site.facts.exemption if cites.get(claim)]
+    if "routine_maintenance" in claimed and covers_at_least(site.works, rule.maintenance_under_acres * SQFT_PER_ACRE):
+        claimed.remove("routine_maintenance")
     if not claimed or not len(site.site):
         return []
     words = " and ".join(claim.replace("_", " ") for claim in claimed)
@@ -72,5 +103,6 @@ def claims(context: CheckContext) -> list[Finding]:
             site,
             f"The site claims an exemption ({words}). The other findings stand until the authority grants it.",
             "Submit the facts that support the exemption.",
+            asks=ask_site(site, "exemption"),
         )
     ]

@@ -12,6 +12,9 @@ from ..geometry.arrays import geometries
 from ..ordinance.exemptions import Exemption, site_exemption
 from ..parallel import in_chunks
 from ..progress import cancellable, step
+from ..site.asks import Ask, ask_whether_none
+from ..site.fields import ROLE
+from ..site.model import Features, Site
 from ..terms import OPEN, RANK, AnyRole, Role, Status
 from ..text import counted, listed
 from . import applicability
@@ -30,10 +33,12 @@ def run_checks(context: CheckContext, rules: Sequence[Rule[Any]] | None = None) 
     rules = rules_of(context.rules) if rules is None else rules
     scope = applicability.scope_of(context)
     floor_scope = applicability.scope_of(context.floor) if context.floor else Scope()
-    findings = applicability.claims(context) + _unplaced(context, APPLICABILITY, (Role.SITE,))
+    findings = [*scope.findings, *applicability.claims(context), *_unplaced(context, APPLICABILITY, (Role.SITE,))]
     checks = [replace(_applicability_row(context, scope, findings), title=TITLES[APPLICABILITY])]
     for place, rule in enumerate(rules):
         step(0.4 + 0.35 * place / len(rules), f"Checking: {rule.title.lower()}")
+        if rule.default and not rule.binding(context):
+            continue  # only some rule sets have heard of it
         own, check = _run(context, rule, scope, floor_scope)
         findings += own
         checks.append(replace(check, title=rule.title, source=str(rule.source or "")))
@@ -44,27 +49,27 @@ def run_checks(context: CheckContext, rules: Sequence[Rule[Any]] | None = None) 
 
 def _gaps(context: CheckContext, scope: Scope) -> list[str]:
     gaps = list(context.site.gaps)
-    if scope.relief and len(context.site.disturbance) and not context.site.knows(Role.IMPERVIOUS):
+    if scope.exemption and len(context.site.disturbance) and not context.site.knows(Role.IMPERVIOUS):
         gaps.append("No impervious surfaces were given, so the exemption rests on the disturbance layer alone.")
     return gaps
 
 
 def _applicability_row(context: CheckContext, scope: Scope, findings: list[Finding]) -> Check:
     rule = context.rules.applicability
-    if scope.relief and not scope.keeps_protective_areas:
+    if scope.exemption and not scope.keeps_protective_areas:
         findings.clear()  # a claim adds nothing to an exemption that the map shows
-        why = f"{scope.relief.why} {STILL_BINDS}" if context.floor else scope.relief.why
-        return Check(APPLICABILITY, Status.EXEMPT, why, scope.relief.cite)
+        why = f"{scope.exemption.why} {STILL_BINDS}" if context.floor else scope.exemption.why
+        return Check(APPLICABILITY, Status.EXEMPT, why, scope.exemption.cite)
     if findings:
         return Check(APPLICABILITY, Status.REVIEW, findings[0].message, findings[0].citation)
-    if scope.relief:
-        return Check(APPLICABILITY, Status.PASS, scope.relief.why, scope.relief.cite)
+    if scope.exemption:
+        return Check(APPLICABILITY, Status.PASS, scope.exemption.why, scope.exemption.cite)
     reason = "The chapter applies." if len(context.site.site) else "No site boundary was given, so the chapter applies."
     return Check(APPLICABILITY, Status.PASS, reason, rule.cite)
 
 
 def _exemption(scope: Scope, rule: Rule[Any]) -> Exemption | None:
-    return None if scope.keeps_protective_areas and rule.protective else scope.relief
+    return None if scope.keeps_protective_areas and rule.protective else scope.exemption
 
 
 def _run(context: CheckContext, rule: Rule[Any], scope: Scope, floor_scope: Scope) -> tuple[list[Finding], Check]:
@@ -79,7 +84,8 @@ def _run(context: CheckContext, rule: Rule[Any], scope: Scope, floor_scope: Scop
         if rule.subject is None or len(context.site.of(rule.subject)):
             findings = rule.findings(context)
             if floor and rule.held_to_floor and not _exemption(floor_scope, rule):
-                findings += _from_floor(context, rule, findings, rule.findings(floor))
+                findings = _with_floor(context, rule, findings, rule.findings(floor))
+            findings = _with_roles_in_doubt(context.site, rule, findings)
         roles = tuple(dict.fromkeys(role for role in (rule.subject, rule.source, *rule.also) if role))
         findings += _unplaced(binding[0], rule.id, roles)
     if exemption:
@@ -92,7 +98,11 @@ def _run(context: CheckContext, rule: Rule[Any], scope: Scope, floor_scope: Scop
         return findings, Check(rule.id, Status.EXEMPT, tally(findings), cite)
     if exemption:
         return findings, Check(rule.id, Status.NOT_APPLICABLE, "The site is exempt.", f"{cite}; {exemption.cite}")
-    check = Check(rule.id, status, reason, cite, unchecked=reason if status is Status.NOT_CHECKED else "")
+    check = Check(rule.id, status, reason, cite)
+    if status is Status.NOT_CHECKED:
+        roles = tuple(role for role in (rule.subject, rule.source) if role and context.site.of(role).missing)
+        asks = tuple(ask for role in roles if not context.site.states_none(role) for ask in ask_whether_none(role))
+        check = replace(check, unchecked=reason, asks=asks)
     return findings, summed_up(check, findings) if findings or check.unchecked else check
 
 
@@ -114,6 +124,8 @@ def _readiness(context: CheckContext, rule: Rule[Any]) -> tuple[Status, str]:
     for role in (rule.subject, rule.source):
         if role is None or not site.of(role).missing:
             continue
+        if role == rule.subject and rule.subject_is_optional:
+            return Status.NOT_APPLICABLE, f"No {role.label} were given."
         if not site.states_none(role):
             return Status.NOT_CHECKED, f"for {role.label}, {site.of(role).missing}."
         statement = f"It is stated that there are none: “none_of: {role}”."
@@ -134,17 +146,41 @@ def tally(findings: list[Finding]) -> str:
     return f"{listed(counts)}." if counts else ""
 
 
-def _from_floor(context: CheckContext, rule: Rule[Any], own: list[Finding], floors: list[Finding]) -> list[Finding]:
-    """What the state rule finds and the town's does not is for review. A town's exemption stands."""
-    known = {finding.finding_id for finding in own}
+def _with_floor(context: CheckContext, rule: Rule[Any], own: list[Finding], floors: list[Finding]) -> list[Finding]:
+    """What only the state rule finds is for review, and cites the state. A town's exemption stands."""
+    town = {finding.finding_id: finding for finding in own}
     exemptions = context.rules.protective_area.exemptions
-    relief = site_exemption(context.site, exemptions.redevelopment, exemptions.infill) if rule.protective else None
-    silent = f"{context.rules.title} does not bar this, but the state rule applies as well."
-    return [
-        exempted(replace(finding, status=Status.REVIEW, message=f"{finding.message} {silent}"), relief)
-        for finding in floors
-        if finding.status in OPEN and finding.finding_id not in known
-    ]
+    exemption = site_exemption(context.site, exemptions.redevelopment, exemptions.infill) if rule.protective else None
+    added = []
+    for finding in floors:
+        mine = town.get(finding.finding_id)
+        if finding.status in OPEN and (
+            mine is None or (mine.status, finding.status) == (Status.REVIEW, Status.VIOLATION)
+        ):
+            silent = (
+                f"{context.rules.title} {'may' if mine else 'does'} not bar this, but the state rule applies as well."
+            )
+            asks = (*(mine.asks if mine else ()), *finding.asks)
+            finding = replace(finding, status=Status.REVIEW, message=f"{finding.message} {silent}", asks=asks)
+            added.append(exempted(finding, exemption))
+    replaced = {finding.finding_id for finding in added}
+    return [finding for finding in own if finding.finding_id not in replaced] + added
+
+
+def _with_roles_in_doubt(site: Site, rule: Rule[Any], findings: list[Finding]) -> list[Finding]:
+    """A feature that may not be what we take it for gives at most `review`."""
+    for role, place in ((rule.subject, attrgetter("subject_row")), (rule.source, attrgetter("source_row"))):
+        features = site.of(role) if role and findings else Features()
+        doubted = {row for row, facts in enumerate(features.facts) if facts.doubts and facts.doubt(ROLE)}
+        for at, finding in enumerate(findings if doubted else ()):
+            if role and (row := place(finding)) in doubted and finding.status is not Status.EXEMPT:
+                message = (
+                    f"{finding.message} It is only a guess that {features.names[row]} belongs among the {role.label}."
+                )
+                findings[at] = replace(finding, message=message, asks=(Ask(role, row, ROLE), *finding.asks))
+                if finding.status is Status.VIOLATION:
+                    findings[at].status = Status.REVIEW
+    return findings
 
 
 def _unplaced(context: CheckContext, name: str, roles: tuple[AnyRole, ...]) -> list[Finding]:

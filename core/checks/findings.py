@@ -10,6 +10,7 @@ import numpy as np
 from ..geometry.arrays import Geometry, geometries
 from ..ordinance.exemptions import Exemption
 from ..ordinance.rule_set import Clause
+from ..site.asks import Asks
 from ..site.model import Features, Site
 from ..terms import RANK, Status, Verdict
 
@@ -54,8 +55,11 @@ class Finding:
     general_remedy: str = ""
     # The suggested move, such as "move 3 ft north".
     cure: str = ""
-    # The subject's place among its role's features; only meaningful during a run.
+    # The places of the subject and the source among their roles' features; only meaningful during a run.
     subject_row: int = field(default=-1, compare=False, repr=False)
+    source_row: int = field(default=-1, compare=False, repr=False)
+    # The facts that could change it. Like the rows, they become questions before the run ends.
+    asks: Asks = field(default=(), compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,8 @@ class Check:
     unchecked: str = ""
     # The role that its subjects were held against.
     source: str = ""
+    # The facts that would let it be checked; only meaningful during a run.
+    asks: Asks = field(default=(), compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -111,6 +117,7 @@ def found(
     geometry: Geometry | None = None,
     dimension: Geometry | None = None,
     source_name: str = "",
+    asks: Asks = (),
 ) -> Finding:
     """A finding; its shape is the whole subject unless `geometry` gives the offending part."""
     subjects, row = subject
@@ -135,6 +142,8 @@ def found(
         dimension=dimension,
         general_remedy=general,
         subject_row=row,
+        source_row=source[1] if source else -1,
+        asks=asks,
     )
 
 
@@ -151,19 +160,20 @@ def found_on_site(
     return finding
 
 
-def exempted(finding: Finding, relief: Exemption | None) -> Finding:
+def exempted(finding: Finding, exemption: Exemption | None) -> Finding:
     """The finding as an exemption leaves it. A claim that needs proof only softens a violation."""
-    if relief is None or finding.status is Status.EXEMPT:
+    if exemption is None or finding.status is Status.EXEMPT:
         return finding
-    if relief.status is Status.REVIEW and finding.status is not Status.VIOLATION:
+    if exemption.status is Status.REVIEW and finding.status is not Status.VIOLATION:
         return finding
     return replace(
         finding,
-        status=relief.status,
-        citation=f"{finding.citation}; {relief.cite}",
-        message=f"{finding.message} {relief.why}",
-        remedy=relief.remedy,
-        general_remedy=relief.remedy,
+        status=exemption.status,
+        citation=f"{finding.citation}; {exemption.cite}",
+        message=f"{finding.message} {exemption.why}",
+        remedy=exemption.remedy,
+        general_remedy=exemption.remedy,
+        asks=(*finding.asks, *exemption.asks) if exemption.status is Status.REVIEW else (),
     )
 
 

@@ -11,6 +11,7 @@ from ..geometry.distance import Pairs, near_pairs
 from ..geometry.encroachment import offending_parts
 from ..ordinance.rule_set import Clause
 from ..progress import checkpoint
+from ..site.asks import Asks
 from ..site.model import Features
 from ..terms import AnyRole, Role, Status
 from ..text import feet, sentence, titled
@@ -62,7 +63,14 @@ class Near:
         return Remedy.by_amount("Move it", how_far, ending)
 
     def finding(
-        self, rule: str, status: Status, clause: Clause, limit_ft: float, message: str, remedy: Remedy | str
+        self,
+        rule: str,
+        status: Status,
+        clause: Clause,
+        limit_ft: float,
+        message: str,
+        remedy: Remedy | str,
+        asks: Asks = (),
     ) -> Finding:
         radius = np.array([limit_ft + (self.slack_ft if status is Status.REVIEW else 0)])
         return found(
@@ -77,6 +85,7 @@ class Near:
             measured=self.distance_ft,
             geometry=offending_parts(self.subjects.geometry, self.pairs, np.array([self.pair]), radius)[0],
             dimension=self.pairs.line[self.pair],
+            asks=asks,
         )
 
 

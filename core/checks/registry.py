@@ -4,6 +4,7 @@ from typing import Any
 
 from ..ordinance.rule_set import RuleSet
 from ..terms import AnyRole
+from . import waters_used
 from .infiltration import (
     conduits,
     contamination,
@@ -31,6 +32,9 @@ BUILT_IN: tuple[Rule[Any], ...] = (
     filtering_layer.FILTERING_LAYER,
     pretreatment.PRETREATMENT,
     low_permeability.LOW_PERMEABILITY,
+    waters_used.PRACTICE_IN_WATER,
+    waters_used.POND_IN_WATER,
+    waters_used.RUNOFF_TO_WETLAND,
 )
 # Rows of a review's checks that are no rule's.
 APPLICABILITY, INPUT = "applicability", "input"

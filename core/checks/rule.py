@@ -26,6 +26,8 @@ class Rule(Generic[C]):
     check: Callable[[CheckContext, C], list[Finding]]
     # None where it is about the site's ground as a whole.
     subject: AnyRole | None
+    # Many plans have no such subject, so a plan without its layer is not asked for one.
+    subject_is_optional: bool = False
     # What the subject is held against; without it the rule cannot pass.
     source: AnyRole | None = None
     # Other roles in which a feature with no geometry leaves the rule in doubt.

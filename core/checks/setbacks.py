@@ -7,7 +7,8 @@ import shapely
 
 from ..geometry.arrays import Geometry
 from ..ordinance.rule_set import RuleSet, Setback, Where
-from ..site.facts import Practice
+from ..site.asks import Ask
+from ..site.facts import Practice, Surface
 from ..site.fields import Facts
 from ..site.kinds import UNRECOGNISED
 from ..site.model import Features, Site
@@ -90,12 +91,18 @@ def _judge(near: Near, rule: Setback) -> Finding | None:
         message += f" if {listed(conditions)}." if conditions else "."
         status = Status.CONDITION if rule.status == "condition" else Status.REVIEW
         remedy = near.move(rule.ft, ", or state that fact." if conditions else ", or submit a surveyed location.")
-    if subject is Role.IMPERVIOUS and near.subjects.facts[near.subject].existing:
+    if subject is Role.IMPERVIOUS and _may_stand(near.subjects.facts[near.subject]):
         # As with protective areas, no one is asked to remove what stands. But that is the town's to say.
         status = Status.REVIEW if status is Status.VIOLATION else status
-        message += " It is an existing surface, left as it is."
+        message += " It is, or may be, an existing surface that is left as it is."
         remedy = Remedy.fixed("The authority decides whether this applies to what stands.")
-    return near.finding(rule.id, status, rule, rule.ft, message, remedy)
+    unsettled = [(subject, near.subject, mine), (source, near.source, theirs)]
+    asks = tuple(Ask(role, row, name) for role, row, names in unsettled if isinstance(role, Role) for name in names)
+    return near.finding(rule.id, status, rule, rule.ft, message, remedy, asks)
+
+
+def _may_stand(surface: Surface) -> bool:
+    return bool(surface.existing or surface.doubt("existing"))
 
 
 def _condition(name: str, where: Where) -> str:

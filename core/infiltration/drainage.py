@@ -3,16 +3,18 @@
 import re
 from dataclasses import dataclass
 from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 
 from ..ordinance.rule_set import Readings
+from ..site.asks import Ask, Asks, ask
 from ..site.facts import Practice, Surface
-from ..site.kinds import LAND_USES, SURFACES
-from ..site.model import Site
-
-ELSEWHERE = "none"
+from ..site.kinds import ELSEWHERE, FUELING, LAND_USES, NO_FUELING, SURFACES
+from ..site.model import Features, Site
+from ..terms import Role
+from ..text import titled
 
 
 @dataclass(frozen=True)
@@ -21,11 +23,35 @@ class Catchment:
 
     sure: list[int]
     maybe: list[int]
+    # For each that may, where it drains is asked of the surface itself, or of a pond or drainage area on its way.
+    routing: dict[int, Asks]
+    # Why it may also receive runoff that is not drawn, and what would settle that.
+    undrawn: str = ""
+    undrawn_asks: Asks = ()
 
 
-def kinds_of(surface: Surface) -> tuple[str, ...]:
+class Destinations(NamedTuple):
+    """What a `drains_to` leads to."""
+
+    practices: list[int]
+    # The waters that it names itself, with nothing between.
+    waters: list[int]
+    # Whether all that it names is accounted for.
+    known: bool
+    # The ponds on the way whose own destination is not known.
+    unrouted_ponds: list[int]
+
+
+# Each word on where a surface drains, after the drainage area that gives it; None for the surface's own.
+Route = list[tuple[int | None, Destinations]]
+NOTHING = shapely.Polygon()
+
+
+def kinds_of(site: Site, surface: Surface) -> tuple[str, ...]:
     """What a surface may be."""
-    return (surface.surface,) if surface.surface else SURFACES
+    if surface.surface:
+        return (surface.surface,)
+    return tuple(kind for kind in SURFACES if kind not in FUELING) if site.states_none(NO_FUELING) else SURFACES
 
 
 def uses_of(site: Site, practice: Practice) -> tuple[str, ...]:
@@ -35,54 +61,115 @@ def uses_of(site: Site, practice: Practice) -> tuple[str, ...]:
 
 
 def catchments(site: Site, readings: Readings) -> list[Catchment]:
-    destinations = cache(lambda text: _destinations(text, site))
-    sure: list[set[int]] = [set() for _ in site.infiltration.names]
-    unrouted = []
-    for row, surface in enumerate(site.impervious.facts):
-        practices, known = destinations(surface.drains_to)
-        for practice in practices:
-            sure[practice].add(row)
-        if not known:
-            unrouted.append(row)
+    routes = routes_of(site, readings)
+    routing = {row: _routing_asks(site, row, own) for row, own in enumerate(routes) if not _is_settled(own)}
+    sure: list[list[int]] = [[] for _ in site.infiltration.names]
+    for row, own in enumerate(routes):
+        for practice in {practice for _, to in own for practice in to.practices}:
+            sure[practice].append(row)
+    return [
+        Catchment(rows, sorted(routing.keys() - rows), routing, *_undrawn(site, readings, practice))
+        for practice, rows in enumerate(sure)
+    ]
 
+
+def routes_of(site: Site, readings: Readings) -> list[Route]:
+    """For each surface, what its own `drains_to` says or, where that does not settle it, its drainage areas'."""
+    leads_to = cache(lambda text: destinations(text, site))
+    routes: list[Route] = [[(None, leads_to(surface.drains_to))] for surface in site.impervious.facts]
+    unrouted = [row for row, own in enumerate(routes) if not own[0][1].known and not own[0][1].unrouted_ponds]
     areas, shapes = site.drainage_areas, site.impervious.geometry[unrouted]
     at, area = shapely.STRtree(areas.geometry).query(shapes, "intersects")
     overlap = shapely.area(shapely.intersection(shapes[at], areas.geometry[area]))
-    routes: dict[int, list[int]] = {}
+    holders: dict[int, list[int]] = {}
     for surface_at, area_at, sqft in zip(at.tolist(), area.tolist(), np.round(overlap, 1), strict=True):
-        practices, known = destinations(areas.facts[area_at].drains_to)
         # A walk or pad too small ever to pass the threshold goes with the area that holds it.
         if sqft > readings.drains_over_sqft or sqft >= round(shapes[surface_at].area, 1):
-            for practice in practices:
-                sure[practice].add(unrouted[surface_at])
-            if known:
-                routes.setdefault(surface_at, []).append(area_at)
-    for surface_at, holders in list(routes.items()):
-        rest = shapes[surface_at].difference(shapely.union_all(areas.geometry[holders]))
-        if round(rest.area, 1) > readings.drains_over_sqft:
-            del routes[surface_at]
-    anywhere = [row for surface_at, row in enumerate(unrouted) if surface_at not in routes]
-    return [Catchment(sorted(rows), [row for row in anywhere if row not in rows]) for rows in sure]
+            holders.setdefault(surface_at, []).append(area_at)
+    for surface_at, own in holders.items():
+        route, by_area = routes[unrouted[surface_at]], {row: leads_to(areas.facts[row].drains_to) for row in own}
+        # The areas that say where they drain are enough if they cover it. Else it takes them all.
+        for enough in ([row for row in own if by_area[row].known], own):
+            rest = shapes[surface_at].difference(shapely.union_all(areas.geometry[enough]) if enough else NOTHING)
+            if enough and round(rest.area, 1) <= readings.drains_over_sqft:
+                route[0] = (None, route[0][1]._replace(known=True))
+                by_area = {row: to if row in enough else to._replace(known=True) for row, to in by_area.items()}
+                break
+        route += by_area.items()
+    return routes
 
 
-def _destinations(text: str | None, site: Site) -> tuple[list[int], bool]:
-    """The practices that a `drains_to` names, and whether all that it names is accounted for."""
-    if not text:
-        return [], False
-    if whole := _named(text, site):
-        return whole, True
-    parts = [part.strip() for part in re.split(r"[;,&]| and ", text) if part.strip()]
-    named = [_named(part, site) for part in parts]
-    known = bool(parts) and all(rows or part.casefold() == ELSEWHERE for rows, part in zip(named, parts, strict=True))
-    return [row for rows in named for row in rows], known
+def _is_settled(route: Route) -> bool:
+    return all(to.known for _, to in route)
 
 
-def _named(text: str, site: Site) -> list[int]:
+def _routing_asks(site: Site, surface: int, route: Route) -> Asks:
+    asks = []
+    for area, to in route:
+        asks += [Ask(Role.PONDS, pond, "drains_to") for pond in to.unrouted_ponds]
+        if not to.known and not to.unrouted_ponds:
+            asks.append(
+                Ask(Role.IMPERVIOUS, surface, "drains_to")
+                if area is None
+                else Ask(Role.DRAINAGE_AREAS, area, "drains_to")
+            )
+    return tuple(asks)
+
+
+def _undrawn(site: Site, readings: Readings, row: int) -> tuple[str, Asks]:
+    practice, areas = site.infiltration.facts[row], site.drainage_areas
+    if practice.regional or practice.doubt("regional"):
+        return "it may serve other sites, as a regional device", ask(site, Role.INFILTRATION, row, "regional")
+    if (practice.type or practice.guess("type")) == "permeable_pavement":
+        return "it takes the runoff of its own pavement", ask(site, Role.INFILTRATION, row, "type")
+    for at, (area, shape) in enumerate(zip(areas.facts, areas.geometry, strict=True)):
+        if area.offsite is not False and row in destinations(area.drains_to, site).practices:
+            outside = NOTHING if site.boundary is None else shape.difference(site.boundary.buffer(readings.touch_ft))
+            if area.offsite or area.doubt("offsite") or outside.area > readings.drains_over_sqft:
+                why = f"{titled('drainage area', areas.names[at])} takes in land off the site"
+                return why, ask(site, Role.DRAINAGE_AREAS, at, "offsite")
+    return ("a surface has no geometry", ()) if site.impervious.unplaced else ("", ())
+
+
+def destinations(text: str | None, site: Site, passed: tuple[int, ...] = ()) -> Destinations:
+    """Runoff is followed through ponds, and stops at a practice. `passed` holds the ponds that it has been through."""
+    text = text or ""
+    whole = any(_named(text, own) for own in (site.infiltration, site.ponds, site.waters))
+    parts = [text] if whole else [part.strip() for part in re.split(r"[;,&]| and ", text) if part.strip()]
+    practices, waters, unrouted, known = [], [], [], bool(parts)
+    for part in parts:
+        if rows := _named(part, site.infiltration):
+            practices += rows
+        elif rows := _named(part, site.ponds):
+            for pond in rows:
+                onward = destinations(
+                    None if pond in passed else site.ponds.facts[pond].drains_to, site, (*passed, pond)
+                )
+                practices += onward.practices
+                unrouted += [] if onward.known else onward.unrouted_ponds or [pond]
+        elif rows := _named(part, site.waters) or _wetlands(part, site):
+            waters += rows
+        else:
+            known = known and part.casefold() == ELSEWHERE
+    return Destinations(practices, waters, known and not unrouted, unrouted)
+
+
+def _named(text: str, features: Features[Any]) -> list[int]:
     """By name or id; failing that, with case, spaces and dashes set aside (`IB 1` for `IB-1`)."""
-    practices = site.infiltration
-    labels = [(name, facts.id or name) for name, facts in zip(practices.names, practices.facts, strict=True)]
+    if not text or text.casefold() == ELSEWHERE:
+        return []
+    labels = [
+        (name, getattr(facts, "id", None) or name) for name, facts in zip(features.names, features.facts, strict=True)
+    ]
     exact = [row for row, own in enumerate(labels) if text in own]
     return exact or [row for row, own in enumerate(labels) if _loose(text) in map(_loose, own)]
+
+
+def _wetlands(text: str, site: Site) -> list[int]:
+    """`wetland`, with no name, is any that the plan shows."""
+    if text.casefold().removeprefix("the ") not in ("wetland", "wetlands"):
+        return []
+    return [row for row, water in enumerate(site.waters.facts) if water.type == "wetland" and not water.reference]
 
 
 def _loose(name: str) -> str:

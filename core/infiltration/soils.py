@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from ..geometry.distance import near_pairs
 from ..ordinance.rule_set import Readings
+from ..site.asks import Ask, Asks
 from ..site.facts import Boring, Level
 from ..site.model import Site
+from ..terms import Role
 
 LIMITS = {"gw_el": "seasonal high groundwater", "rock_el": "bedrock"}
 # All of Wisconsin is above 579 ft, so under a bottom this high a figure below half of it is a depth,
@@ -22,6 +24,11 @@ class Log:
 
     name: str
     facts: Boring
+    role: Role
+    row: int
+
+    def ask(self, *names: str) -> Asks:
+        return tuple(Ask(self.role, self.row, name) for name in names)
 
 
 @dataclass(frozen=True)
@@ -34,38 +41,44 @@ class Clearance:
     boring: str
     # What is lacking, where the two figures differ.
     doubt: str = ""
+    asks: Asks = ()
 
 
 def logs_by_practice(site: Site, readings: Readings) -> list[list[Log]]:
-    logs = [[Log("", practice)] for practice in site.infiltration.facts]
+    logs = [[Log("", practice, Role.INFILTRATION, row)] for row, practice in enumerate(site.infiltration.facts)]
     borings = site.borings
     pairs = near_pairs(site.infiltration.geometry, borings.geometry, readings.boring_reach_ft + borings.slack_ft)
     for _, practice, boring, distance in pairs.rows():
         if round(distance - borings.slack_ft[boring], 2) <= readings.boring_reach_ft:
-            logs[practice].append(Log(borings.names[boring], borings.facts[boring]))
+            logs[practice].append(Log(borings.names[boring], borings.facts[boring], Role.BORINGS, boring))
     return [sorted(own, key=lambda log: log.name) for own in logs]
 
 
 def clearances(bottom_el: float | None, logs: list[Log]) -> list[Clearance]:
-    """At least one for each limit, however little is known."""
+    """At least one for each limit, however little is known. The first log is the practice's own."""
     if bottom_el is None:
-        return [Clearance(-math.inf, math.inf, "", "", "its bottom elevation is not given")]
+        return [Clearance(-math.inf, math.inf, "", "", "its bottom elevation is not given", logs[0].ask("bottom_el"))]
     result = []
     for field, limit in LIMITS.items():
-        given = [_clearance(bottom_el, level, limit, log) for log in logs if (level := getattr(log.facts, field))]
-        result += given or [Clearance(-math.inf, math.inf, limit, "", f"the elevation of {limit} is not given")]
+        given = [_clearance(bottom_el, field, log) for log in logs if log.facts.value(field) or log.facts.doubt(field)]
+        asks = tuple(own for log in logs[1:] or logs for own in log.ask(field))
+        result += given or [Clearance(-math.inf, math.inf, limit, "", f"the elevation of {limit} is not given", asks)]
     return result
 
 
-def _clearance(bottom_el: float, level: Level, limit: str, log: Log) -> Clearance:
+def _clearance(bottom_el: float, field: str, log: Log) -> Clearance:
+    limit, level, asked = LIMITS[field], log.facts.value(field) or Level(-math.inf, math.inf), field
     where = f"boring {log.name}" if log.name else "its own record"
-    high, doubt = level.high, f"the elevation of {limit} in {where} is not a plain figure"
+    high, doubt = level.high, f"the elevation of {limit} in {where} is not a plain, stated figure"
     if high is None:
         high = math.inf if log.facts.end_el is None else log.facts.end_el
         ending = "gives no end elevation" if log.facts.end_el is None else "ends too shallow to tell"
         doubt = f"{where} met no {limit} but {ending}"
+        asked = "end_el"
     if high <= 0 < bottom_el or high < bottom_el / (2 if bottom_el > REAL_DATUM_FT else 4) - LOCAL_DEPTH_FT:
         doubt = f"the figure for {limit} in {where} is too low to be an elevation in feet"
-        return Clearance(-math.inf, math.inf, limit, log.name, doubt)
+        return Clearance(-math.inf, math.inf, limit, log.name, doubt, log.ask(asked))
     least, most = round(bottom_el - high, 2), round(bottom_el - level.low, 2)
-    return Clearance(least, most, limit, log.name, "" if least == most else doubt)
+    if least == most:
+        return Clearance(least, most, limit, log.name)
+    return Clearance(least, most, limit, log.name, doubt, log.ask(asked) if log.facts.is_open(asked) else ())

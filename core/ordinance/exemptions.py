@@ -1,13 +1,13 @@
-"""The exemptions that a site or a surface can earn."""
+"""What an exemption is, and the two that a whole site can earn."""
 
 from dataclasses import dataclass
 
 from ..geometry.adjacency import covers_at_least
-from ..site.facts import Surface
+from ..site.asks import Asks, ask_site
 from ..site.model import Site
 from ..terms import SQFT_PER_ACRE, Status
 from ..text import acres
-from .rule_set import Exemptions, SiteExemption, SurfaceExemption
+from .rule_set import SiteExemption
 
 
 @dataclass(frozen=True)
@@ -18,31 +18,32 @@ class Exemption:
     cite: str
     why: str
     remedy: str = ""
-
-
-# What each claim says, and the proof it needs where the rule set does not take it on trust.
-CLAIMS = {
-    "existing": ("It is an existing surface, left as it is", "Show that it is left as it is."),
-    "crossing": ("It is a structure that crosses or gives access to the water", "Show that it is one."),
-    "wetland_fill": ("It lies on an authorised wetland fill", "Submit the fill permit."),
-    "shoreland": ("It is a structure that the shoreland rules allow", "Show that they allow it."),
-    "treated": (
-        "Its runoff is said to be treated by a practice before it enters the water",
-        "Show that the practice meets the quality and peak-flow standards, and that the bank keeps its cover.",
-    ),
-    "no_runoff": (
-        "Its runoff is said never to enter the water",
-        "Show where its runoff goes, and that the bank keeps its cover.",
-    ),
-}
+    asks: Asks = ()
 
 
 def site_exemption(site: Site, redevelopment: SiteExemption, infill: SiteExemption) -> Exemption | None:
     """What redevelopment or in-fill earns. Infiltration and peak flow have the same two exemptions."""
-    exemption = {"redevelopment": redevelopment, "infill": infill}.get(site.facts.dev_type or "new")
+    if site.facts.dev_type or not (guess := site.facts.guess("dev_type")):
+        return _earned(site, site.facts.dev_type, redevelopment, infill)
+    if earned := _earned(site, guess, redevelopment, infill):
+        why = f"The site may be {'in-fill' if guess == 'infill' else guess}, which could exempt it."
+        return Exemption(Status.REVIEW, earned.cite, why, "State the kind of development.", ask_site(site, "dev_type"))
+    return None
+
+
+def ask_development(site: Site, redevelopment: SiteExemption, infill: SiteExemption) -> Asks:
+    """The kind of development, if it is not stated and some kind would earn an exemption."""
+    asks = ask_site(site, "dev_type")
+    return (
+        asks if asks and any(_earned(site, kind, redevelopment, infill) for kind in ("redevelopment", "infill")) else ()
+    )
+
+
+def _earned(site: Site, kind: str | None, redevelopment: SiteExemption, infill: SiteExemption) -> Exemption | None:
+    exemption = {"redevelopment": redevelopment, "infill": infill}.get(kind or "new")
     if exemption is None or not exemption.enabled:
         return None
-    what = "The site is redevelopment" if site.facts.dev_type == "redevelopment" else "The site is in-fill"
+    what = "The site is redevelopment" if kind == "redevelopment" else "The site is in-fill"
     if exemption.under_acres != float("inf"):
         limit = exemption.under_acres * SQFT_PER_ACRE
         if site.area_sqft is None or site.area_sqft >= limit:
@@ -57,22 +58,6 @@ def site_exemption(site: Site, redevelopment: SiteExemption, infill: SiteExempti
             f"{exemption.cite}; {exemption.maintenance_cite}",
             f"{what}, which is exempt unless what it replaces was held to NR 151 on or after October 1, 2004.",
             "Show which standards the older development had to meet.",
+            ask_site(site, "post_2004"),
         )
     return Exemption(Status.EXEMPT, exemption.cite, f"{what}, which is exempt. {exemption.note}".strip())
-
-
-def surface_exemption(surface: Surface, rule: Exemptions, touches: bool, wetland: bool) -> Exemption | None:
-    """The strongest of a surface's own claims that holds against one water."""
-    claimed = {*surface.exemption, *(["existing"] if surface.existing else [])}
-    if not touches:
-        claimed -= {"crossing", "wetland_fill"}
-    if not wetland:
-        claimed -= {"wetland_fill"}
-    reliefs = []
-    for claim, (why, proof) in CLAIMS.items():
-        exemption: SurfaceExemption = getattr(rule, claim)
-        if claim in claimed and exemption.enabled:
-            if exemption.status == "exempt":
-                return Exemption(Status.EXEMPT, exemption.cite, f"{why}, which is exempt.")
-            reliefs.append(Exemption(Status.REVIEW, exemption.cite, f"{why}, which may exempt it.", proof))
-    return reliefs[0] if reliefs else None

@@ -33,6 +33,7 @@ class Readings:
     square_at_culverts: bool
     drains_over_sqft: float
     boring_reach_ft: float
+    widest_crossing_ft: float = 120
 
     def short(self, measured_ft: float, limit_ft: float) -> bool:
         if abs(measured_ft - limit_ft) < 1:  # rounding is slow, and can only matter here
@@ -55,6 +56,10 @@ class Applicability(Clause):
     any_size_cite: str
     low_imperviousness: LowImperviousness
     claims: dict[Claim, str]
+    # Routine maintenance can be claimed only under this much disturbance.
+    maintenance_under_acres: float = 5
+    # The clause that brings a site of any size under the chapter for a new fueling area, if there is one.
+    fueling_cite: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,12 +117,17 @@ class SurfaceExemption(Clause):
 
 
 @dataclass(frozen=True, kw_only=True)
+class ShorelandExemption(SurfaceExemption):
+    up_to_sqft: float = 200
+
+
+@dataclass(frozen=True, kw_only=True)
 class Exemptions:
     redevelopment: SiteExemption
     infill: SiteExemption
     crossing: SurfaceExemption
     wetland_fill: SurfaceExemption
-    shoreland: SurfaceExemption
+    shoreland: ShorelandExemption
     treated: SurfaceExemption
     no_runoff: SurfaceExemption
     existing: SurfaceExemption

@@ -1,5 +1,7 @@
 """Run every check on a site, and gather the results into a review."""
 
+import json
+
 import numpy as np
 import shapely
 
@@ -11,23 +13,29 @@ from ..checks.registry import reach_ft
 from ..geometry.buffers import window_around
 from ..infiltration.soils import clearances
 from ..progress import step
+from ..site.answers import Answer, addresses, as_written
+from ..site.fields import Facts
 from ..site.frame import Frame
 from ..site.notes import Note, Topic
-from ..site.roles import info_of
+from ..site.roles import fact_fields, info_of
 from ..siting.exclusion_zones import beyond, exclusion_zones
 from ..siting.moves import suggest_moves
 from ..standards.deadline import Dates
 from ..standards.summary import standards_of
-from ..terms import Role, Status, is_constraint
+from ..terms import AnyRole, Role, Status, is_constraint
 from ..text import feet, figure, listed, square_feet
 from .model import MAP_MARGIN_FT, PlanFeature, PracticeFact, Review
+from .questions import Addresses, questions_of
 from .readings import readings_used, unconfirmed_used
 
 
-def full_review(name: str, context: CheckContext, frame: Frame, dates: Dates) -> Review:
+def full_review(name: str, context: CheckContext, frame: Frame, dates: Dates, answers: list[Answer]) -> Review:
     findings, checks = run_checks(context)
     review = Review(name, frame, context.rules.name, context.rules.title, findings, checks)
     review.surroundings_ft = reach_ft(context.rules) + MAP_MARGIN_FT
+    address = addresses(context.site)
+    review.answers = answers
+    review.questions = questions_of(context.site, findings, checks, answers, address)
     step(0.76, "Drawing the zones")
     if len(context.plan):
         window = window_around(context.plan, 500)
@@ -37,7 +45,7 @@ def full_review(name: str, context: CheckContext, frame: Frame, dates: Dates) ->
             floors = protective_areas(context.floor, window) + uncertain_areas(context.floor, window)
             review.uncertain_areas += beyond(review.protective_areas + review.uncertain_areas, floors)
         review.exclusion_zones = exclusion_zones(context)
-        review.plan = _plan(context, review.surroundings_ft)
+        review.plan = _plan(context, review.surroundings_ft, address)
     step(0.82, "Looking for the smallest cure")
     review.moves = suggest_moves(context, findings)
     step(0.86, "Working out the site's standards")
@@ -49,9 +57,9 @@ def full_review(name: str, context: CheckContext, frame: Frame, dates: Dates) ->
     return review
 
 
-def _plan(context: CheckContext, surroundings_ft: float) -> list[PlanFeature]:
+def _plan(context: CheckContext, surroundings_ft: float, address: Addresses) -> list[PlanFeature]:
     features = []
-    for role in (*Role, *context.site.own_layers):
+    for role in (role for role in context.site.roles if role is not Role.SOILS):
         own = context.site.of(role)
         shapes = own.geometry
         if is_constraint(role) and len(own):
@@ -61,11 +69,20 @@ def _plan(context: CheckContext, surroundings_ft: float) -> list[PlanFeature]:
             beyond_window = ~shapely.is_missing(shapes) & ~shapely.covers(window, shapes)
             shapes[beyond_window] = shapely.intersection(shapes[beyond_window], window)
         kind_field = info_of(role).kind_field
-        for name, facts, shape in zip(own.names, own.facts, shapes, strict=True):
+        kept = {id(facts): facts for facts, shape in zip(own.facts, shapes, strict=True) if shape is not None}
+        written = {
+            key: _written(role, context.site.facts if role is Role.SITE else facts) for key, facts in kept.items()
+        }
+        for name, facts, shape, about in zip(own.names, own.facts, shapes, address[role], strict=True):
             if shape is not None:
                 kind = "enclosed" if getattr(facts, "enclosed", None) else getattr(facts, kind_field, "")
-                features.append(PlanFeature(role, name, kind or "", shape))
+                features.append(PlanFeature(role, name, kind or "", shape, about, facts.layer, written[id(facts)]))
     return features
+
+
+def _written(role: AnyRole, facts: Facts) -> str:
+    known = {name: fact for name in fact_fields(role) if (fact := facts.fact(name)).source or fact.value is not None}
+    return json.dumps({name: (as_written(fact.value), fact.certainty, fact.source) for name, fact in known.items()})
 
 
 def _practice(context: CheckContext, row: int) -> list[PracticeFact]:

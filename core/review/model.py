@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from ..checks.findings import Check, Finding, Zone, verdict_of
 from ..checks.registry import LEAST_REACH_FT
 from ..geometry.arrays import Geometry
+from ..site.answers import Answer
 from ..site.frame import Frame
 from ..site.notes import InputFile, Note
 from ..siting.moves import Move
 from ..standards.model import Standard
 from ..terms import Status, Verdict
+from .questions import Question
 
 # A review keeps what lies this far beyond its rules' reach.
 MAP_MARGIN_FT = 100.0
@@ -21,6 +23,11 @@ class PlanFeature:
     name: str
     kind: str
     geometry: Geometry
+    # What an answer calls it, and the layer that it came from.
+    address: str = ""
+    layer: str = ""
+    # As JSON: for each field of which anything is known, its value, its certainty and its source.
+    facts: str = ""
 
 
 @dataclass(frozen=True)
@@ -64,7 +71,9 @@ class Review:
     notes: list[Note] = field(default_factory=list)
     inputs: list[InputFile] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
-    # The keys of decisions that were taken back, which an earlier review must not bring in again.
+    questions: list[Question] = field(default_factory=list)
+    answers: list[Answer] = field(default_factory=list)
+    # The keys of decisions and answers that were taken back, which an earlier review must not bring in again.
     withdrawn: set[tuple[str, ...]] = field(default_factory=set)
     # The product's version, the date, the letterhead, the source and its fingerprint.
     about: dict[str, str] = field(default_factory=dict)

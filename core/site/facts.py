@@ -5,12 +5,24 @@ Reading, the template, the toolbox's help, the questions and the manual all foll
 
 # Each row is a call of `dataclasses.field`, which ruff cannot see.
 # ruff: noqa: RUF009
-
 from dataclasses import dataclass, fields
 from typing import Any
 
-from .fields import Facts, choice, elevation, level, number, several, text, yes_no
-from .kinds import CLAIMS, CONDUITS, DUAL_GROUPS, LAND_USES, PRACTICES, SOIL_GROUPS, SURFACES, TEXTURES, WATER_CLASSES
+from ..terms import Role
+from .fields import Doubt, Facts, choice, declared_fields, elevation, level, number, several, text, yes_no
+from .kinds import (
+    CLAIMS,
+    CONDUITS,
+    DUAL_GROUPS,
+    LAND_USES,
+    NO_FUELING,
+    NO_INDUSTRY,
+    PRACTICES,
+    SOIL_GROUPS,
+    SURFACES,
+    TEXTURES,
+    WATER_CLASSES,
+)
 
 DESTINATION = "drain_to drains draining_to routed_to discharges_to destination to_bmp bmp practice outlet"
 
@@ -85,7 +97,16 @@ class SiteFacts(CurveNumbers):
         words="claim",
     )
     none_of: tuple[str, ...] = several(
-        "There are none of these", (), "Which of these are there none of, at or near {it}?", "none_present"
+        "There are none of these",
+        (*map(str, Role), NO_FUELING, NO_INDUSTRY),
+        "Which of these are there none of, at or near {it}?",
+        "none_present",
+        words="none_of",
+    )
+    delineated: bool | None = yes_no(
+        "The wetland delineation covers the whole site",
+        "Does the wetland delineation cover the whole of {it}?",
+        "wetlands_delineated",
     )
     flow_az: float | None = number(
         "Groundwater flows towards",
@@ -115,13 +136,19 @@ class Surface(Facts):
         whole_cell_only=True,
     )
     drains_to: str | None = text(
-        "Drains to (a practice's name, or none)", "To which practice does {it} drain, if to any?", DESTINATION
+        "Drains to (a practice's or pond's name, or none)",
+        "To which practice or pond does {it} drain, if to any?",
+        DESTINATION,
+        words="destination",
     )
     connected: bool | None = yes_no(
         "Connected", "Is {it} connected impervious surface?", "is_connected directly_connected dcia"
     )
     existing: bool | None = yes_no(
-        "Existing, and left as it is", "Does {it} exist today, and will it be left as it is?", "is_existing exist"
+        "Existing, and left as it is",
+        "Does {it} exist today, and will it be left as it is?",
+        "is_existing exist status",
+        words="existing",
     )
     exemption: tuple[str, ...] = several(
         "Exemption claimed",
@@ -171,13 +198,19 @@ class Water(Facts):
         "drainage_ac drainage_acres drainage_area_ac drain_acres da_acres da_ac",
     )
     enclosed: bool | None = yes_no(
-        "In a pipe or culvert", "Is {it} enclosed in a pipe or culvert?", "piped culvert culverted in_pipe"
+        "In a pipe or culvert",
+        "Is {it} enclosed in a pipe or culvert?",
+        "piped culvert culverted in_pipe",
+        words="enclosed",
     )
-    filled: bool | None = yes_no("Lawfully filled", "Has {it} been wholly and lawfully filled?", "is_filled")
+    filled: bool | None = yes_no(
+        "Lawfully filled", "Has {it} been wholly and lawfully filled?", "is_filled", words="filled"
+    )
     surveyed: bool | None = yes_no(
         "Edge is the surveyed top of channel or boundary",
         "Is {it} drawn at its surveyed top of channel or delineated boundary?",
         "is_surveyed delineated",
+        words="surveyed",
     )
     # It comes from the office's data, not the applicant's.
     reference: bool = False
@@ -190,6 +223,7 @@ class Boring(Facts):
         "What is the elevation of seasonal high groundwater at {it}?",
         "shgw shgw_el shgw_elev shgw_elevation shwt gw_elev gw_elevation groundwater_el groundwater_elev "
         "groundwater_elevation seasonal_high_groundwater high_gw water_el water_table groundwater gw",
+        highest_governs=True,
     )
     rock_el: Level | None = level(
         "Bedrock elevation",
@@ -242,7 +276,6 @@ class Practice(Boring):
         "What kind of practice is {it}?",
         "bmp_type practice_type kind",
         words="practice",
-        label_only=True,
     )
     bottom_el: float | None = elevation(
         "Bottom elevation",
@@ -250,16 +283,19 @@ class Practice(Boring):
         "bottom_elev bottom_elevation bot_el bot_elev btm_el btm_elev base_el floor_el bottom",
     )
     subsurface: bool | None = yes_no(
-        "Subsurface", "Does {it} infiltrate below the ground surface?", "underground buried"
+        "Subsurface", "Does {it} infiltrate below the ground surface?", "underground buried", words="subsurface"
     )
     regional: bool | None = yes_no(
         "Regional device", "Is {it} a regional device, serving more than one site?", "is_regional regional_device"
     )
     pretreated: bool | None = yes_no(
-        "Runoff is pretreated", "Is runoff pretreated before it enters {it}?", "pretreatment pretreat"
+        "Runoff is pretreated",
+        "Is runoff pretreated before it enters {it}?",
+        "pretreatment pretreat",
+        words="pretreated",
     )
     engineered: bool | None = yes_no(
-        "Engineered soil", "Is an engineered soil placed in {it}?", "engineered_soil eng_soil"
+        "Engineered soil", "Is an engineered soil placed in {it}?", "engineered_soil eng_soil", words="engineered"
     )
     land_use: str | None = choice(
         "Land use, if not the site's", LAND_USES, "What is the land use that drains to {it}?", "use", words="land_use"
@@ -286,9 +322,24 @@ class Soil(Facts):
 @dataclass(frozen=True)
 class DrainageArea(CurveNumbers, Soil):
     drains_to: str | None = text(
-        "Drains to (a practice's name, or none)",
-        "To which practice does {it} drain, if to any?",
+        "Drains to (a practice's or pond's name, or none)",
+        "To which practice or pond does {it} drain, if to any?",
         f"{DESTINATION} basin",
+        words="destination",
+    )
+    offsite: bool | None = yes_no("Takes in land off the site", "Does {it} take in land off the site?", "off_site")
+
+
+@dataclass(frozen=True)
+class Pond(Facts):
+    """Wet or dry detention."""
+
+    id: str | None = None
+    drains_to: str | None = text(
+        "Drains to (a practice's or pond's name, or none)",
+        "To which practice or pond does {it} drain, if to any?",
+        "drain_to drains draining_to routed_to discharges_to destination",
+        words="destination",
     )
 
 
@@ -296,7 +347,7 @@ class DrainageArea(CurveNumbers, Soil):
 class Well(Facts):
     type: str | None = choice(
         "Kind of well",
-        ("community", "noncommunity", "private", "monitoring"),
+        ("community", "noncommunity", "private", "monitoring", "sealed"),
         "What kind of well is {it}?",
         "well_type well_use well_class system_type system type_of_wells use kind class",
         words="well",
@@ -325,6 +376,22 @@ class OwnFacts(Facts):
         return dict(self.cells).get(name)
 
 
+# What a kind of practice shows by itself. A trench or a permeable pavement may be either.
+SUBSURFACE_BY_TYPE = {"chamber": True, "dry_well": True} | dict.fromkeys(
+    ("basin", "bioretention", "rain_garden", "swale"), False
+)
+
+
+def with_what_follows(practice: Practice) -> Practice:
+    """What follows from a stated fact is stated too."""
+    kind = str(practice.type).replace("_", " ")
+    if practice.type in SUBSURFACE_BY_TYPE and practice.subsurface is None and not practice.doubt("subsurface"):
+        practice = practice.stating("subsurface", SUBSURFACE_BY_TYPE[practice.type], f"it is a {kind}")
+    if practice.type == "bioretention" and practice.engineered is None and not practice.doubt("engineered"):
+        practice = practice.doubting(Doubt("engineered", True, "bioretention usually has an engineered soil"))
+    return practice
+
+
 def merged_facts(parcels: list[SiteFacts]) -> SiteFacts:
     """One site from its parcels. A statement on one holds for all; anything else must agree."""
     values: dict[str, Any] = {}
@@ -337,4 +404,6 @@ def merged_facts(parcels: list[SiteFacts]) -> SiteFacts:
         if name not in ("dev_type", "post_2004", "land_use"):
             given.pop(None, None)
         values[name] = next(iter(given)) if len(given) == 1 else None
+    stated = {name for name, row in declared_fields(SiteFacts).items() if values[row.attribute] not in (None, ())}
+    values |= {"layer": "", "belongs_to": "", "sources": tuple(pair for pair in values["sources"] if pair[0] in stated)}
     return SiteFacts(**values)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache
-from typing import Any
+from typing import Any, Self
 
 
 class Kind(StrEnum):
@@ -42,6 +42,8 @@ class Field:
     whole_cell_only: bool = False
     # It only labels a feature, so a word that we do not know changes no result.
     label_only: bool = False
+    # Where two of a layer's fields could each be this one, the higher figure governs.
+    highest_governs: bool = False
 
     @property
     def title(self) -> str:
@@ -92,6 +94,10 @@ def _declared_fields(record: type) -> dict[str, Field]:
 declared_fields: Callable[[type], dict[str, Field]] = cache(_declared_fields)
 
 
+# Not a row of any table: what a layer or a feature is. A doubt on it makes any finding about it at most `review`.
+ROLE = "role"
+
+
 class Certainty(StrEnum):
     STATED = "stated"
     GUESSED = "guessed"
@@ -100,7 +106,7 @@ class Certainty(StrEnum):
 
 @dataclass(frozen=True)
 class Doubt:
-    """A fact that the submittal speaks of and does not settle. The record holds no value for it."""
+    """A fact that the submittal speaks of and does not settle. The record holds only what it does settle."""
 
     field: str
     # None where the words were not understood at all.
@@ -123,9 +129,34 @@ class Facts:
     doubts: tuple[Doubt, ...] = ()
     # Each stated field, and where it was stated.
     sources: tuple[tuple[str, str], ...] = dataclasses.field(default=(), compare=False, repr=False)
+    layer: str = dataclasses.field(default="", compare=False, repr=False)
+    # The role that it is stated to have, or `ignore`, if not its layer's. It is moved there before any check.
+    belongs_to: str = ""
 
     def doubt(self, name: str) -> Doubt | None:
         return next((doubt for doubt in self.doubts if doubt.field == name), None)
+
+    def guess(self, name: str) -> Any:
+        return getattr(self.doubt(name), "guess", None)
+
+    def is_open(self, name: str) -> bool:
+        """Whether there is anything to ask about a field."""
+        return name == ROLE or self.fact(name).certainty is not Certainty.STATED
+
+    def stating(self, name: str, value: Any, source: str) -> Self:
+        """These facts with one more, which settles any doubt on it."""
+        values: dict[str, Any] = (
+            {"belongs_to": value} if name == ROLE else {declared_fields(type(self))[name].attribute: value}
+        )
+        return replace(
+            self,
+            **values,
+            doubts=tuple(doubt for doubt in self.doubts if doubt.field != name),
+            sources=tuple((dict(self.sources) | {name: source}).items()),
+        )
+
+    def doubting(self, doubt: Doubt) -> Self:
+        return replace(self, doubts=(*self.doubts, doubt))
 
     def value(self, name: str) -> Any:
         return getattr(self, declared_fields(type(self))[name].attribute)
@@ -133,6 +164,6 @@ class Facts:
     def fact(self, name: str) -> Fact:
         if doubt := self.doubt(name):
             return Fact(doubt.guess, Certainty.UNKNOWN if doubt.guess is None else Certainty.GUESSED, doubt.basis)
-        if self.value(name) in (None, ()):
+        if name == ROLE or (self.value(name) in (None, ()) and name not in dict(self.sources)):
             return Fact(None, Certainty.UNKNOWN, "")
         return Fact(self.value(name), Certainty.STATED, dict(self.sources).get(name, ""))

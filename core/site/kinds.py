@@ -30,6 +30,11 @@ COVERS: tuple[Cover, ...] = get_args(Cover)
 
 # The first group holds if the ground is drained, and D if it is not.
 DUAL_GROUPS = ("A/D", "B/D", "C/D")
+# What a site's `none_of` may hold besides roles: fueling and vehicle maintenance areas, and tier 1 and 2 industry.
+NO_FUELING, NO_INDUSTRY = "fueling", "industry"
+# A `drains_to` that is no practice or pond of the plan.
+ELSEWHERE = "none"
+
 ROOFS = ("roof", "fueling_roof")
 FUELING = ("fueling", "maintenance", "fueling_roof")
 WATER_CLASSES = ("orw", "erw", "ordinary", "highly_susceptible", "less_susceptible", "special_interest", *COMMUNITIES)

@@ -12,9 +12,8 @@ import shapely
 
 from ..geometry.arrays import Flags, Floats, Geometries, Geometry, geometries
 from ..terms import AnyRole, OwnLayer, Role
-from .facts import Boring, DirectConduit, DrainageArea, OwnFacts, Practice, SiteFacts, Soil, Surface, Water, Well
-from .fields import Facts
-from .kinds import UNRECOGNISED
+from .facts import Boring, DirectConduit, DrainageArea, OwnFacts, Pond, Practice, SiteFacts, Soil, Surface, Water, Well
+from .fields import Doubt, Facts
 
 F = TypeVar("F")
 
@@ -94,6 +93,7 @@ class Site:
     impervious: Features[Surface] = field(default_factory=Features)
     waters: Features[Water] = field(default_factory=Features)
     infiltration: Features[Practice] = field(default_factory=Features)
+    ponds: Features[Pond] = field(default_factory=Features)
     borings: Features[Boring] = field(default_factory=Features)
     drainage_areas: Features[DrainageArea] = field(default_factory=Features)
     wells: Features[Well] = field(default_factory=Features)
@@ -110,16 +110,24 @@ class Site:
     dem: Raster | None = None
     # Input that may hold something the checks did not see.
     gaps: tuple[str, ...] = ()
+    # The layers whose role is a guess or is not known, each by its name.
+    layers_in_doubt: tuple[tuple[str, Doubt], ...] = ()
+    # The names of the layers that are the office's, and hold far more than lies at this site.
+    reference_layers: frozenset[str] = frozenset()
 
     def of(self, role: AnyRole) -> Features[Any]:
-        return getattr(self, role) if isinstance(role, Role) else self.own_layers.get(role, Features())
+        return self.own_layers.get(role, Features()) if isinstance(role, OwnLayer) else getattr(self, role)
 
     def with_features(self, features: Mapping[AnyRole, Features[Any]]) -> "Site":
         ours: dict[str, Any] = {role: own for role, own in features.items() if isinstance(role, Role)}
         towns = {role: own for role, own in features.items() if isinstance(role, OwnLayer)}
         return replace(self, **ours, own_layers=self.own_layers | towns)
 
-    def states_none(self, role: AnyRole) -> bool:
+    @property
+    def roles(self) -> tuple[AnyRole, ...]:
+        return (*Role, *self.own_layers)
+
+    def states_none(self, role: str) -> bool:
         return role in self.facts.none_of
 
     def knows(self, role: AnyRole) -> bool:
@@ -138,9 +146,10 @@ class Site:
 
     @cached_property
     def works(self) -> Geometries:
-        """The disturbance, the new surfaces and the practices."""
+        """The disturbance, the new surfaces, the practices and the ponds."""
         new = np.array([not surface.existing for surface in self.impervious.facts], bool)
-        return np.concatenate([self.disturbance.geometry, self.impervious.geometry[new], self.infiltration.geometry])
+        built = [self.impervious.geometry[new], self.infiltration.geometry, self.ponds.geometry]
+        return np.concatenate([self.disturbance.geometry, *built])
 
     def land_use_at(self, practice: Practice) -> str | None:
-        return None if practice.land_use == UNRECOGNISED else practice.land_use or self.facts.land_use
+        return None if practice.doubt("land_use") else practice.land_use or self.facts.land_use

@@ -10,6 +10,7 @@ from .facts import (
     DrainageArea,
     Labels,
     OwnFacts,
+    Pond,
     Practice,
     SiteFacts,
     Soil,
@@ -78,6 +79,13 @@ ROLES = {
     Role.INFILTRATION: RoleInfo(
         "Infiltration practices", "practice", Practice, (AREAS,), "Basins, trenches and the like.", kind_field="type"
     ),
+    Role.PONDS: RoleInfo(
+        "Detention ponds",
+        "pond",
+        Pond,
+        (AREAS,),
+        "Wet and dry detention, which is no lake, no impervious surface and no infiltration practice.",
+    ),
     Role.BORINGS: RoleInfo(
         "Soil borings", "boring", Boring, (POINTS,), "Borings and test pits, with elevations in feet."
     ),
@@ -106,7 +114,7 @@ ROLES = {
         "Wells of every kind.",
         several_layers=True,
         kind_field="type",
-        kind_nouns={kind: f"{kind} well" for kind in ("community", "private", "monitoring")}
+        kind_nouns={kind: f"{kind} well" for kind in ("community", "private", "monitoring", "sealed")}
         | {"noncommunity": "non-community well"},
     ),
     Role.CONDUITS: RoleInfo(

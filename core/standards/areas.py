@@ -1,13 +1,16 @@
 """The site's areas, and the gaps and overlaps between its drainage areas."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 import shapely
 
 from ..geometry.adjacency import union_area_sqft
 from ..geometry.arrays import Geometries
+from ..ordinance.rule_set import LowImperviousness
 from ..site.model import Site
+from ..terms import Role
 from ..text import acres, counted, listed, square_feet
 from .model import UNKNOWN, Standard
 
@@ -49,10 +52,29 @@ def disturbed_ground(site: Site) -> Geometries:
     return site.works if len(site.disturbance) else np.concatenate([site.site.geometry, site.works])
 
 
-def connected_sqft(site: Site, disturbed_only: bool = False) -> float:
-    surfaces = site.impervious
+@dataclass(frozen=True)
+class ConnectedShare:
+    """Connected imperviousness: the one figure that both applicability and the infiltration target go by."""
+
+    connected_sqft: float
+    whole_sqft: float
+    # What it is a share of: "site" or "disturbed area".
+    whole: str
+
+    @property
+    def percent(self) -> float:
+        return round(100 * self.connected_sqft / self.whole_sqft, 2)
+
+
+def connected_share(site: Site, rule: LowImperviousness) -> ConnectedShare | None:
+    """None without the surfaces, or without the ground that it is a share of."""
+    of_site, surfaces = rule.percent_of == "site", site.impervious
+    if not site.knows(Role.IMPERVIOUS) or not (len(site.site) or (len(site.disturbance) and not of_site)):
+        return None
     shapes = surfaces.geometry.copy()
-    if disturbed_only and len(site.disturbance):
+    if len(site.disturbance) and not of_site:
         old = np.array([bool(surface.existing) for surface in surfaces.facts], bool)
         shapes[old] = shapely.intersection(shapes[old], shapely.union_all(site.disturbance.geometry))
-    return union_area_sqft(shapes[np.array([surface.connected is not False for surface in surfaces.facts], bool)])
+    connected = union_area_sqft(shapes[np.array([surface.connected is not False for surface in surfaces.facts], bool)])
+    whole = site.area_sqft if of_site else union_area_sqft(disturbed_ground(site))
+    return ConnectedShare(connected, whole, "site" if of_site else "disturbed area") if whole else None

@@ -7,7 +7,7 @@ from ..site.kinds import FUELING
 from ..site.model import Site
 from ..terms import SQFT_PER_ACRE, Role
 from ..text import acres, figure, listed, square_feet
-from .areas import area_row, connected_sqft, disturbed_ground, drainage_area_rows
+from .areas import area_row, connected_share, disturbed_ground, drainage_area_rows
 from .deadline import Dates, deadline_row
 from .infiltration_target import infiltration_rows, optional_row
 from .model import UNKNOWN, Standard
@@ -17,8 +17,8 @@ def standards_of(site: Site, rule_set: RuleSet, dates: Dates) -> list[Standard]:
     rules = rule_set.standards
     paved = site.knows(Role.IMPERVIOUS)
     disturbed = union_area_sqft(disturbed_ground(site)) if len(site.site) or len(site.disturbance) else None
-    connected = connected_sqft(site, disturbed_only=True) if paved else None
-    percent = round(100 * connected / disturbed, 2) if connected is not None and disturbed else None
+    share = connected_share(site, rule_set.applicability.low_imperviousness)
+    percent = share.percent if share else None
     stand_in = "The disturbance" if len(site.disturbance) else "The whole site, as no disturbance was given,"
     rows = [
         area_row("Site area", site.area_sqft, ""),
@@ -27,11 +27,11 @@ def standards_of(site: Site, rule_set: RuleSet, dates: Dates) -> list[Standard]:
             "Impervious area", union_area_sqft(site.impervious.geometry) if paved else None, "Overlaps count once."
         ),
         Standard("Connected imperviousness", UNKNOWN, "It needs the surfaces and the site or its disturbance.")
-        if percent is None or connected is None or disturbed is None
+        if share is None
         else Standard(
             "Connected imperviousness",
-            f"{figure(percent, 1)}%",
-            f"{square_feet(connected)} connected, of {square_feet(disturbed)} disturbed.",
+            f"{figure(share.percent, 1)}%",
+            f"{square_feet(share.connected_sqft)} connected, of the {share.whole}'s {square_feet(share.whole_sqft)}.",
             amount=percent,
             unit="%",
         ),

@@ -37,7 +37,9 @@ def widen(strips: list[Strip], touch: Contacts, names: list[str], clause: Clause
     for at, giver, name in _widest(strips, touch, names, ("wetland",), [width.sure_ft for width in own]):
         both = replace(own[giver].clause, cite=f"{clause.cite}; {own[giver].clause.cite}")
         origin = f"The width is that of {name}, with which it is contiguous."
-        strips[at].width = own[at].at_least(own[giver].sure_ft, both, origin)
+        unclassed = strips[giver].row if own[giver].unclassed else None
+        widened = own[at].at_least(own[giver].sure_ft, both, origin)
+        strips[at].width = replace(widened, unclassed=False, unclassed_at=unclassed)
 
 
 def widen_doubt(strips: list[Strip], touch: Contacts, names: list[str], clause: Clause) -> None:
@@ -52,14 +54,15 @@ def widen_doubt(strips: list[Strip], touch: Contacts, names: list[str], clause: 
             condition = f"it takes the width of {name}, which is that wide if {width.condition}"
             settle = f"For {name}: {width.settle}"
         both = replace(width.possible_clause, cite=f"{clause.cite}; {cite}")
-        strips[at].width = own[at].or_up_to(width.possible_ft, both, condition, settle)
+        widened = own[at].or_up_to(width.possible_ft, both, condition, settle, *width.settled_by)
+        strips[at].width = widened if widened is own[at] else replace(widened, settled_at=strips[giver].row)
 
 
 def _widest(
     strips: list[Strip], touch: Contacts, names: list[str], linking: tuple[str, ...], sizes: list[float]
 ) -> Iterator[tuple[int, int, str]]:
     """Each wetland that gains by its complex, with the strip that it gains from and that strip's name."""
-    links = np.array([strip.kind in linking for strip in strips], bool)
+    links = np.array([strip.kind in linking and (strip.sure_ft > 0 or "water" in linking) for strip in strips], bool)
     one, other = (side[links[touch[0]]] for side in touch)
     label = groups(len(strips), one[links[other]], other[links[other]]).tolist()
     best: dict[int, int] = {}

@@ -23,12 +23,14 @@ from .strip import Strip
 from .top_of_channel import LONGEST_BANK_FT, USUAL_BANK_FT, find_bank, why_blind
 from .widths import is_unprotected, needs_average_width, width_of
 
+LEAST_CUT_FT = 10.0
+
 
 def strips_of(site: Site, rules: RuleSet, subjects: Geometries | None) -> list[Strip]:
     """What is slow to find (average widths, banks) is found only near `subjects`, if they are given."""
     strips = _parts(site, rules)
     _measure_wetlands(strips, site, rules, subjects)
-    if rules.readings.delineation_beats_inventory:
+    if site.facts.delineated or (rules.readings.delineation_beats_inventory and site.facts.delineated is None):
         strips = _split_inventory(strips, site)
     strips = [strip for strip in strips if strip.width.possible_ft > 0]
     contiguous, members = rules.protective_area.widths.contiguous, contiguity.members_of(strips)
@@ -91,15 +93,25 @@ def _measure_wetlands(strips: list[Strip], site: Site, rules: RuleSet, subjects:
         if len(members) > 1:
             grown = shapely.union_all(shapely.buffer(shapes[members], touch_ft * 0.6, join_style="mitre"))
             merged = grown.buffer(-touch_ft * 0.6, join_style="mitre")
-        average = average_width_ft(merged)
+        average = None if _ends_at_the_lot_line(merged, site, touch_ft) else average_width_ft(merged)
         for member in members:
             strip = strips[rows[member]]
             strip.width = width_of(strip.water, rule, site.resource_waters_known, average)
 
 
+def _ends_at_the_lot_line(wetland: Geometry, site: Site, touch_ft: float) -> bool:
+    """A delineation stops at the lot line, and the wetland need not. An edge that only crosses the line is not cut."""
+    if site.boundary is None or not site.boundary.boundary.dwithin(wetland, touch_ft):
+        return False
+    lot_line = site.boundary.boundary.intersection(wetland.envelope.buffer(2 * touch_ft + 1))
+    along = shapely.line_merge(wetland.boundary.intersection(lot_line.buffer(touch_ft + 0.01)))
+    return bool(shapely.length(shapely.get_parts(along)).max(initial=0) > LEAST_CUT_FT + 2 * touch_ft)
+
+
 def _split_inventory(strips: list[Strip], site: Site) -> list[Strip]:
     boundary = site.boundary
-    if boundary is None or not any(w.type == "wetland" and not w.reference for w in site.waters.facts):
+    whole = site.facts.delineated
+    if boundary is None or not (whole or any(w.type == "wetland" and not w.reference for w in site.waters.facts)):
         return strips
     result = []
     for strip in strips:
@@ -109,6 +121,9 @@ def _split_inventory(strips: list[Strip], site: Site) -> list[Strip]:
         inside, outside = strip.geometry.intersection(boundary), strip.geometry.difference(boundary)
         if strip.geometry.area:
             inside, outside = polygon_part(inside), polygon_part(outside)
+        if whole:
+            # The delineation has replaced what lay inside, so what is left can come no nearer than the lot line.
+            strip, inside = replace(strip, edge_doubt_ft=0.0), shapely.Polygon()
         for shape, superseded in ((inside, True), (outside, False)):
             for part in shapely.get_parts(shape):
                 if has_depth(part) if strip.geometry.area else not part.is_empty:

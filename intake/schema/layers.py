@@ -1,10 +1,12 @@
 """Which role each layer has, and which of its fields are ours."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
-from ...core.terms import CONSTRAINTS, AnyRole, OwnLayer, Role
+from ...core.site.fields import ROLE, Doubt
+from ...core.site.roles import fields_of
+from ...core.terms import CONSTRAINTS, AnyRole, OwnLayer, Role, is_constraint
 from ..raw_layer import RawLayer
 from . import agency_codes
 from .layer_names import UNKNOWN_NAME, Naming, implied_by, own_layer_of, role_of
@@ -30,6 +32,16 @@ class Layer:
     fields: dict[str, list[str]] = field(default_factory=dict)
     doubt: str = ""
     ignored: bool = False
+    role_is_guess: bool = False
+    # Facts that its name only suggests.
+    guesses: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def role_doubt(self) -> Doubt | None:
+        """Set if there is a question of what it holds."""
+        if not self.gap or self.source.unreadable:
+            return None
+        return Doubt(ROLE, self.role and str(self.role), self.doubt or "its name")
 
     @property
     def wanted(self) -> list[str]:
@@ -38,9 +50,12 @@ class Layer:
     @property
     def gap(self) -> str:
         """What keeps the verdict from `pass`, if this layer does."""
+        cure = "Say what it holds, or ignore it, by an answer or in a mapping file."
+        if self.role and self.role_is_guess and self.source.count:
+            return f"{self.source.title} was taken for {self.role.label}, which is only a guess. {cure}"
         if self.role or self.ignored or not self.source.count or self.source.form == "text":
             return ""
-        return f"{self.source.title} was not used: {self.doubt}. Give it a role, or ignore it, in a mapping file."
+        return f"{self.source.title} was not used: {self.doubt}. {cure}"
 
 
 def header_key(name: str) -> str:
@@ -54,12 +69,13 @@ def understand(sources: list[RawLayer], mapping: Mapping) -> list[Layer]:
         if naming.doubt == UNKNOWN_NAME and source.form != "drawing":
             siblings = [pair for pair in zip(sources, namings, strict=True) if pair[0].origin == source.origin]
             naming = _by_file(source, siblings) or naming
-        if source.reference and naming.role not in (None, *CONSTRAINTS):
+        if source.reference and naming.role and not is_constraint(naming.role):
             naming = Naming(doubt=NOT_REFERENCE, ignored=True)
         # A table with no coordinates that is named after a basin is a model's output.
         if source.form == "text" and naming.role not in (*CONSTRAINTS, Role.BORINGS):
             naming = Naming(doubt=source.unreadable or "it has no coordinates", ignored=naming.ignored)
         layer = Layer(source, naming.role, naming.implied | source.implied, {}, naming.doubt, naming.ignored)
+        layer.role_is_guess, layer.guesses = naming.role_is_guess, naming.guesses
         if layer.role:
             layer.fields = _fields(source, field_names(layer.role), mapping, layer.role)
         # A layer that a town's rule names may have one of our roles as well, and must not be lost to our rules.
@@ -83,7 +99,7 @@ def _own_layer(source: RawLayer, mapping: Mapping) -> OwnLayer | None:
 def _naming(source: RawLayer, mapping: Mapping) -> Naming:
     word = mapping.role_word(source.name)
     if word == IGNORE and source.role is None:
-        return Naming(doubt="the mapping file says to ignore it", ignored=True)
+        return Naming(doubt="a mapping or an answer says to ignore it", ignored=True)
     if source.unreadable:
         return Naming(doubt=source.unreadable)
     own = role_of(source.name, source.form == "drawing")
@@ -91,9 +107,12 @@ def _naming(source: RawLayer, mapping: Mapping) -> Naming:
     if role := source.role or mapped.role:
         # Where the role is given, the name may still say which kind, but it cannot earn an exemption.
         implied = {key: value for key, value in own.implied.items() if own.role is role and key != "existing"}
-        return Naming(role, implied | (mapped.implied if mapped.role is role else {}))
+        guesses = {key: "yes" for key in own.implied if key == "existing"} | own.guesses if own.role is role else {}
+        return Naming(role, implied | (mapped.implied if mapped.role is role else {}), guesses=guesses)
     telltales = {squeezed(cut) for name in agency_codes.TELLTALES for cut in (name, name[:10])} - {"featuretyp"}
     coded = source.form == "layer" and telltales & set(map(squeezed, source.fields))
+    if coded and own.role is Role.WATERS:
+        return replace(own, role_is_guess=False)
     return Naming(Role.WATERS) if coded and not own.role and not own.ignored else own
 
 
@@ -108,7 +127,7 @@ def _by_file(source: RawLayer, siblings: list[tuple[RawLayer, Naming]]) -> Namin
         notes = source.form == "text" and any(other.form != "text" for other, _ in siblings)
         if notes or naming.role not in (*CONSTRAINTS, Role.BORINGS):
             return None
-    return Naming(naming.role, implied_by(words(f"{stem} {source.name}"), naming.role) or naming.implied)
+    return replace(naming, implied=implied_by(words(f"{stem} {source.name}"), naming.role) or naming.implied)
 
 
 def _fields(source: RawLayer, ours: dict[str, list[str]], mapping: Mapping, role: AnyRole) -> dict[str, list[str]]:
@@ -119,13 +138,11 @@ def _fields(source: RawLayer, ours: dict[str, list[str]], mapping: Mapping, role
         match = (-1, target) if target else _match(name, ours) or _match(alias, ours)
         if match and match[1] in ours:
             ranked.setdefault(match[1], []).append((match[0], name))
-    fields = {}
+    fields, every = {}, ("name", "class", *(name for name, own in fields_of(role).items() if own.highest_governs))
     for target, names in ranked.items():
         # A field that is mapped, or has our own name, is meant: look-alikes are then not read.
         best = min(names)[0]
-        fields[target] = [
-            name for rank, name in sorted(names) if rank == best or best > 0 or target in ("name", "class")
-        ]
+        fields[target] = [name for rank, name in sorted(names) if rank == best or best > 0 or target in every]
     return fields
 
 

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from ...core.errors import SitingError
+from ...core.terms import IGNORE as IGNORE
 from ...core.terms import AnyRole, OwnLayer, Role
 from ..text_files import nearest, read_toml
 from .layer_names import role_of
 from .vocabulary import choices, field_names, squeezed
 
 FORMAT_VERSION = 1
-IGNORE = "ignore"
 TABLES = ("layers", "fields", "values")
 # What a table's column may be mapped to besides our fields, with the axis that each is.
 AXES = {"easting": "x", "northing": "y", "longitude": "longitude", "latitude": "latitude", "wkt": "wkt"}

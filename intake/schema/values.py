@@ -1,26 +1,31 @@
-"""A layer's cells, turned into names and facts."""
+"""A layer's cells, turned into names and facts. Only what is wholly understood is stated."""
 
 import math
-import re
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
-from ...core.site.facts import Level, OwnFacts, Water
-from ...core.site.fields import Field, Kind
-from ...core.site.kinds import UNRECOGNISED
+from ...core.site.answers import as_written
+from ...core.site.facts import Level, OwnFacts
+from ...core.site.fields import Doubt, Field, Kind
 from ...core.site.roles import fields_of, info_of
 from ...core.terms import AnyRole, Role
-from ..raw_layer import Coded, Rows
-from . import agency_codes, cells
-from .layer_names import own_layer_of, role_of
+from ..raw_layer import Coded, Guessed, Rows
+from . import agency_codes, cells, other_roles, water_facts
 from .layers import Layer
 from .mapping import Mapping
-from .vocabulary import AGENCY_FIELDS, data, meanings, squeezed
+from .readings import NULLS, Reading, read_cell, unsure
+from .vocabulary import AGENCY_FIELDS, words
 
-NULLS = ("nan", "null", "<null>")
-UNREAD = object()
+
+class Said(NamedTuple):
+    """A reading, and where it comes from."""
+
+    reading: Reading
+    basis: str
+    # It was inferred by a reader or from a name, so anything else that is said of the field comes first.
+    weak: bool = False
 
 
 @dataclass
@@ -30,18 +35,15 @@ class Interpreter:
     layer: Layer
     role: AnyRole
     mapping: Mapping
-    # For each field, the words met and what they were taken as; None if they were not understood.
+    # For each field, the words met and what they were taken as; None if they were not wholly understood.
     seen: dict[str, dict[str, str | None]] = field(default_factory=dict)
     # Pairs of the layer's fields that could each be one of ours, and disagree.
     conflicts: dict[str, tuple[str, str]] = field(default_factory=dict)
-    _parsed: dict[tuple[str, Any, bool], Any] = field(default_factory=dict)
+    _readings: dict[tuple[str, Any], Reading | None] = field(default_factory=dict)
 
     @property
     def fields(self) -> dict[str, Field]:
         return fields_of(self.role)
-
-    def _is(self, name: str, *kinds: Kind) -> bool:
-        return name in self.fields and self.fields[name].kind in kinds
 
     def names(self, rows: Rows) -> tuple[list[str], list[bool]]:
         names = [""] * len(rows.numbers)
@@ -55,7 +57,7 @@ class Interpreter:
 
     def facts(self, rows: Rows, dimensions: list[int]) -> list[Any]:
         """None for a row that is no feature of its role, such as upland in a wetland inventory."""
-        labels = ("name",) if self.role is Role.INFILTRATION else ("name", "id")
+        labels = ("name",) if hasattr(info_of(self.role).facts, "id") else ("name", "id")
         columns = [(name, column) for name, own in self.layer.fields.items() if name not in labels for column in own]
         values = [rows.columns[column] for _, column in columns]
         record = cache(lambda dimension, *row: self._record(columns, row, dimension == 2))
@@ -66,145 +68,178 @@ class Interpreter:
             return list(map(record, dimensions, *values))
 
     def _record(self, columns: list[tuple[str, str]], row: tuple[Any, ...], is_area: bool) -> Any:
+        source = self.layer.source
         if not isinstance(self.role, Role):
             texts = zip(columns, map(cells.text_of, row), strict=True)
-            return OwnFacts(cells=tuple((name, text) for (name, _), text in texts if not cells.is_blank(text)))
-        given: dict[str, Any] = {}
-        held_by: dict[str, str] = {}
+            filled = tuple((name, text) for (name, _), text in texts if not cells.is_blank(text))
+            return OwnFacts(cells=filled, layer=source.name)
+        said: dict[str, list[Said]] = {}
+        others: dict[str, Any] = {"reference": source.reference} if self.role is Role.WATERS else {}
+        doubts = [self.layer.role_doubt] if self.layer.role_doubt else []
+        codes, zeros = (
+            [],
+            sum(_is_zero(self.fields.get(name), cell) for (name, _), cell in zip(columns, row, strict=True)),
+        )
         for (name, column), cell in zip(columns, row, strict=True):
-            value = self._value(name, cell, is_area)
-            if value is None or (value is UNREAD and name in given):
+            if name in AGENCY_FIELDS:
+                codes += self._code(name, cell, is_area)
                 continue
-            if given.get(name, UNREAD) is UNREAD:
-                given[name], held_by[name] = value, column
-            elif name == "class":  # the greatest width that fits applies
-                given[name] += value
-            elif given[name] != value and name != "id":
-                self.conflicts[name] = (held_by[name], column)
-        implied = {name: self._parse(name, text, is_area) for name, text in self.layer.implied.items()}
-        if self.role is Role.WATERS:
-            return self._water(given, implied, is_area)
-        for name, value in given.items():
-            if value is UNREAD:
-                # A blank tier is none off industrial land, and a practice's blank land use is the site's.
-                doubted = name == "tier" or (self.role, name) == (Role.INFILTRATION, "land_use")
-                given[name] = (
-                    Level(-math.inf, math.inf) if self._is(name, Kind.LEVEL) else UNRECOGNISED if doubted else None
-                )
-        # A word that we do not know casts doubt on what the layer's name implied, except for a label.
+            for own_name, own in self._said(name, column, cell, zeros):
+                said.setdefault(own_name, []).append(own)
+            if name == info_of(self.role).kind_field and (other := self._other_role(name, column, cell)):
+                others |= {"belongs_to": other} if isinstance(other, str) else {}
+                doubts += [other] if isinstance(other, Doubt) else []
+        settled = self._settled(said, codes, is_area)
+        if settled is None:
+            return None
+        stated = {name: own for name, own in settled.items() if own.reading.value is not None}
+        doubts += [Doubt(name, own.reading.guess, own.basis) for name, own in settled.items() if own.reading.unsure]
         return info_of(self.role).facts(
-            **implied | {name: v for name, v in given.items() if v is not None or not self.fields[name].label_only}
+            **{self.fields[name].attribute: own.reading.value for name, own in stated.items()},
+            **others,
+            doubts=tuple(doubts),
+            sources=tuple((name, own.basis) for name, own in stated.items()),
+            layer=source.name,
         )
 
-    def _water(self, given: dict[str, Any], implied: dict[str, Any], is_area: bool) -> Any:
-        codes = [given.pop(name) for name in AGENCY_FIELDS if name in given]
-        coded = next((code for code in codes if code is not UNREAD), None)
-        if codes and codes[0] is UNREAD and coded in (None, agency_codes.ENCLOSED, agency_codes.UPLAND):
-            coded = agency_codes.UNSURE
-        classes = (*given.pop("class", ()), *implied.get("class", ()))
-        stated = given.pop("type", None)
-        if isinstance(stated, tuple):  # a plant community, given as the type
-            classes += stated
-            stated = "wetland"
-        facts = {name: value for name, value in given.items() if value is not UNREAD}
-        # A map code never lowers a width.
-        if stated is None and coded and set(classes) - {"orw", "erw", "ordinary", UNRECOGNISED}:
-            stated = "wetland"
-        if isinstance(stated, str):
-            kind = coded if stated in ("channel", "ditch") and coded in ("stream", "lake", "ditch") else stated
-        elif coded == agency_codes.UPLAND:
+    def _said(self, name: str, column: str, cell: Any, zeros: int) -> list[tuple[str, Said]]:
+        """What a cell says, of its own field and of any other."""
+        own, text = self.fields[name], cells.text_of(cell.value if isinstance(cell, Guessed) else cell)
+        basis = f"“{text}” in field {column} of layer “{self.layer.source.name}”"
+        if isinstance(cell, Guessed):
+            reading = read_cell(own, text)
+            return [(name, Said(unsure(reading.guess or reading.value), cell.basis, True))] if reading else []
+        if _is_zero(own, cell):
+            # A shapefile stores a blank as 0, which survives any conversion. Several in one row are surely blanks.
+            doubtful = zeros == 1 and (own.may_be_zero or own.kind is Kind.LEVEL)
+            return [(name, Said(unsure(0.0 if own.may_be_zero else None), f"{basis}, which may be a blank"))] * doubtful
+        reading = self._read(name, cell)
+        if name != info_of(self.role).kind_field or (reading and reading.value not in (None, "wetland")):
+            return [(name, Said(reading, basis))] if reading else []
+        if self.role is Role.WATERS and (community := water_facts.community_in(text, self.fields["class"])):
+            if not community.unsure:
+                self.seen.setdefault(name, {})[text] = as_written(community.value)
+                return [(name, Said(Reading("wetland"), basis)), ("class", Said(community, basis))]
+            return [
+                (name, Said(reading if reading and reading.value else unsure("wetland"), basis)),
+                ("class", Said(community, basis)),
+            ]
+        # A word left over may speak of another field: "filled wetland", "existing parking".
+        hinted = [
+            other.name
+            for other in self.fields.values()
+            if other.kind is Kind.YES_NO and set(words(text)) & {other.name, *other.synonyms}
+        ]
+        hints = [(other, Said(unsure(True), basis, True)) for other in hinted]
+        return [(name, Said(reading, basis)), *(hints if reading.unsure else ())] if reading else []
+
+    def _read(self, name: str, cell: Any) -> Reading | None:
+        if (name, cell) not in self._readings:
+            own, text = self.fields[name], cells.text_of(cell)
+            reading = read_cell(own, self._mapped(name, text) or text, self.mapping.own_layers)
+            coded = isinstance(cell, Coded) and isinstance(cell.code, str) and not cell.code.isdigit()
+            if reading and reading.unsure and coded and (by_code := read_cell(own, cell.code)) and not by_code.unsure:
+                reading = by_code
+            if reading and (reading.unsure or (own.choices and reading.value != ())):
+                self.seen.setdefault(name, {})[text] = None if reading.unsure else as_written(reading.value)
+            self._readings[name, cell] = reading
+        return self._readings[name, cell]
+
+    def _mapped(self, name: str, text: str) -> str | None:
+        return self.mapping.values_of(self.layer.source.name, self.role, name).get(text.casefold())
+
+    def _other_role(self, name: str, column: str, cell: Any) -> str | Doubt | None:
+        text = cells.text_of(cell)
+        if isinstance(cell, Guessed) or cells.is_blank(text) or self._mapped(name, text):
             return None
-        elif coded == agency_codes.ENCLOSED:
-            kind, facts = "stream", {"enclosed": True} | facts
-        elif coded == agency_codes.UNSURE or (stated is UNREAD and not coded):
-            kind = "wetland" if implied.get("type") == "wetland" else None
-        else:
-            kind = coded or implied.get("type")
-        if kind is None and "class" in implied:
-            kind = "lake" if is_area else "stream"
-        return Water(type=kind, classes=classes, reference=self.layer.source.reference, **facts)
+        understood = self.seen.get(name, {}).get(text) is not None
+        other = other_roles.by_kind(self.role, text, understood, f"“{text}” in field {column}")
+        if isinstance(other, str):
+            self._readings[name, cell] = None
+            self.seen.setdefault(name, {}).pop(text, None)
+        return other
 
-    def _value(self, name: str, cell: Any, is_area: bool) -> Any:
-        key = (name, cell, is_area)
-        if key not in self._parsed:
-            text = cells.text_of(cell.code if isinstance(cell, Coded) and name in AGENCY_FIELDS else cell)
-            mapped = self.mapping.values_of(self.layer.source.name, self.role, name).get(text.casefold())
-            value = self._parse(name, mapped or text, is_area, mapped is not None)
-            if _unread(value) and isinstance(cell, Coded) and isinstance(cell.code, str) and not cell.code.isdigit():
-                value = self._parse(name, cell.code, is_area)
-            self._parsed[key] = value
-            listed = name in AGENCY_FIELDS or self._is(name, Kind.CHOICE, Kind.SEVERAL, Kind.YES_NO)
-            if _unread(value) or (listed and value is not None):
-                self.seen.setdefault(name, {})[text] = None if _unread(value) else _word(value)
-        return self._parsed[key]
-
-    def _parse(self, name: str, text: str, is_area: bool, mapped: bool = False) -> Any:
-        """None for a blank, and UNREAD for what is not understood."""
-        if self._is(name, Kind.TEXT):
-            return _label(text) or None
+    def _code(self, name: str, cell: Any, is_area: bool) -> list[str | None]:
+        """What an agency's code means, if the cell holds one; None for a code that we do not know."""
+        text = cells.text_of(cell.code if isinstance(cell, Coded) else cell)
         if cells.is_blank(text):
-            return None
-        if self._is(name, Kind.SEVERAL):
-            return self._several(name, text)
-        value: Any
-        if self._is(name, Kind.YES_NO):
-            value = cells.yes_or_no(text)
-        elif self._is(name, Kind.LEVEL):
-            value = cells.level(text)
-        elif name in AGENCY_FIELDS:
-            value = (
-                (text if text == agency_codes.UPLAND else self._one("type", text))
-                if mapped
-                else agency_codes.meaning(name, text, is_area)
+            return []
+        code = agency_codes.meaning(name, text, is_area)
+        if mapped := self._mapped(name, text):
+            code = (
+                mapped
+                if mapped == agency_codes.UPLAND
+                else getattr(read_cell(self.fields["type"], mapped), "value", None)
             )
-        elif self._is(name, Kind.CHOICE):
-            value = self._one(name, text)
-        else:
-            value = cells.number(text, cells.UNITS[self.fields[name].unit])
-            if value == 0 and not self.fields[name].may_be_zero:
+        self.seen.setdefault(name, {})[text] = code
+        return [code]
+
+    def _settled(self, said: dict[str, list[Said]], codes: list[str | None], is_area: bool) -> dict[str, Said] | None:
+        """One reading for each field, from its cells and from the layer's name."""
+        by_name = f"the name of layer “{self.layer.source.name}”"
+        implied = {
+            name: own for name, text in self.layer.implied.items() if (own := read_cell(self.fields[name], text))
+        }
+        settled = {name: self._combined(name, own) for name, own in said.items()}
+        if self.role is Role.WATERS:
+            given = {name: own.reading for name, own in settled.items() if not own.weak}
+            if not water_facts.settle_type(given, implied, codes, is_area):
                 return None
-            if value is not None and not self.fields[name].least <= value <= self.fields[name].most:
-                value = None
-        return UNREAD if value is None else value
+            for name in given.keys() & {"type", "enclosed"}:
+                basis = settled[name].basis if name in settled else "an agency's code" if codes else by_name
+                settled[name] = Said(given[name], basis)
+        for name, reading in implied.items():
+            held = settled.get(name)
+            if held is None or held.weak or (held.reading.unsure and self.fields[name].label_only):
+                settled[name] = Said(reading, by_name)
+            elif self.fields[name].kind is Kind.SEVERAL:
+                settled[name] = self._combined(name, [held, Said(reading, by_name)])
+            elif held.reading.unsure and held.reading.guess is None:
+                settled[name] = held._replace(reading=unsure(reading.value))
+        for name, text in self.layer.guesses.items():
+            if name not in settled and (reading := read_cell(self.fields[name], text) or unsure()):
+                settled[name] = Said(unsure(reading.guess or reading.value), by_name)
+        return settled
 
-    def _one(self, name: str, text: str) -> Any:
-        values, exact = meanings(re.sub(r"^(\d)[.,]0+$", r"\1", text), self.fields[name])
-        if self.role is Role.WATERS and values in ([], ["wetland"]):
-            classes, whole = meanings(text, self.fields["class"])
-            if (
-                whole
-                and classes
-                and not {"orw", "erw", "ordinary"} & set(classes)
-                and squeezed(text) not in ("high", "low")
-            ):
-                return tuple(classes)
-        safe = self.fields[name].label_only or set(values) <= set(
-            data()["among_other_words"].get(self.fields[name].words, ())
-        )
-        # Paving beside a roof is a second surface, though beside parking it is only the material.
-        mixed = values == ["roof"] and re.search("pav|asphalt|concrete|gravel|lot", text, re.IGNORECASE)
-        return values[0] if len(values) == 1 and (exact or safe) and not mixed else None
+    def _combined(self, name: str, said: list[Said]) -> Said:
+        """What several cells say of one field, the best first."""
+        own, said = self.fields[name], [each for each in said if not each.weak] or said
+        readings, basis = [each.reading for each in said], " and ".join(dict.fromkeys(each.basis for each in said))
+        if len(set(readings)) == 1 or own.name == "id":
+            return said[0]
+        if own.kind is Kind.SEVERAL:  # the greatest width that fits applies
+            values, guesses = (
+                tuple(dict.fromkeys(item for part in parts for item in part or ()))
+                for parts in ([r.value for r in readings], [r.guess for r in readings])
+            )
+            return Said(Reading(values, any(reading.unsure for reading in readings), guesses or None), basis)
+        if own.highest_governs:
+            return Said(_highest(readings), basis)
+        meant = list(dict.fromkeys(value for r in readings for value in (r.value, r.guess) if value is not None))
+        if len(meant) < 2:  # a field that is not understood at all is about something else
+            return min(said, key=lambda each: (each.reading.unsure, each.reading.guess is None))
+        self.conflicts[name] = (self.layer.fields.get(name, [name])[0], self.layer.fields.get(name, [name])[-1])
+        return Said(unsure(meant[0]), f"{basis}, which disagree")
 
-    def _several(self, name: str, text: str) -> tuple[str, ...] | None:
-        if name != "class" and (squeezed(text) == "none" or cells.yes_or_no(text) is False):
-            return None
-        values: list[str] = []
-        for part in filter(squeezed, re.split(r"[;,/|+&]| and (?!coniferous)", text)):
-            if name == "none_of":
-                # Only a whole role can be absent: "no private wells" says nothing of the others.
-                naming = role_of(part)
-                whole = naming.role is not None and (not naming.implied or squeezed(part) in map(squeezed, Role))
-                found = [str(naming.role)] if whole else []
-                if own := own_layer_of(part, self.mapping.own_layers):
-                    found, whole = [own], True
-            else:
-                found, whole = meanings(part, self.fields[name])
-            values += found if whole else [*found, UNRECOGNISED]
-        return tuple(dict.fromkeys(values))
+
+def _is_zero(own: Field | None, cell: Any) -> bool:
+    """A 0 that is stored as a number. One that was typed as text is meant."""
+    return own is not None and own.kind in (Kind.NUMBER, Kind.LEVEL) and type(cell) in (int, float) and cell == 0
+
+
+def _highest(readings: list[Reading]) -> Reading:
+    """Water stands at least as high as any column puts it. One that cannot be read may put it higher."""
+    levels: list[Level] = [reading.value for reading in readings if reading.value]
+    if not levels:
+        return unsure()
+    highs = [level.high for level in levels if level.high is not None]
+    if any(reading.unsure for reading in readings):
+        return Reading(Level(max(level.low for level in levels), math.inf), True)
+    return Reading(Level(max(level.low for level in levels), max(highs, default=None)))
 
 
 def _label(value: Any) -> str:
-    text = cells.text_of(value)
+    text = cells.text_of(value.value if isinstance(value, Guessed) else value)
     return "" if text.lower() in NULLS else text
 
 
@@ -217,13 +252,3 @@ def _labels(values: list[Any]) -> list[str]:
         ):
             return values
     return [_label(value) for value in values]
-
-
-def _unread(value: Any) -> bool:
-    return value is UNREAD or (isinstance(value, tuple) and UNRECOGNISED in value)
-
-
-def _word(value: Any) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return "; ".join(value) if isinstance(value, tuple) else str(value)

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ...core.site.fields import Field
 from ...core.site.roles import fields_of
@@ -71,22 +71,35 @@ def value_phrases(field: Field) -> dict[Words, str]:
     return phrases({value: [value, *others.get(value, ())] for value in field.choices})
 
 
-@cache
-def _whole_values(field: Field) -> dict[str, str]:
-    return {"".join(phrase): value for phrase, value in value_phrases(field).items()}
+class Meaning(NamedTuple):
+    """The values that a text names, and whether they account for all of it."""
+
+    values: list[str]
+    whole: bool
+    negated: bool = False
 
 
-def meanings(text: str, field: Field) -> tuple[list[str], bool]:
-    """The values that a cell names, and whether they account for all of it."""
-    tokens, whole = words(text), _whole_values(field)
-    if value := whole.get("".join(tokens)) or whole.get(squeezed(text)):
-        return [value], True
-    if field.whole_cell_only or cell_words("negations") & set(tokens):
-        return [], False
+def meaning(text: str, known: Mapping[Words, str], filler_list: str = "", whole_cell_only: bool = False) -> Meaning:
+    """Nothing is read from a text that holds a negation, unless all of it is an entry."""
+    # "No. 3" is a number.
+    tokens = words(re.sub(r"\bno\.?\s*(?=\d)", "", text, flags=re.IGNORECASE))
+    joined = {"".join(phrase): value for phrase, value in known.items()}
+    if "?" not in text and (value := joined.get("".join(tokens)) or joined.get(squeezed(text))):
+        return Meaning([value], True)
     # Abbreviations mean something alone, but not as one word among others.
-    known = {phrase: value for phrase, value in value_phrases(field).items() if len("".join(phrase)) > 2}
-    values, left = found_in(tokens, known)
-    return list(dict.fromkeys(values)), all(word.isdigit() or word in cell_words("filler") for word in left)
+    values, left = found_in(tokens, {phrase: value for phrase, value in known.items() if len("".join(phrase)) > 2})
+    if cell_words("negations") & set(left):
+        return Meaning([], False, negated=True)
+    filler = _filler(filler_list)
+    # A number or a letter only tells one lot from the next.
+    plain = all(word.isdigit() or word in filler or (len(word) == 1 and values) for word in left)
+    return Meaning(list(dict.fromkeys(values)), plain and not whole_cell_only and "?" not in text)
+
+
+@cache
+def _filler(list_name: str) -> frozenset[str]:
+    own = (*data()["cells"]["filler"], *data()["filler"].get(list_name, ()))
+    return frozenset(word for text in own for word in words(text))
 
 
 def choices(role: AnyRole, name: str) -> list[str]:

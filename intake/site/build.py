@@ -11,6 +11,7 @@ import shapely
 from ...core.errors import SitingError
 from ...core.geometry.arrays import Geometry
 from ...core.progress import step
+from ...core.site.answers import Answer
 from ...core.site.facts import merged_facts
 from ...core.site.frame import Frame
 from ...core.site.model import Site
@@ -23,6 +24,7 @@ from ..schema.layers import NOT_REFERENCE, Layer, understand
 from ..schema.mapping import Mapping
 from ..spatial.crs import Projections
 from ..spatial.missing_crs import NEAR_FT, ReadLayer, anchor_of, apart_ft, extent_of, settle_systems, unread_points
+from .answering import answered, with_layer_roles
 from .duplicates import drop_repeats
 from .features import LayerFeatures, joined, make
 from .nearby import ReadBox, any_near, far_from_the_site, off_the_site, read_around, resource_waters, strays
@@ -45,6 +47,7 @@ class InputSettings:
     z_unit: str | None = None
     # How far from the plan the rules reach.
     reach_ft: float = 1000.0
+    answers: tuple[Answer, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,9 @@ class BuiltSite:
     site: Site
     frame: Frame
     notes: list[Note]
+    # Each with what became of it.
+    answers: list[Answer]
+    layers: list[Layer]
 
 
 def build_site(
@@ -59,7 +65,8 @@ def build_site(
 ) -> BuiltSite:
     if given.crs:
         projections.known(given.crs)
-    layers = understand(sources, given.mapping)
+    mapping, about_layers = with_layer_roles(given.mapping, sources, list(given.answers))
+    layers = understand(sources, mapping)
     gaps = [*gaps, *(layer.gap for layer in layers if layer.gap)]
     used = [layer for layer in layers if layer.role]
     notes = [Note(Topic.WARNING, text) for layer in used for text in layer.source.notes]
@@ -105,7 +112,7 @@ def build_site(
     facts = merged_facts(roles[Role.SITE].facts)
     facts = replace(facts, none_of=facts.none_of + given.none_of)
     if given.flow_azimuth is not None:
-        facts = replace(facts, flow_az=given.flow_azimuth)
+        facts = facts.stating("flow_az", given.flow_azimuth, "the review's options")
     rasters: dict[str, Any] = {
         name: RasterFile(path, given.z_unit, given.crs, frame, projections, centre, stack)
         for name, path in (("water_table", given.water_table), ("dem", given.dem))
@@ -119,9 +126,12 @@ def build_site(
         resource_waters_known=_lists_resource_waters(made, readers, site_box),
         north_deg=frame.north_deg,
         gaps=tuple(gaps),
+        layers_in_doubt=tuple((layer.source.name, layer.role_doubt) for layer in layers if layer.role_doubt),
+        reference_layers=frozenset(source.name for source in sources if source.reference),
         **rasters,
     ).with_features(roles)
-    return BuiltSite(site, frame, notes)
+    site, answers = answered(site, list(given.answers), about_layers, mapping)
+    return BuiltSite(site, frame, notes, answers, layers)
 
 
 def _is_large(layer: Layer, projections: Projections) -> bool:

@@ -1,5 +1,6 @@
 """One layer's rows, made into features of its role: in feet, valid, and of the right kind."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, compress
@@ -10,6 +11,7 @@ import shapely
 
 from ...core.errors import SitingError
 from ...core.geometry.arrays import Geometries, Indices
+from ...core.site.fields import ROLE
 from ...core.site.frame import Frame
 from ...core.site.model import Features
 from ...core.site.notes import Note, Topic
@@ -17,6 +19,7 @@ from ...core.site.roles import info_of
 from ...core.terms import AnyRole, Role
 from ...core.text import counted, listed
 from ..raw_layer import Rows
+from ..schema import other_roles
 from ..schema.layers import Layer
 from ..schema.mapping import Mapping
 from ..schema.values import Interpreter
@@ -66,6 +69,8 @@ def make(
     names, named = interpreter.names(rows)
     dimensions = shapely.get_dimensions(rows.geometry)
     facts = interpreter.facts(rows, dimensions.tolist())
+    if role in (Role.WATERS, Role.INFILTRATION) and not layer.source.reference:
+        facts = _with_hints_of_names(role, names, facts)
     shapes = _of_right_kind(made, rows.geometry, dimensions, names, facts, bool(mended))
 
     real = np.array([record is not None for record in facts], bool)
@@ -78,6 +83,17 @@ def make(
     _report_words(made, interpreter)
     made.notes += [Note(Topic.CAVEAT, text) for text in _caveats(made)]
     return made
+
+
+def _with_hints_of_names(role: AnyRole, names: list[str], facts: list[Any]) -> list[Any]:
+    """A lake or a basin that is named "Wet Pond 1" may be neither."""
+    if not re.search("pond|deten|wet basin|convey|swale", "\n".join(names), re.IGNORECASE):
+        return facts
+    unsettled = [
+        own is not None and own.type in (None, "lake", "basin", "swale") and not own.doubt(ROLE) for own in facts
+    ]
+    doubts = [other_roles.by_name(role, name) if open_ else None for name, open_ in zip(names, unsettled, strict=True)]
+    return [own.doubting(doubt) if doubt else own for own, doubt in zip(facts, doubts, strict=True)]
 
 
 def _of_right_kind(
@@ -133,15 +149,13 @@ def _report_words(made: LayerFeatures, interpreter: Interpreter) -> None:
         unknown = [f"“{word}”" for word, meaning in seen.items() if meaning is None]
         if unknown and not (name in interpreter.fields and interpreter.fields[name].label_only):
             text = (
-                f"{title}: {counted(len(unknown), 'value')} of {name} not understood, and so taken as unknown: "
+                f"{title}: {counted(len(unknown), 'value')} of {name} not wholly understood, and so taken as unknown: "
                 f"{listed(unknown)}."
             )
             made.notes.append(Note(Topic.WARNING, text))
     for name, (one, other) in interpreter.conflicts.items():
-        made.gaps.append(
-            f"{title}: fields {one} and {other} could each be {name}, and they disagree; {one} was used. Choose "
-            "one in a mapping file."
-        )
+        text = f"{title}: fields {one} and {other} could each be {name}. Where they disagree, it is taken as a guess."
+        made.notes.append(Note(Topic.WARNING, f"{text} Choose one in a mapping file."))
     if made.layer.implied.get("existing"):
         made.notes.append(
             Note(Topic.WARNING, f"{title}: by its name, its surfaces were taken to be existing and left as they are.")

@@ -7,6 +7,6 @@ WAYS = [Way(), Way(".zip", "EPSG:4326"), Way(".gdb", "EPSG:3857", 37)]
 
 
 @pytest.mark.parametrize("way", WAYS, ids=lambda way: way.suffix[1:])
-@pytest.mark.parametrize("case", cases_in("*.toml"))
+@pytest.mark.parametrize("case", cases_in("*.toml", "facts/*.toml"))
 def test_a_plan_gets_its_findings(tmp_path, case, way):
     assert faults(case, reviewed(case, tmp_path, way)) == []

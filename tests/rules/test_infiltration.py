@@ -72,7 +72,8 @@ def test_kinds_of_well():
         wells=[point(50, "odd", type="XQ7"), point(40, "mw", type="piezometer"), point(60, "muni", type="municipal")],
     )
     assert result.said("community_well") == ["review P odd 400 50", "violation P muni 400 60"]
-    assert result.said("private_well") == ["violation P odd 100 50"]
+    assert result.said("private_well") == ["review P odd 100 50"]
+    assert check(infiltration=[basin()], wells=[point(50)]).said("private_well") == ["violation P X 100 50"]
     assert result.said("well_as_conduit") == ["review P mw 100 40"]
     assert "3 wells" in result.of("well_as_conduit")[0].message
 
@@ -356,7 +357,7 @@ DEEP = {"bottom_el": 650, "gw_el": 630, "rock_el": 600}
         ({"layer_ft": 9, "fines_pct": 15, "gw_el": 646}, "violation"),
         ({"layer_ft": 9, "fines_pct": 25, "gw_el": None}, "review"),
         ({"layer_ft": 1, "fines_pct": 2, "engineered": "yes"}, "review"),
-        ({"layer_ft": 1, "gw_el": 649}, "review"),
+        ({"layer_ft": 1, "gw_el": 649}, "violation"),
         ({"fines_pct": 50}, "review"),
     ],
 )
@@ -391,9 +392,10 @@ def test_each_boring_must_show_a_filtering_layer():
             infiltration=[basin(**DEEP)], borings=borings, impervious=[pad(100, surface="road", drains_to="P")]
         ).said("filtering_layer")
 
-    assert result(layer_ft=5, fines_pct=10) == result(fines_pct=12) == []
+    assert result(layer_ft=5, fines_pct=10) == []
     assert result(layer_ft=4, fines_pct=10) == ["violation P B2 5 4"]
-    assert result(fines_pct=3) == result(layer_ft=1) == ["review P - - -"]
+    assert result(fines_pct=12) == result(layer_ft=9) == result() == ["review P - - -"]
+    assert (result(fines_pct=3), result(layer_ft=1)) == (["violation P B2 10 3"], ["violation P B2 3 1"])
 
 
 @pytest.mark.parametrize("rules", ALL)

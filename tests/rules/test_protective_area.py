@@ -123,7 +123,7 @@ def test_what_has_no_protective_area():
     for water in (stream(enclosed="yes"), lake(type="wetland", filled="yes"), lake(type="channel", drain_ac=130)):
         assert said([water], 0) == []
     assert said([lake(filled="yes", enclosed="yes")], 0) == ["violation A W 50 0"]
-    assert said([lake(type=None, enclosed="yes")], 0) == ["review A W 75 0"]
+    assert said([lake(type=None, enclosed="yes")], 0) == []
 
 
 def test_a_centre_line_with_a_width_has_its_edge():
@@ -246,16 +246,17 @@ def test_an_outfall_into_the_side_ends_nothing():
     [
         ({"exemption": "crossing"}, 1, "lake", "exempt", "exempt"),
         ({"exemption": "crossing"}, 1.01, "lake", "violation", "violation"),
-        ({"exemption": "wetland_fill"}, 0, "wetland", "exempt", "violation"),
+        ({"exemption": "wetland_fill"}, -20, "wetland", "exempt", "violation"),
+        ({"exemption": "wetland_fill"}, -10, "wetland", "review", "violation"),
         ({"exemption": "wetland_fill"}, 5, "wetland", "violation", "violation"),
         ({"exemption": "wetland_fill"}, 0, "lake", "violation", "violation"),
-        ({"exemption": "shoreland"}, 30, "lake", "exempt", "exempt"),
+        ({"exemption": "shoreland"}, 30, "lake", "review", "review"),
         ({"exemption": "treated"}, 30, "lake", "review", "violation"),
         ({"exemption": "no_runoff"}, 30, "lake", "review", "review"),
-        ({"exemption": "treated; shoreland"}, 30, "lake", "exempt", "exempt"),
-        ({"exemption": "not a bridge"}, 0, "lake", "violation", "violation"),
+        ({"exemption": "treated; crossing"}, 0, "lake", "exempt", "exempt"),
+        ({"exemption": "not a bridge"}, 0, "lake", "review", "review"),
         ({"existing": "yes"}, 30, "lake", "exempt", "exempt"),
-        ({"existing": "perhaps"}, 30, "lake", "violation", "violation"),
+        ({"existing": "perhaps"}, 30, "lake", "review", "review"),
     ],
 )
 def test_a_surfaces_exemptions(facts, x, kind, kohler, wilson):
@@ -338,9 +339,10 @@ def test_a_wetland_near_an_edge_that_we_do_not_have_may_be_contiguous():
     assert (result(26), result(26.1), result(5, surveyed="yes")) == (["review A near 75 60"], [], [])
 
 
-def test_an_exemption_holds_only_against_the_part_that_it_touches():
-    parts = f(MultiPolygon([box(-100, 0, 5, 20), box(40, 0, 140, 20)]), "W", type="wetland", class_="marsh")
-    assert check(waters=[parts], impervious=[pad(0, exemption="wetland_fill")]).said(RULE) == ["violation A W 50 20"]
+@pytest.mark.parametrize(("east", "status"), [(40, "exempt"), (40.1, "review")])
+def test_a_shoreland_structure_covers_up_to_200_square_feet(east, status):
+    (finding,) = check(waters=[lake()], impervious=[f(box(30, 0, east, 20), exemption="shoreland")]).of(RULE)
+    assert (finding.status, "not been confirmed" in finding.message) == (status, True)
 
 
 def test_cover_where_the_width_is_in_doubt():
@@ -368,9 +370,19 @@ def test_a_gap_is_rounded_before_it_is_held_against_a_foot():
         assert check(waters=[bog, marsh], impervious=[pad(60)]).statuses(RULE) == found
 
 
-def test_each_part_of_a_lake_is_a_water():
-    both = f(box(-99, -99, 0, 99).union(box(40, -99, 99, 99)), **lake()[1])
-    assert check(waters=[both], impervious=[pad(0, exemption="crossing")]).statuses(RULE) == ["violation"]
+@pytest.mark.parametrize(("north", "status"), [(24, "exempt"), (119, "exempt"), (125, "review"), (290, "review")])
+def test_a_surface_that_lies_along_the_shore_does_not_cross_it(north, status):
+    landing = f(box(-5, 0, 60, north), exemption="crossing")
+    assert check(waters=[lake()], impervious=[landing]).statuses(RULE) == [status]
+
+
+def test_a_crossing_covers_the_fringe_wetland_there_and_no_water_further_on():
+    fringe, pond = (
+        f(box(x, -200, x + 30, 200), name, type="wetland", class_="marsh") for x, name in ((5, "F"), (300, "P"))
+    )
+    road = f(box(-100, 0, 270, 24), "A", surface="road", exemption="bridge")
+    result = check(waters=[stream(channel_ft=10), fringe, pond], impervious=[road])
+    assert result.said(RULE) == ["exempt A F 50 0", "exempt A W 50 0", "review A P 50 30"]
 
 
 @pytest.mark.parametrize(("gap", "limit"), [(1, 10), (1.5, 20)])

@@ -8,6 +8,7 @@ from ...geometry.arrays import Geometry
 from ...infiltration.gradient import Conduit, gradient
 from ...infiltration.upgradient_ground import upgradient_ground
 from ...ordinance.rule_set import Clause, RuleSet
+from ...site.asks import Asks, ask_site
 from ...site.facts import Practice
 from ...site.roles import kind_of
 from ...terms import RANK, Role, Status
@@ -31,6 +32,7 @@ class Result:
     limit_ft: float
     requires: str
     remedy: Remedy | str
+    asks: Asks = ()
 
 
 def check(context: CheckContext, rule: Conduit) -> list[Finding]:
@@ -40,7 +42,9 @@ def check(context: CheckContext, rule: Conduit) -> list[Finding]:
         if result := _judge(near):
             opening = near.opening(kind_of(Role.CONDUITS, conduits.facts[near.source]))
             message = f"{opening}; {rule.cite} {result.requires}."
-            findings.append(near.finding("conduit", result.status, rule, result.limit_ft, message, result.remedy))
+            findings.append(
+                near.finding("conduit", result.status, rule, result.limit_ft, message, result.remedy, result.asks)
+            )
     return findings
 
 
@@ -49,7 +53,7 @@ def check_wells(context: CheckContext, rule: WellAsConduit) -> list[Finding]:
     wells = context.site.wells
     uncleared: dict[int, list[Result]] = {}
     for near in nearby(context, wells, reach_ft(context.rules, rule)):
-        if result := _judge(near):
+        if wells.facts[near.source].type != "sealed" and (result := _judge(near)):
             uncleared.setdefault(near.subject, []).append(result)
     findings = []
     binding = rule.status == "violation"
@@ -62,7 +66,9 @@ def check_wells(context: CheckContext, rule: WellAsConduit) -> list[Finding]:
         )
         remedy = first.remedy if binding else "The authority decides whether a cased well is a direct conduit."
         status = first.status if binding else Status.REVIEW
-        findings.append(first.near.finding("well_as_conduit", status, rule, first.limit_ft, message, remedy))
+        # The direction of flow is worth asking for only if it could clear them all.
+        asks = first.asks if all(result.asks for result in results) else ()
+        findings.append(first.near.finding("well_as_conduit", status, rule, first.limit_ft, message, remedy, asks))
     return findings
 
 
@@ -84,7 +90,14 @@ def _judge(near: Near) -> Result | None:
             return Result(near, status, rule.upgradient_ft, f"{upgradient}, as it is here: {slope.why}", remedy)
         if slope.status is Status.REVIEW:
             settle = "Submit groundwater elevations at the practice and at the conduit."
-            return Result(near, Status.REVIEW, rule.upgradient_ft, f"{upgradient}, and {slope.why}", settle)
+            return Result(
+                near,
+                Status.REVIEW,
+                rule.upgradient_ft,
+                f"{upgradient}, and {slope.why}",
+                settle,
+                ask_site(site, "flow_az"),
+            )
     if close is Status.REVIEW:
         return Result(near, close, rule.downgradient_ft, any_gradient, "Submit a surveyed location.")
     return None
@@ -112,7 +125,7 @@ def zones(context: CheckContext, rule: Conduit, ground: Geometry, practice: Prac
 
 def well_zones(context: CheckContext, rule: WellAsConduit, ground: Geometry, practice: Practice) -> list[Zone]:
     def rings(source: Source) -> Iterator[Ring]:
-        for ring in _rings(context, source):
+        for ring in () if source.facts.type == "sealed" else _rings(context, source):
             status = ring.status if rule.status == "violation" else Status.REVIEW
             yield ring._replace(status=status, reason=f"{ring.reason} A well may be a direct conduit.")
 

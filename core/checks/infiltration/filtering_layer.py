@@ -1,10 +1,12 @@
 """Enough fine soil lies between a practice and groundwater or bedrock."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ...infiltration.drainage import kinds_of
 from ...infiltration.soils import Log, clearances
 from ...ordinance.rule_set import Clause
+from ...site.asks import ask
 from ...site.kinds import ROOFS, Texture
 from ...terms import Role, Status
 from ...text import feet, figure, listed, sentence
@@ -12,6 +14,9 @@ from ..context import CheckContext
 from ..findings import Finding, found
 from ..rule import Rule
 from .readings import drainage_readings
+from .runoff_asks import runoff_asks
+
+FIGURES = ("layer_ft", "fines_pct")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,10 +35,10 @@ def check(context: CheckContext, rule: FilteringLayer) -> list[Finding]:
     site, findings = context.site, []
     for row, catchment in enumerate(context.catchments):
         sure, maybe = (
-            {kinds_of(site.impervious.facts[at]) for at in rows} for rows in (catchment.sure, catchment.maybe)
+            {kinds_of(site, site.impervious.facts[at]) for at in rows} for rows in (catchment.sure, catchment.maybe)
         )
         needed = any(set(kinds).isdisjoint(ROOFS) for kinds in sure)
-        roofs_only = sure and not site.impervious.unplaced and all(set(kinds) <= set(ROOFS) for kinds in sure | maybe)
+        roofs_only = sure and not catchment.undrawn and all(set(kinds) <= set(ROOFS) for kinds in sure | maybe)
         finding = None if roofs_only else _layer(context, rule, row, needed)
         if not needed and sure:
             finding = _under_roofs(context, rule, row) or finding
@@ -42,67 +47,102 @@ def check(context: CheckContext, rule: FilteringLayer) -> list[Finding]:
     return findings
 
 
-def _meets(rule: FilteringLayer, layer_ft: float, fines_pct: float) -> bool:
-    return any(layer_ft >= layer.ft and fines_pct >= layer.fines_percent for layer in rule.layers)
+class Soil(NamedTuple):
+    """The filtering layer at one log. Either figure may be unknown."""
+
+    depth_ft: float | None
+    fines_pct: float | None
+    log: Log
+
+
+def _soils(logs: list[Log]) -> list[Soil]:
+    """Each boring must show the layer. A figure that the practice states stands in where a boring is silent."""
+    own, *borings = logs
+
+    def figure_at(log: Log, name: str) -> float | None:
+        silent = log.facts.value(name) is None and not log.facts.doubt(name)
+        return (own if silent else log).facts.value(name)
+
+    soils = [Soil(figure_at(log, "layer_ft"), figure_at(log, "fines_pct"), log) for log in borings]
+    depth, fines = own.facts.layer_ft, own.facts.fines_pct
+    if soils and (depth is None) != (fines is None) and not any(map(own.facts.doubt, FIGURES)):
+        # Its one figure is held against each boring's other.
+        return soils + [
+            Soil(soil.depth_ft if depth is None else depth, soil.fines_pct if fines is None else fines, own)
+            for soil in soils
+        ]
+    speaks = depth is not None or fines is not None or any(map(own.facts.doubt, FIGURES))
+    return [*soils, Soil(depth, fines, own)] if speaks or not soils else soils
+
+
+def _meets(rule: FilteringLayer, depth_ft: float | None, fines_pct: float | None) -> bool:
+    """Whether it could, were an unknown figure as good as can be."""
+    return any(
+        (depth_ft is None or depth_ft >= layer.ft) and (fines_pct is None or fines_pct >= layer.fines_percent)
+        for layer in rule.layers
+    )
+
+
+def _requires(rule: FilteringLayer) -> str:
+    layers = listed((f"{feet(own.ft)} with {figure(own.fines_percent)}% fines" for own in rule.layers), joint="or")
+    return f"{rule.cite} requires a filtering layer of {layers} above groundwater and bedrock"
 
 
 def _layer(context: CheckContext, rule: FilteringLayer, row: int, needed: bool) -> Finding | None:
-    practice, logs = context.site.infiltration.facts[row], context.logs[row]
-    gaps = clearances(practice.bottom_el, logs)
+    gaps = clearances(context.site.infiltration.facts[row].bottom_el, context.logs[row])
     least, most = min(gap.least_ft for gap in gaps), min(gap.most_ft for gap in gaps)
-    layers = listed(
-        (f"{feet(layer.ft)} with {figure(layer.fines_percent)}% fines" for layer in rule.layers), joint="or"
-    )
-    requires = f"{rule.cite} requires a filtering layer of {layers} above groundwater and bedrock"
-    subject, name = (context.site.infiltration, row), context.practice(row)
-
-    def review(lacking: str, remedy: str, boring: str = "") -> Finding:
-        message = f"{requires}. For {name}, {lacking}."
-        return found("filtering_layer", Status.REVIEW, rule, subject, None, message, remedy, source_name=boring)
-
+    # Only what lies above groundwater and bedrock counts.
     soils = [
-        (log.facts.layer_ft, log.facts.fines_pct, log.name)
-        for log in logs
-        if log.facts.layer_ft is not None and log.facts.fines_pct is not None
+        soil if None in soil else soil._replace(depth_ft=max(min(soil.depth_ft or 0, most), 0.0))
+        for soil in _soils(context.logs[row])
     ]
-    failed = [(min(depth, most), fines, at) for depth, fines, at in soils if not _meets(rule, min(depth, most), fines)]
-    if not failed:
-        if not soils or any(_fails_in_part(rule, log) for log in logs):
-            return review(
-                "the layer's thickness and fines are not both given", "Submit both, from a boring at the practice."
-            )
-        if not all(_meets(rule, min(depth, least), fines) for depth, fines, _ in soils):
-            return review(
-                "it is not shown that the whole layer lies above them",
-                "Submit the elevations of its bottom, groundwater and bedrock.",
-            )
+    if failed := [soil for soil in soils if not _meets(rule, soil.depth_ft, soil.fines_pct)]:
+        worst = min(failed, key=lambda soil: (None in soil, soil.fines_pct or 0, soil.depth_ft or 0))
+        return _failure(context, rule, row, worst, needed)
+    if partial := [soil for soil in soils if None in soil]:
+        where = listed(dict.fromkeys(soil.log.name for soil in partial if soil.log.name))
+        lacking = f"the layer's thickness and fines are not both given{where and f' at {where}'}"
+        remedy = "Submit both, from each boring at the practice."
+        unknown = [
+            (soil.log, name) for soil in partial for name, value in zip(FIGURES, soil, strict=False) if value is None
+        ]
+        # What a boring lacks is asked of the boring, unless the practice's own figure is the one in doubt.
+        asks = tuple(
+            own for log, name in unknown if log.name or not where or log.facts.doubt(name) for own in log.ask(name)
+        )
+    elif not all(_meets(rule, min(soil.depth_ft or 0, least), soil.fines_pct) for soil in soils):
+        lacking = "it is not shown that the whole layer lies above them"
+        remedy = "Submit the elevations of its bottom, groundwater and bedrock."
+        asks = tuple(own for gap in gaps for own in gap.asks)
+    else:
         return None
+    message, subject = f"{_requires(rule)}. For {context.practice(row)}, {lacking}.", (context.site.infiltration, row)
+    return found("filtering_layer", Status.REVIEW, rule, subject, None, message, remedy, asks=asks)
 
-    depth, fines, boring = min(failed, key=lambda soil: (soil[1], soil[0]))
-    depth = max(depth, 0.0)
-    message = (
-        f"{sentence(name)} has {feet(depth)} of soil with {figure(fines)}% "
-        f"fines{f' in boring {boring}' if boring else ''}; {requires}."
+
+def _failure(context: CheckContext, rule: FilteringLayer, row: int, soil: Soil, needed: bool) -> Finding:
+    site, practice, (depth, fines, log) = context.site, context.site.infiltration.facts[row], soil
+    has = (
+        f"{'' if depth is None else f'{feet(depth)} of '}soil{'' if fines is None else f' with {figure(fines)}% fines'}"
     )
+    message = f"{sentence(context.practice(row))} has {has}{log.name and f' in boring {log.name}'}; {_requires(rule)}."
     status, remedy = Status.VIOLATION, "Raise or move the practice, or use an engineered soil that protects as well."
-    if practice.engineered:
+    asks = ask(site, Role.INFILTRATION, row, "engineered")
+    if practice.engineered or practice.doubt("engineered"):
         status, remedy = Status.REVIEW, "Show that the engineered soil protects as well; the authority decides."
     elif not needed:
         status, remedy = Status.REVIEW, "State what drains to it: roof runoff alone needs no such layer."
-    thickness = min((layer.ft for layer in rule.layers if fines >= layer.fines_percent), default=None)
-    required, measured, unit = thickness, depth, "ft"
-    if thickness is None:
+    if not needed:
+        asks += runoff_asks(context, row, lambda surface, kind, use: kind not in ROOFS)
+        asks += context.catchments[row].undrawn_asks
+    enough = [layer.ft for layer in rule.layers if fines is None or fines >= layer.fines_percent]
+    required, measured, unit = min(enough, default=None), depth, "ft"
+    if not enough:
         required, measured, unit = min((layer.fines_percent for layer in rule.layers), default=0), fines, "% fines"
     return found(
-        "filtering_layer", status, rule, subject, None, message, remedy,
-        required=required, measured=measured, unit=unit, source_name=boring,
+        "filtering_layer", status, rule, (site.infiltration, row), None, message, remedy,
+        required=required, measured=measured, unit=unit, source_name=log.name, asks=asks,
     )  # fmt: skip
-
-
-def _fails_in_part(rule: FilteringLayer, log: Log) -> bool:
-    """Whether a log that gives one figure of the two fails on that one."""
-    depth, fines = log.facts.layer_ft, log.facts.fines_pct
-    return not _meets(rule, float("inf") if depth is None else depth, 100 if fines is None else fines)
 
 
 def _under_roofs(context: CheckContext, rule: FilteringLayer, row: int) -> Finding | None:
@@ -116,18 +156,32 @@ def _under_roofs(context: CheckContext, rule: FilteringLayer, row: int) -> Findi
     requires = f"{rule.cite} requires soil finer than coarse sand under a subsurface practice for roof runoff"
     name, subject = sentence(context.practice(row)), (context.site.infiltration, row)
     if coarse:
-        sure = practice.subsurface and not practice.engineered
+        sure = practice.subsurface and not practice.engineered and not practice.doubt("engineered")
         message = f"{name} lies on {str(coarse[0].facts.texture).replace('_', ' ')}; {requires}."
         remedy = (
             "Move it, or use an engineered soil."
             if sure
             else "State whether it is subsurface, and what soil is placed under it."
         )
+        asks = ask(context.site, Role.INFILTRATION, row, "subsurface", "engineered")
         status = Status.VIOLATION if sure else Status.REVIEW
-        return found("filtering_layer", status, rule, subject, None, message, remedy, source_name=coarse[0].name)
-    if practice.subsurface and not shown:
+        return found(
+            "filtering_layer", status, rule, subject, None, message, remedy, source_name=coarse[0].name, asks=asks
+        )
+    unread = [log for log in logs if log.facts.doubt("texture")]
+    if (practice.subsurface or practice.doubt("subsurface") or practice.doubt("type")) and (unread or not shown):
+        asks = tuple(own for log in unread or logs[1:] or logs for own in log.ask("texture"))
         message = f"{name} has no stated soil texture; {requires}."
-        return found("filtering_layer", Status.REVIEW, rule, subject, None, message, "State the soil texture under it.")
+        return found(
+            "filtering_layer",
+            Status.REVIEW,
+            rule,
+            subject,
+            None,
+            message,
+            "State the soil texture under it.",
+            asks=asks,
+        )
     return None
 
 

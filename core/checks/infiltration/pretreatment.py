@@ -2,17 +2,21 @@
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 
 from ...infiltration.drainage import kinds_of, uses_of
 from ...ordinance.rule_set import Clause
+from ...site.asks import Ask, ask
 from ...site.facts import Surface
 from ...site.kinds import LandUse, SurfaceKind
+from ...site.model import Site
 from ...terms import Role, Status
 from ...text import listed, sentence
 from ..context import CheckContext
 from ..findings import Finding, found
 from ..rule import Rule
 from .readings import drainage_readings
+from .runoff_asks import runoff_asks
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,7 +28,7 @@ class Pretreatment(Clause):
 
 def check(context: CheckContext, rule: Pretreatment) -> list[Finding]:
     site = context.site
-    outcomes = cache(lambda surface, uses: _outcomes(surface, uses, rule))
+    outcomes = cache(lambda surface, uses: _outcomes(site, surface, uses, rule))
     findings = []
     for row, (practice, catchment) in enumerate(zip(site.infiltration.facts, context.catchments, strict=True)):
         if practice.pretreated:
@@ -35,6 +39,7 @@ def check(context: CheckContext, rule: Pretreatment) -> list[Finding]:
         if not sources:
             continue
         status, remedy = Status.REVIEW, "State whether that runoff is pretreated."
+        asks = ask(site, Role.INFILTRATION, row, "pretreated")
         if practice.pretreated is False and sure:
             status, remedy = (
                 Status.VIOLATION,
@@ -42,23 +47,28 @@ def check(context: CheckContext, rule: Pretreatment) -> list[Finding]:
             )
         elif practice.pretreated is False:
             remedy = "Add pretreatment, or state the kind of each surface and where it drains."
+            asks = runoff_asks(
+                context, row, lambda surface, kind, use: _needs_it(rule, kind, use, bool(surface.existing))
+            )
+            asks += tuple(Ask(Role.IMPERVIOUS, at, "existing") for at in sources if surfaces[at].doubt("existing"))
         message = (
             f"{sentence(context.practice(row))} {'receives' if sure else 'may receive'} runoff from "
             f"{listed(sorted(context.surface(at) for at in sources), 4)} with no "
             f"{'' if practice.pretreated is False else 'stated '}pretreatment; {rule.cite} requires it for "
             "parking lots and new roads."
         )
-        findings.append(found("pretreatment", status, rule, (site.infiltration, row), None, message, remedy))
+        findings.append(found("pretreatment", status, rule, (site.infiltration, row), None, message, remedy, asks=asks))
     return findings
 
 
-def _outcomes(surface: Surface, uses: tuple[str, ...], rule: Pretreatment) -> list[bool]:
+def _needs_it(rule: Pretreatment, kind: str, use: str, existing: bool) -> bool:
+    return kind in rule.surfaces or (kind in rule.new_roads and use in rule.road_land_uses and not existing)
+
+
+def _outcomes(site: Site, surface: Surface, uses: tuple[str, ...], rule: Pretreatment) -> list[bool]:
     """Whether it needs pretreatment, for each thing that the surface and the land use may be."""
-    return [
-        kind in rule.surfaces or (kind in rule.new_roads and use in rule.road_land_uses and not surface.existing)
-        for kind in kinds_of(surface)
-        for use in uses
-    ]
+    ages = (True, False) if surface.doubt("existing") else (bool(surface.existing),)
+    return [_needs_it(rule, *possible) for possible in product(kinds_of(site, surface), uses, ages)]
 
 
 PRETREATMENT = Rule(

@@ -10,6 +10,8 @@ from ...infiltration.drainage import kinds_of, uses_of
 from ...infiltration.gradient import samples_of
 from ...infiltration.soils import clearances
 from ...ordinance.rule_set import Clause, Distance, RuleSet
+from ...site.asks import Asks, ask
+from ...site.facts import Surface
 from ...site.kinds import ROOFS, LandUse, SurfaceKind
 from ...terms import Role, Status
 from ...text import feet, listed, sentence
@@ -17,6 +19,7 @@ from ..context import CheckContext
 from ..findings import Finding, Remedy, found
 from ..rule import Rule
 from .readings import drainage_readings
+from .runoff_asks import runoff_asks
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,12 +63,12 @@ def needs(context: CheckContext, row: int) -> tuple[Distance | None, Distance | 
     def options(rows: list[int]) -> list[list[Distance | None]]:
         return [
             [_need(kind, use, below, rule) for kind in kinds for use in uses_of(site, practice) for below in buried]
-            for kinds in {kinds_of(site.impervious.facts[at]) for at in rows}
+            for kinds in {kinds_of(site, site.impervious.facts[at]) for at in rows}
         ]
 
     sure = max((min(own, key=_ft) for own in options(catchment.sure)), key=_ft, default=None)
     possible = [need for own in options(catchment.sure + catchment.maybe) for need in own]
-    if not catchment.sure or site.impervious.unplaced:
+    if not catchment.sure or catchment.undrawn:
         possible += [need for need in (rule.heavy_traffic, rule.other_surfaces) if need.enabled]
     return sure, max(possible, key=_ft, default=None)
 
@@ -84,25 +87,30 @@ def _judge(context: CheckContext, row: int) -> Finding | None:
 
     status, need, boring = Status.REVIEW, possible, tightest.boring
     remedy: Remedy | str
+    asks = tuple(own for gap in doubts for own in gap.asks)
     if short(tightest.most_ft, possible.ft):
         measured: float | None = tightest.most_ft
         where = f" in boring {boring}" if boring else ""
         height = f"{feet(abs(tightest.most_ft))} {'below' if tightest.most_ft < 0 else 'above'}"
         message = f"The bottom of {context.practice(row)} is {height} {tightest.limit}{where}; "
         if sure and short(tightest.most_ft, sure.ft):
-            status, need = Status.VIOLATION, sure
+            status, need, asks = Status.VIOLATION, sure, ()
             message += f"{need.cite} requires {feet(need.ft)} for the runoff that it receives."
             remedy = Remedy.by_amount(
                 "Raise the bottom", f"at least {feet(need.ft - tightest.most_ft)}", ", or move the practice."
             )
         else:
-            message += f"{need.cite} requires up to {feet(need.ft)}, depending on what drains to it."
+            message += f"{need.cite} requires up to {feet(need.ft)}, depending on what drains to it"
+            message += f": {undrawn}." if (undrawn := context.catchments[row].undrawn) else "."
+            asks = _runoff_asks(context, row, tightest.most_ft)
             remedy = (
                 "State the kind of each surface and where it drains, the land use, and whether the practice is "
                 "subsurface."
             )
     elif doubts:
         boring, measured = doubts[0].boring, None
+        # A boring that ends too shallow may still be deep enough for the runoff that the practice gets.
+        asks = asks or _runoff_asks(context, row, min(gap.least_ft for gap in doubts))
         lacking = listed(dict.fromkeys(gap.doubt for gap in doubts))
         message = (
             f"{name} needs {'' if need is sure else 'up to '}{feet(need.ft)} of separation under {need.cite}, but "
@@ -110,7 +118,7 @@ def _judge(context: CheckContext, row: int) -> Finding | None:
         )
         remedy = f"Submit the bottom elevation and a boring that goes at least {feet(need.ft)} below it."
     elif hint:
-        boring, measured = "", mapped
+        boring, measured, asks = "", mapped, ask(site, Role.INFILTRATION, row, "gw_el")
         message = (
             f"{name} has no boring, and {need.cite} requires {feet(need.ft)} of separation under its bottom.{hint}"
         )
@@ -128,7 +136,22 @@ def _judge(context: CheckContext, row: int) -> Finding | None:
         required=need.ft,
         measured=measured,
         source_name=boring,
+        asks=asks,
     )
+
+
+def _runoff_asks(context: CheckContext, row: int, clear_ft: float) -> Asks:
+    """What would say whether this much separation is enough."""
+    site, rule, catchment = context.site, SEPARATION.clause(context.rules), context.catchments[row]
+    buried = site.infiltration.facts[row].subsurface is not False
+
+    def breaks(surface: Surface, kind: str, use: str) -> bool:
+        need = _need(kind, use, buried, rule)
+        return need is not None and context.rules.readings.short(clear_ft, need.ft)
+
+    asks = (*runoff_asks(context, row, breaks), *catchment.undrawn_asks)
+    roofs = any(site.impervious.facts[at].surface in ROOFS for at in catchment.sure)
+    return asks + (ask(site, Role.INFILTRATION, row, "subsurface") if roofs and breaks(Surface(), "roof", "") else ())
 
 
 def _water_table_ft(context: CheckContext, row: int) -> float:

@@ -1,13 +1,15 @@
 """Runoff from the dirtiest surfaces is not infiltrated."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
 from ...infiltration.drainage import kinds_of, uses_of
 from ...ordinance.rule_set import Clause
+from ...site.asks import Asks, ask, ask_land_use, ask_whether_none, deciding
 from ...site.facts import Surface
-from ...site.kinds import ROOFS, UNRECOGNISED, SurfaceKind
+from ...site.kinds import FUELING, NO_FUELING, NO_INDUSTRY, ROOFS, SurfaceKind
+from ...site.model import Site
 from ...terms import Role, Status
 from ...text import sentence
 from ..context import CheckContext
@@ -38,10 +40,13 @@ Bar = tuple[Status, BarredArea, str]
 
 def check(context: CheckContext, rule: SourceArea) -> list[Finding]:
     site = context.site
-    outcomes = cache(lambda surface, industrial: _outcomes(surface, industrial, rule))
+    outcomes = cache(lambda surface, industrial: _outcomes(site, surface, industrial, rule))
+    tiered = any(surface.tier in ("1", "2") or surface.doubt("tier") for surface in site.impervious.facts)
     findings = []
     for practice, catchment in enumerate(context.catchments):
-        industrial = "industrial" in uses_of(site, site.infiltration.facts[practice])
+        # A tier is that of a whole facility, so one surface's puts the others' in question.
+        on_industrial_land = "industrial" in uses_of(site, site.infiltration.facts[practice])
+        industrial = tiered or (on_industrial_land and not site.states_none(NO_INDUSTRY))
         sure, maybe = (
             [row for row in rows if any(outcomes(site.impervious.facts[row], industrial))]
             for rows in (catchment.sure, catchment.maybe)
@@ -52,23 +57,47 @@ def check(context: CheckContext, rule: SourceArea) -> list[Finding]:
                 f"destination is not given, and that {rule.cite} may bar from infiltration."
             )
             subject = (site.infiltration, practice)
+            asks = tuple(own for row in maybe for own in _asks(context, rule, practice, row, industrial, tiered))
             findings.append(
-                found("source_area", Status.REVIEW, rule, subject, None, message, "State where each drains.")
+                found("source_area", Status.REVIEW, rule, subject, None, message, "State where each drains.", asks=asks)
             )
             maybe = []
         for rows, drains in ((sure, True), (maybe, False)):
             findings += [
-                _finding(context, rule, practice, row, drains, outcomes(site.impervious.facts[row], industrial))
+                replace(
+                    _finding(context, rule, practice, row, drains, outcomes(site.impervious.facts[row], industrial)),
+                    asks=_asks(context, rule, practice, row, industrial, tiered),
+                )
                 for row in rows
             ]
     return findings
 
 
-def _outcomes(surface: Surface, industrial: bool, rule: SourceArea) -> list[Bar | None]:
+def _tiers(surface: Surface, industrial: bool) -> tuple[str, ...]:
+    """What a surface's tier may be. Off industrial land a blank is none."""
+    if surface.tier:
+        return (surface.tier,)
+    return ("none", "1", "2") if industrial or surface.doubt("tier") else ("none",)
+
+
+def _outcomes(site: Site, surface: Surface, industrial: bool, rule: SourceArea) -> list[Bar | None]:
     """The result for each thing that the surface may be."""
-    unknown = surface.tier == UNRECOGNISED or (surface.tier is None and industrial)
-    tiers = ("none", "1", "2") if unknown else (surface.tier or "none",)
-    return [_bar(kind, tier, rule) for tier in tiers for kind in kinds_of(surface)]
+    return [_bar(kind, tier, rule) for tier in _tiers(surface, industrial) for kind in kinds_of(site, surface)]
+
+
+def _asks(context: CheckContext, rule: SourceArea, practice: int, row: int, industrial: bool, tiered: bool) -> Asks:
+    """Most sites have no fueling and no heavy industry at all, so that is asked before anything about one surface."""
+    site, surface = context.site, context.site.impervious.facts[row]
+    kinds, tiers = kinds_of(site, surface), _tiers(surface, industrial)
+    open_facts = deciding(lambda kind, tier: _bar(kind, tier, rule) is None, surface=kinds, tier=tiers)
+    fuels = surface.guess("surface") in FUELING or any(own.surface in FUELING for own in site.impervious.facts)
+    widest = Asks()
+    if "tier" in open_facts and not tiered:
+        widest += ask_whether_none(NO_INDUSTRY) + ask_land_use(site, practice)
+    if "surface" in open_facts and not fuels and not site.states_none(NO_FUELING):
+        widest += ask_whether_none(NO_FUELING)
+    routing = context.catchments[practice].routing.get(row, ()) if row in context.catchments[practice].maybe else ()
+    return widest or (*ask(site, Role.IMPERVIOUS, row, *sorted(open_facts)), *routing)
 
 
 def _bar(kind: str, tier: str, rule: SourceArea) -> Bar | None:

@@ -6,7 +6,8 @@ from functools import partial
 
 from ...geometry.arrays import Geometry
 from ...ordinance.rule_set import Distance, RuleSet
-from ...site.facts import Practice
+from ...site.asks import Asks, ask, ask_land_use
+from ...site.facts import Practice, Well
 from ...site.kinds import LandUse
 from ...site.model import Site
 from ...site.roles import kind_of
@@ -50,9 +51,9 @@ def check(name: str, context: CheckContext, rule: WellSetback) -> list[Finding]:
 
 def _judge(near: Near, name: str, rule: WellSetback) -> Finding | None:
     site = near.context.site
-    practice, kind = site.infiltration.facts[near.subject], site.wells.facts[near.source].type
+    practice, well = site.infiltration.facts[near.subject], site.wells.facts[near.source]
     covered = covered_runoff(site, practice, rule)
-    opening = near.opening(kind_of(Role.WELLS, site.wells.facts[near.source]))
+    opening = near.opening(kind_of(Role.WELLS, well))
     runoff = f"{listed(rule.covered_uses, joint='or')} runoff or a regional device"
     if covered is False:
         other = rule.other_runoff
@@ -60,29 +61,45 @@ def _judge(near: Near, name: str, rule: WellSetback) -> Finding | None:
             return None
         message = f"{opening}. The {feet(rule.ft)} ban is for {runoff}, but {other.cite} may require {feet(other.ft)}."
         return near.finding(
-            name, Status.REVIEW, other, other.ft, message, near.move(other.ft, ", or show that it does not apply.")
+            name,
+            Status.REVIEW,
+            other,
+            other.ft,
+            message,
+            near.move(other.ft, ", or show that it does not apply."),
+            ask(site, Role.WELLS, near.source, "type"),
         )
 
     status = near.within(rule.ft)
     if status is Status.PASS:
         return None
-    requires, settle = f"{rule.cite} requires {feet(rule.ft)}", "submit a surveyed well location"
-    if kind is None and name == "community_well":
-        status, requires, settle = Status.REVIEW, f"{requires} if it is a community well", "state the well's type"
+    requires, settle, asks = f"{rule.cite} requires {feet(rule.ft)}", "submit a surveyed well location", Asks()
+    if _type_decides(name, well):
+        condition = "a community well" if name == "community_well" else "a water supply well"
+        status, requires, settle = Status.REVIEW, f"{requires} if it is {condition}", "state the well's type"
     elif covered is None:
         unknown = "the land use" if site.land_use_at(practice) is None else "whether the practice is a regional device"
         status, requires, settle = Status.REVIEW, f"{requires} for {runoff}", f"state {unknown}"
-    return near.finding(name, status, rule, rule.ft, f"{opening}; {requires}.", near.move(rule.ft, f", or {settle}."))
+    if covered is None:
+        asks = ask_land_use(site, near.subject) or ask(site, Role.INFILTRATION, near.subject, "regional")
+    asks += ask(site, Role.WELLS, near.source, "type")
+    return near.finding(
+        name, status, rule, rule.ft, f"{opening}; {requires}.", near.move(rule.ft, f", or {settle}."), asks
+    )
+
+
+def _type_decides(name: str, well: Well) -> bool:
+    """A well of no stated type is taken to supply water. One described in words that we do not know may not."""
+    return well.type is None and (name == "community_well" or well.doubt("type") is not None)
 
 
 def zones(name: str, context: CheckContext, rule: WellSetback, ground: Geometry, practice: Practice) -> list[Zone]:
     covered = covered_runoff(context.site, practice, rule)
 
     def rings(well: Source) -> Iterator[Ring]:
-        kind = well.facts.type
-        if kind not in TYPES[name] or (covered is False and not rule.other_runoff.enabled):
+        if well.facts.type not in TYPES[name] or (covered is False and not rule.other_runoff.enabled):
             return
-        if covered and not (kind is None and name == "community_well"):
+        if covered and not _type_decides(name, well.facts):
             yield from setback_rings(well, rule.ft)
         else:
             depends = f"; whether that binds depends on {'its type' if covered else 'the runoff'}"

@@ -13,16 +13,19 @@ from ...geometry.arrays import Floats, Geometry, Indices, geometries
 from ...geometry.buffers import polygon_part, window_around
 from ...geometry.distance import Pairs, near_pairs
 from ...geometry.encroachment import parts_within, zones_across
-from ...ordinance.exemptions import Exemption, site_exemption, surface_exemption
+from ...ordinance.exemptions import Exemption, ask_development, site_exemption
 from ...ordinance.rule_set import ProtectiveArea, Readings
 from ...parallel import in_parallel
+from ...site.asks import Ask, Asks, ask, ask_site
 from ...site.facts import Surface
+from ...site.model import Site
 from ...terms import RANK, Role, Status
 from ...text import feet, sentence, titled
 from ...waters.strip import Strip
 from ..context import CheckContext
 from ..findings import Finding, Remedy, Zone, exempted, found
 from ..rule import Rule
+from .claims import claimed_exemption, speaks_of_exemption
 from .readings import readings
 from .zones import protective_areas, reach_ft, uncertain_areas
 
@@ -50,7 +53,11 @@ def check(context: CheckContext, rule: ProtectiveArea) -> list[Finding]:
     whole_site = site_exemption(site, rule.exemptions.redevelopment, rule.exemptions.infill)
     chunks = _chunks(waters[pairs.source] * len(site.impervious) + pairs.subject)
     judged = in_parallel(lambda chosen: _judged(context, pairs, chosen, slack, whole_site), chunks, ahead=len(chunks))
-    return list(chain.from_iterable(judged))
+    findings = list(chain.from_iterable(judged))
+    if findings and (asks := ask_development(site, rule.exemptions.redevelopment, rule.exemptions.infill)):
+        for finding in findings:
+            finding.asks += asks if finding.status is Status.VIOLATION else ()
+    return findings
 
 
 def _chunks(water_and_surface: Indices) -> list[Indices]:
@@ -79,10 +86,14 @@ def _judged(
     surfaces = shapes[pairs.subject[drawn]]
     zones = zones_across(surfaces, pairs, drawn, np.array([conflict.radius_ft for conflict in conflicts]))
     # The text holds the GIL. Written just before the one long call that does not, it keeps the threads out of step.
-    findings = [exempted(_claimed(context, conflict), whole_site) for conflict in conflicts]
+    findings = [_finding(context, conflict) for conflict in conflicts]
     for conflict, finding, part in zip(conflicts, findings, parts_within(surfaces, *zones).tolist(), strict=True):
         cap = conflict.strip.cap if conflict.violation else None
         finding.geometry = part if cap is None else polygon_part(part.difference(cap)) or part
+    for at, (conflict, finding) in enumerate(zip(conflicts, findings, strict=True)):
+        if finding.geometry and speaks_of_exemption(context.site.impervious.facts[conflict.row]):
+            findings[at] = exempted(finding, claimed_exemption(context, conflict.row, conflict.strip, finding.geometry))
+    findings = [exempted(finding, whole_site) for finding in findings] if whole_site else findings
     keys = [(conflict.row, conflict.strip.row) for conflict in conflicts]
     if len(set(keys)) == len(keys):
         return findings
@@ -101,13 +112,35 @@ def _worst(judged: Iterable[tuple[Conflict, Finding]]) -> Finding:
     return min((own for _, own in by_part.values()), key=lambda own: (RANK[own.status], -(own.shortfall or 0)))
 
 
-def _claimed(context: CheckContext, conflict: Conflict) -> Finding:
-    """The finding, as the surface's own exemptions leave it."""
-    finding, surface = _finding(context, conflict), context.site.impervious.facts[conflict.row]
-    if not (surface.exemption or surface.existing):
-        return finding
-    touches, wetland = conflict.distance_ft <= context.rules.readings.touch_ft, conflict.strip.kind == "wetland"
-    return exempted(finding, surface_exemption(surface, context.rules.protective_area.exemptions, touches, wetland))
+def _asks(context: CheckContext, conflict: Conflict) -> Asks:
+    """The facts that could lift a violation, or settle a doubt."""
+    site, strip, width = context.site, conflict.strip, conflict.strip.width
+    if conflict.violation:
+        unclassed = strip.row if width.unclassed else width.unclassed_at
+        narrowest_ft = context.rules.protective_area.widths.less_susceptible.min_ft
+        may_clear = conflict.distance_ft >= narrowest_ft
+        asks = (Ask(Role.WATERS, unclassed, "class"),) if unclassed is not None and may_clear else ()
+        return (*asks, *ask_site(site, "delineated")) if _is_inventory_on_site(site, strip) else asks
+    if strip.superseded:
+        return ask_site(site, "delineated")
+    if width.condition and conflict.distance_ft < width.possible_ft:
+        at = strip.row if width.settled_at is None else width.settled_at
+        return tuple(
+            Ask(Role.WATERS, at, name)
+            for name in width.settled_by
+            if name == "type" or site.waters.facts[at].is_open(name)
+        )
+    if not strip.edge_doubt_ft or conflict.past_mouth:
+        return ()
+    if _is_inventory_on_site(site, strip):
+        return ask_site(site, "delineated")
+    centre_line = strip.kind != "wetland" and not strip.geometry.area and strip.geometry.length
+    return ask(site, Role.WATERS, strip.row, "channel_ft" if centre_line else "surveyed")
+
+
+def _is_inventory_on_site(site: Site, strip: Strip) -> bool:
+    inventory = strip.water.reference and strip.kind == "wetland"
+    return inventory and site.boundary is not None and site.boundary.intersects(strip.geometry)
 
 
 def _conflict(
@@ -178,6 +211,7 @@ def _finding(context: CheckContext, conflict: Conflict) -> Finding:
         required=required,
         measured=distance,
         dimension=conflict.line,
+        asks=_asks(context, conflict),
     )
 
 

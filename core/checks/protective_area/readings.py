@@ -21,5 +21,10 @@ def readings(rules: RuleSet, rule: ProtectiveArea) -> Iterator[str]:
         yield "Inside the site, the submittal's wetland delineation prevails over an inventory, subject to review."
     if rules.readings.square_at_culverts:
         yield "A stream's protective area ends square where the stream enters a culvert."
+    if rule.exemptions.crossing.enabled:
+        yield (
+            f"A crossing is exempt where it meets up to {feet(rules.readings.widest_crossing_ft)} of a water's edge, "
+            "with its approaches. A wetland fill is exempt where it lies on the wetland."
+        )
     if rule.exemptions.existing.enabled:
         yield "An existing surface that is left as it is need not be removed. In-fill is sized by the site's area."

@@ -48,14 +48,12 @@ def _widest(context: CheckContext) -> dict[int, Strip]:
 def protective_zones(context: CheckContext, window: Geometry | None, at_most: bool = False) -> list[WaterZone]:
     """One for each water that has or may have a protective area in the window.
 
-    With `at_most`, only those whose width is in doubt, and at the most that it may be.
+    With `at_most`, only those whose width or edge is in doubt, and at the most that it may be.
     """
     widest = _widest(context)
     distances = [s.sure_ft if widest[s.row].sure_ft else s.width.possible_ft for s in context.strips]
     if at_most:
-        distances = [
-            s.width.possible_ft * (s.width.possible_ft > d) for s, d in zip(context.strips, distances, strict=True)
-        ]
+        distances = [s.doubt_ft * (s.doubt_ft > d) for s, d in zip(context.strips, distances, strict=True)]
     areas = _by_water(context, np.array(distances), window, capped=True)
     return [
         WaterZone(

@@ -1,0 +1,163 @@
+"""One question for each fact that is missing or guessed, however many findings hang on it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ..checks.findings import Check, Finding
+from ..site.answers import WHOLE_SITE, Answer, Standing, as_written
+from ..site.asks import NO_ROW, Ask
+from ..site.fields import ROLE, Doubt, Facts, Kind
+from ..site.model import Site
+from ..site.roles import ROLES, fields_of, kind_of
+from ..terms import IGNORE, AnyRole, Role, Status, as_role
+from ..text import counted, listed, titled
+
+ASKING = (Status.VIOLATION, Status.REVIEW, Status.CONDITION)
+# One elevation seldom answers for two basins, so figures are asked of each named feature, up to this many.
+MOST_FIGURES_APART = 10
+Addresses = dict[AnyRole, list[str]]
+
+
+@dataclass(frozen=True)
+class Question:
+    # As an answer gives them.
+    about: str
+    field: str
+    question: str
+    # What an answer may be: the values, with `;` between them, or else the unit of a figure.
+    choices: str = ""
+    unit: str = ""
+    guess: str = ""
+    # What the guess, or the doubt, comes from.
+    basis: str = ""
+    # The role whose field it is; empty for a layer that has none.
+    role: str = ""
+    # The findings that hang on it and the rules that it would let be checked, each with spaces between them.
+    finding_ids: str = ""
+    rules: str = ""
+    # Left blank, for whoever answers.
+    value: str = ""
+    source: str = ""
+
+    @property
+    def findings(self) -> int:
+        return len(self.finding_ids.split())
+
+
+def questions_of(
+    site: Site, findings: list[Finding], checks: list[Check], answers: list[Answer], addresses: Addresses
+) -> list[Question]:
+    """The site's first, then those that most findings hang on."""
+    hanging: dict[Ask, dict[str, None]] = {}
+    for finding in findings:
+        for ask in finding.asks if finding.status in ASKING else ():
+            hanging.setdefault(ask, {})[finding.finding_id] = None
+    blocked: dict[Ask, list[str]] = {}
+    for check in checks:
+        for ask in check.asks:
+            hanging.setdefault(ask, {})
+            blocked.setdefault(ask, []).append(check.rule)
+    questions = {(name.casefold(), ROLE): _role_question(site, name, doubt) for name, doubt in site.layers_in_doubt}
+    for asks in _grouped(site, list(hanging)):
+        question = _question(site, asks, addresses)
+        key = (question.about.casefold(), question.field)
+        held = questions.get(key, question)
+        ids = dict.fromkeys((*held.finding_ids.split(), *(own for ask in asks for own in hanging[ask])))
+        rules = dict.fromkeys(rule for ask in asks for rule in blocked.get(ask, ()))
+        questions[key] = replace(held, finding_ids=" ".join(ids), rules=" ".join(rules))
+    for answer in answers:
+        if answer.standing is Standing.REOPENED:
+            questions[answer.about.casefold(), answer.field] = _reopened(answer)
+    return sorted(questions.values(), key=lambda own: (own.about != WHOLE_SITE, -own.findings, own.about, own.field))
+
+
+def still_open(questions: list[Question], findings: list[Finding]) -> list[Question]:
+    """Without those whose every finding the reviewer has accepted."""
+    asking = {finding.finding_id for finding in findings if finding.status in ASKING}
+    kept = [
+        replace(own, finding_ids=" ".join(filter(asking.__contains__, own.finding_ids.split()))) for own in questions
+    ]
+    return [
+        now for now, own in zip(kept, questions, strict=True) if now.findings or not own.findings or _stands_alone(own)
+    ]
+
+
+def _stands_alone(question: Question) -> bool:
+    return bool(question.rules) or (question.field == ROLE and not question.role)
+
+
+def _facts(site: Site, ask: Ask) -> Facts:
+    return site.facts if ask.row == NO_ROW else site.of(ask.role).facts[ask.row]
+
+
+def _grouped(site: Site, asks: list[Ask]) -> Iterator[list[Ask]]:
+    """The asks that one question settles: the site's, else a layer's, else one feature's."""
+    by_layer: dict[tuple[AnyRole, str, str], list[Ask]] = {}
+    for ask in asks:
+        by_layer.setdefault((ask.role, "" if ask.row == NO_ROW else _facts(site, ask).layer, ask.field), []).append(ask)
+    for own in by_layer.values():
+        yield from [own] if own[0].row == NO_ROW or _is_for_the_layer(site, own) else ([ask] for ask in own)
+
+
+def _is_for_the_layer(site: Site, asks: list[Ask]) -> bool:
+    """An answer about a layer is taken for all its features, so it must be one that could be true of them all."""
+    role, _, name, _ = asks[0]
+    features, layer = site.of(role), _facts(site, asks[0]).layer
+    if name == ROLE:
+        return layer in dict(site.layers_in_doubt)
+    rows = [row for row, facts in enumerate(features.facts) if facts.layer == layer]
+    named = bool(features.named[[ask.row for ask in asks]].all())
+    if len(rows) == 1:
+        return not named
+    alike = {features.facts[row].fact(name).value for row in rows}
+    if len(asks) == 1 or len(alike) > 1 or not all(features.facts[row].is_open(name) for row in rows):
+        return False
+    if layer in site.reference_layers:
+        return False
+    return not (fields_of(role)[name].kind in (Kind.NUMBER, Kind.LEVEL) and named and len(asks) <= MOST_FIGURES_APART)
+
+
+def _question(site: Site, asks: list[Ask], addresses: Addresses) -> Question:
+    role, row, name, _ = asks[0]
+    facts = _facts(site, asks[0])
+    about, it = WHOLE_SITE, "the site"
+    if row != NO_ROW and _is_for_the_layer(site, asks):
+        count, noun = Counter(own.layer for own in site.of(role).facts)[facts.layer], kind_of(role, type(facts)())
+        about = facts.layer
+        it = f"each of the {counted(count, noun)}" if count > 1 else f"the {kind_of(role, facts)}"
+        it += f" on layer “{about}”"
+    elif row != NO_ROW:
+        about, it = addresses[role][row], titled(kind_of(role, facts), site.of(role).names[row])
+    doubt = facts.doubt(name) or Doubt(name, None, "")
+    if name == ROLE:
+        return replace(_role_question(site, about, doubt), question=f"What is {it}?", role=role)
+    field = fields_of(role)[name]
+    text, choices = field.question.format(it=it), list(field.choices)
+    if name == "none_of":
+        choices = list(dict.fromkeys(ask.item for ask in asks))
+        text += f" Submit those that there are: {listed(map(_spelled_out, choices), 20)}."
+    elif name == "drains_to":
+        choices = [*dict.fromkeys(site.infiltration.names + site.ponds.names), "none"]
+    guess = as_written(doubt.guess) if doubt.guess is not None else ""
+    return Question(about, name, text, "; ".join(choices), field.unit, guess, doubt.basis, role)
+
+
+def _spelled_out(item: str) -> str:
+    words = {"fueling": "fueling or vehicle maintenance areas", "industry": "tier 1 or tier 2 industry"}
+    return words.get(item) or (ROLES[role].title.lower() if isinstance(role := as_role(item), Role) else role.label)
+
+
+def _role_question(site: Site, layer: str, doubt: Doubt) -> Question:
+    choices = "; ".join((*site.roles, IGNORE))
+    return Question(layer, ROLE, f"What does layer “{layer}” hold?", choices, "", doubt.guess or "", doubt.basis)
+
+
+def _reopened(answer: Answer) -> Question:
+    text = (
+        f"The {answer.field} of {answer.about} was answered as “{answer.value}” ({answer.source}), and the submittal "
+        f"now states “{answer.stated_now}”. Which is right?"
+    )
+    field = fields_of(as_role(answer.role)).get(answer.field)
+    choices, unit = ("; ".join(field.choices), field.unit) if field else ("", "")
+    return Question(answer.about, answer.field, text, choices, unit, answer.stated_now, "the submittal", answer.role)

@@ -1,0 +1,231 @@
+"""Lay answers over a site. The submittal is never altered, and what it states is kept beside each answer."""
+
+import difflib
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...core.errors import SitingError
+from ...core.infiltration.drainage import destinations
+from ...core.site.answers import WHOLE_SITE, Answer, Standing, addresses, as_written
+from ...core.site.asks import NO_ROW
+from ...core.site.facts import with_what_follows
+from ...core.site.fields import ROLE, Certainty, Facts, Field, Kind
+from ...core.site.model import Site
+from ...core.site.roles import fact_fields, fields_of, info_of
+from ...core.terms import IGNORE, AnyRole, Role, as_role
+from ...core.text import listed
+from ..raw_layer import RawLayer
+from ..schema.layer_names import role_of
+from ..schema.mapping import Mapping
+from ..schema.readings import read_cell
+from ..schema.vocabulary import squeezed
+from ..text_files import nearest
+from .features import joined
+
+
+class Target(NamedTuple):
+    role: AnyRole
+    row: int
+
+
+class Unfit(Exception):
+    """Why an answer cannot be applied, and the cure."""
+
+
+def with_layer_roles(
+    mapping: Mapping, sources: list[RawLayer], answers: list[Answer]
+) -> tuple[Mapping, dict[int, Answer]]:
+    """The mapping with the roles that answers give to whole layers, and those answers by their places."""
+    layers, applied = dict(mapping.layers), {}
+    for at, answer in enumerate(answers):
+        names = [source.name for source in sources if source.name.casefold() == answer.about.casefold()]
+        if answer.field == ROLE and names:
+            try:
+                word = _role_word(answer.value, mapping)
+            except Unfit as unfit:
+                applied[at] = _refused(answer, unfit)
+            else:
+                layers |= dict.fromkeys(names, word)
+                applied[at] = replace(answer, standing=Standing.APPLIED, stated_then="")
+    return replace(mapping, layers=layers), applied
+
+
+def answered(site: Site, answers: list[Answer], done: dict[int, Answer], mapping: Mapping) -> tuple[Site, list[Answer]]:
+    """The site with the answers applied, and each answer with what became of it. `done` were about layers' roles."""
+    overlay, results = _Overlay(site, mapping), dict(done)
+    # Roles come first, as they say which fields a feature has; and names next, as a `drains_to` may use them.
+    for stage in (ROLE, "name", None):
+        for at, answer in enumerate(answers):
+            if at not in results and stage in (answer.field, None):
+                try:
+                    results[at] = overlay.apply(answer)
+                except Unfit as unfit:
+                    results[at] = _refused(answer, unfit)
+        if stage == ROLE:
+            overlay = _Overlay(_sorted_into_roles(overlay.site), mapping)
+    practices = overlay.site.infiltration
+    site = replace(overlay.site, infiltration=replace(practices, facts=list(map(with_what_follows, practices.facts))))
+    reopened = [
+        f"The submittal now states another {answer.field} for {answer.about} than when that was answered."
+        for answer in results.values()
+        if answer.standing is Standing.REOPENED
+    ]
+    return replace(site, gaps=(*site.gaps, *reopened)), [results[at] for at in range(len(answers))]
+
+
+def _refused(answer: Answer, unfit: Unfit) -> Answer:
+    if answer.given_in:
+        raise SitingError(f"{answer.given_in}: {unfit}") from None
+    return replace(answer, standing=Standing.GONE)
+
+
+def _role_word(value: str, mapping: Mapping) -> str:
+    naming = role_of(value)
+    if squeezed(value) == IGNORE or as_role(value) in mapping.own_layers:
+        return str(as_role(value))
+    if naming.role is None or naming.role_is_guess:
+        raise Unfit(f"“{value}” is not a role. {nearest(value, [*Role, *mapping.own_layers, IGNORE])}")
+    return value
+
+
+class _Overlay:
+    """A site whose lists of names and facts are copied before they are first changed."""
+
+    def __init__(self, site: Site, mapping: Mapping) -> None:
+        self.site, self._submitted, self._mapping = site, site, mapping
+        self._called: dict[str, list[Target]] = {}
+
+    def apply(self, answer: Answer) -> Answer:
+        targets = self._targets(answer.about)
+        values = {role: self._value(role, answer) for role in self._roles(targets, answer)}
+        targets = [target for target in targets if target.role in values]
+        stated = "; ".join(sorted({text for target in targets if (text := self._stated(target, answer.field))}))
+        then = stated if answer.stated_then is None else answer.stated_then
+        differs = bool(stated) and stated not in map(as_written, values.values()) and answer.field != "none_of"
+        standing = Standing.APPLIED if not differs else Standing.OVERRIDES if stated == then else Standing.REOPENED
+        for target in () if standing is Standing.REOPENED else targets:
+            self._state(target, answer, values[target.role])
+        return replace(answer, standing=standing, role=str(targets[0].role), stated_then=then, stated_now=stated)
+
+    def _targets(self, about: str) -> list[Target]:
+        if not self._called:
+            self._called = _index(self._submitted)
+        if targets := self._called.get(about.casefold()):
+            return targets
+        known = [name for role in self.site.roles for name in self.site.of(role).names[:200]]
+        close = nearest(about, known) if difflib.get_close_matches(about, known, 1) else ""
+        cure = close or "Give site, a layer's name or a feature's name."
+        raise Unfit(f"“{about}” names nothing in the plan. {cure}")
+
+    def _roles(self, targets: list[Target], answer: Answer) -> list[AnyRole]:
+        """Those of the targets' roles that the answer can be for. A well and a wetland may share a name."""
+        roles = list(dict.fromkeys(target.role for target in targets))
+        having = [role for role in roles if answer.field in (ROLE, "name", *fact_fields(role))]
+        if not having:
+            names = dict.fromkeys(name for role in roles for name in ("name", *fact_fields(role), ROLE))
+            raise Unfit(f"{answer.about} has no field “{answer.field}”. {nearest(answer.field, names)}")
+        fitting = [role for role in having if self._fits(role, answer)] or having[:1]
+        if len(fitting) > 1 and len({self._facts(target).layer for target in targets}) > 1:
+            options = listed((f"“{role}: {answer.about}”" for role in fitting), joint="or")
+            raise Unfit(f"“{answer.about}” names features of several roles. Write {options}.")
+        return fitting
+
+    def _fits(self, role: AnyRole, answer: Answer) -> bool:
+        try:
+            self._value(role, answer)
+        except Unfit:
+            return False
+        return True
+
+    def _value(self, role: AnyRole, answer: Answer) -> Any:
+        if answer.field == ROLE:
+            word = _role_word(answer.value, self._mapping)
+            return word if word == IGNORE or word in self._mapping.own_layers else str(role_of(word).role)
+        field = fields_of(role)[answer.field]
+        reading = read_cell(field, answer.value, self._mapping.own_layers)
+        if reading is None or reading.unsure:
+            raise Unfit(f"“{answer.value}” cannot be the {field.name} of {answer.about}. {_cure(field, answer.value)}")
+        if (
+            field.name == "drains_to"
+            and not (to := destinations(reading.value, self.site)).known
+            and not to.unrouted_ponds
+        ):
+            names = [*self.site.infiltration.names, *self.site.ponds.names, "none"]
+            raise Unfit(f"“{answer.value}” is no practice, pond or water of the plan. {nearest(answer.value, names)}")
+        return reading.value
+
+    def _facts(self, target: Target) -> Facts:
+        # The parcels of a site share its facts.
+        return self._submitted.facts if target.role is Role.SITE else self._submitted.of(target.role).facts[target.row]
+
+    def _stated(self, target: Target, name: str) -> str:
+        if name in (ROLE, "name"):
+            return ""
+        fact = self._facts(target).fact(name)
+        return as_written(fact.value) if fact.certainty is Certainty.STATED else ""
+
+    def _state(self, target: Target, answer: Answer, value: Any) -> None:
+        source = f"an answer: {answer.source}"
+        if target.role is Role.SITE and answer.field not in (ROLE, "name"):
+            value = (*self.site.facts.none_of, *value) if answer.field == "none_of" else value
+            self.site = replace(self.site, facts=self.site.facts.stating(answer.field, value, source))
+            return
+        features = self.site.of(target.role)
+        if features is self._submitted.of(target.role):
+            features = replace(
+                features, names=list(features.names), facts=list(features.facts), named=features.named.copy()
+            )
+            self.site = self.site.with_features({target.role: features})
+        for row in range(len(features)) if target.row == NO_ROW else (target.row,):
+            facts = features.facts[row]
+            if answer.field != "name":
+                features.facts[row] = facts.stating(answer.field, value, source)
+                continue
+            # What drained to it by its old name still does.
+            features.facts[row] = replace(facts, id=facts.id or features.names[row]) if hasattr(facts, "id") else facts
+            features.names[row], features.named[row] = value, True
+            self._called.setdefault(value.casefold(), []).append(Target(target.role, row))
+
+
+def _index(site: Site) -> dict[str, list[Target]]:
+    """What each word that an answer can be about stands for. The site comes first, then layers, then features."""
+    features: dict[str, dict[Target, None]] = {}
+    layers: dict[str, dict[Target, None]] = {}
+    for role, own in addresses(site).items():
+        for row, (address, name, facts) in enumerate(zip(own, site.of(role).names, site.of(role).facts, strict=True)):
+            target = Target(role, row)
+            for word in (address, name, f"{role}: {name}"):
+                features.setdefault(word.casefold(), {})[target] = None
+            layers.setdefault(facts.layer.casefold(), {})[target] = None
+    return {word: list(own) for word, own in (features | layers).items()} | {WHOLE_SITE: [Target(Role.SITE, NO_ROW)]}
+
+
+def _cure(field: Field, value: str) -> str:
+    if field.kind is Kind.LEVEL:
+        return "Give an elevation in feet, a bound such as <638, or NE."
+    if field.kind is not Kind.NUMBER:
+        return nearest(value, field.choices) if field.choices else "Give some text."
+    least = (
+        "" if field.least < 0 else f" of {field.least:g} or more" if field.may_be_zero or field.least else " above 0"
+    )
+    most = f", up to {field.most:g}" if np.isfinite(field.most) else ""
+    return f"Give a number{least}{most}{field.unit and f', in {field.unit}'}."
+
+
+def _sorted_into_roles(site: Site) -> Site:
+    """Move each feature that is stated to have another role than its layer's, and drop those to be ignored."""
+    for role in site.roles:
+        features = site.of(role)
+        moving = {facts.belongs_to for facts in features.facts} - {"", role}
+        for word in sorted(moving - {IGNORE}):
+            other = as_role(word)
+            moved = features.only(np.array([facts.belongs_to == word for facts in features.facts]))
+            facts = [info_of(other).facts(layer=own.layer) for own in moved.facts]
+            site = site.with_features({other: joined([site.of(other), replace(moved, facts=facts, unplaced=())], "")})
+        if moving:
+            kept = features.only(np.array([facts.belongs_to not in moving for facts in features.facts]))
+            missing = kept.missing if len(kept) else "no feature in its layers is of that kind"
+            site = site.with_features({role: replace(kept, missing=missing)})
+    return site
