@@ -18,6 +18,8 @@ from .tables import Layers, rows_of
 
 # The file is thrown away if writing it fails, so it needs no journal.
 SETTINGS = {"OGR_SQLITE_JOURNAL": "OFF", "OGR_SQLITE_SYNCHRONOUS": "OFF", "SPATIALITE_LOAD": "FALSE"}
+# From this many rows on, large pages are quicker to write. They would only bloat the file of one site.
+LARGE_FROM, LARGE_PAGES = 10_000, {"OGR_SQLITE_PRAGMA": "page_size=65536"}
 # The length of the header before a shape's WKB, by the kind of envelope that its flags name.
 HEADER_BYTES = (8, 40, 56, 56, 72, 8, 8, 8)
 
@@ -30,9 +32,10 @@ def write_geopackage(path: Path, frame: Frame, layers: Layers, styles: dict[Tabl
         from .gpkg_fiona import write_layers
 
     layers = layers | {LAYER_STYLES: _style_rows(list(layers), styles or {})}
+    is_large = any(len(rows) >= LARGE_FROM for rows in layers.values())
     # Built on this machine and then copied: SQLite is slow on a share.
     with scratch_folder() as scratch:
-        write_layers(built := scratch / "new.gpkg", frame, layers, SETTINGS)
+        write_layers(built := scratch / "new.gpkg", frame, layers, SETTINGS | (LARGE_PAGES if is_large else {}))
         shutil.copyfile(built, path)
 
 

@@ -50,7 +50,7 @@ def inspect_opened(session: ReviewSession, submittal: OpenedInput, name: str) ->
 
 
 def inspect_path(session: ReviewSession, path: Path) -> Inspection:
-    with open_path(path, mapping=session.given.mapping) as submittal:
+    with open_path(path, mapping=session.given.mapping, dwg_converter=session.options.dwg_converter) as submittal:
         return inspect_opened(session, submittal, submittal_name(path))
 
 

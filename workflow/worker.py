@@ -51,7 +51,9 @@ class JobRunner:
         if job["task"] == "inspect":
             return asdict(inspect_path(session, path))
         if job["task"] == "previews":
-            with open_path(path, mapping=session.given.mapping) as submittal:
+            with open_path(
+                path, mapping=session.given.mapping, dwg_converter=session.options.dwg_converter
+            ) as submittal:
                 return previews_of(session, submittal)
         return asdict(review_path(session, path, job["name"], Path(job["folder"]), job["skip_unchanged"]))
 
