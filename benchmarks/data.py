@@ -119,6 +119,20 @@ def washington(path: Path) -> Path | None:
     return write(path, **{name: own.set_crs(2248, allow_override=True) for name, own in tables.items()})
 
 
+def ragged_wetland(path: Path, vertices: int) -> Path:
+    """A site with a lot beside a wetland of 400-ft radius, whose every vertex is up to 5 ft in or out at random."""
+    turn = np.linspace(0, 2 * math.pi, vertices, endpoint=False)
+    radius = 400 + np.random.default_rng(1).uniform(-5, 5, vertices)
+    wetland = shapely.Polygon(CENTRE + np.column_stack([np.cos(turn), np.sin(turn)]) * radius[:, None])
+    x, y = CENTRE
+    return write(
+        path,
+        site=table([shapely.box(x - 600, y - 600, x + 1000, y + 600)], "Site ", land_use="commercial"),
+        wetlands=table([wetland], "W", type="wetland", **{"class": "ordinary"}),
+        impervious=table([shapely.box(x + 420, y - 100, x + 650, y + 100)], "Lot ", surface="parking"),
+    )
+
+
 def inbox(folder: Path, count: int) -> Path:
     folder.mkdir(exist_ok=True)
     for at in range(count):

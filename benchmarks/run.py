@@ -1,6 +1,6 @@
 """The benchmarks of docs/performance.md, as Markdown tables.
 
-python benchmarks/run.py FOLDER [county] [scale] [site] [batch] [pdf] [dxf]
+python benchmarks/run.py FOLDER [county] [scale] [site] [batch] [pdf] [dxf] [wetland]
 """
 
 import json
@@ -160,9 +160,23 @@ def dxf(folder: Path) -> None:
         print(f"| Refusing a DXF past the limit by {title}, in CPU seconds | {seconds:.1f}; {gigabytes:.2f} GB |")
 
 
+def wetland(folder: Path) -> None:
+    plans = [data.ragged_wetland(folder / f"ragged{count}.gpkg", count) for count in (5000, 50_000)]
+    small, large = (timed("review", plan, folder / "out", clock="cpu")[0] for plan in plans)
+    print(f"| A ragged wetland of 5,000 vertices and of 50,000, in CPU seconds | {small:.1f}, {large:.1f} |")
+
+
 if __name__ == "__main__":
     work = Path(sys.argv[1]).absolute()
     work.mkdir(parents=True, exist_ok=True)
-    parts = {"county": against_the_others, "scale": at_scale, "site": one_site, "batch": batch, "pdf": pdf, "dxf": dxf}
+    parts = {
+        "county": against_the_others,
+        "scale": at_scale,
+        "site": one_site,
+        "batch": batch,
+        "pdf": pdf,
+        "dxf": dxf,
+        "wetland": wetland,
+    }
     for part in sys.argv[2:] or parts:
         parts[part](work)

@@ -7,7 +7,7 @@ import shapely
 
 from ..core.errors import SitingError
 from ..core.site.notes import URGENT_TOPICS, Topic
-from ..intake.readers.dispatch import OpenedInput, open_path
+from ..intake.readers.dispatch import OpenedInput
 from ..intake.readers.wkb import decoded
 from ..intake.schema.layers import Layer, understand
 from ..intake.schema.mapping import IGNORE, Mapping, mapped_axis
@@ -50,7 +50,7 @@ def inspect_opened(session: ReviewSession, submittal: OpenedInput, name: str) ->
 
 
 def inspect_path(session: ReviewSession, path: Path) -> Inspection:
-    with open_path(path, mapping=session.given.mapping, dwg_converter=session.options.dwg_converter) as submittal:
+    with session.open(path) as submittal:
         return inspect_opened(session, submittal, submittal_name(path))
 
 

@@ -14,7 +14,7 @@ from ..core.review.build import full_review
 from ..core.review.model import Review
 from ..core.site.notes import InputFile
 from ..core.standards.deadline import Dates
-from ..intake.readers.dispatch import OpenedInput, input_files, open_path
+from ..intake.readers.dispatch import OpenedInput, input_files
 from ..report.html_report import logo_uri
 from ..report.review_file import read_review
 from ..report.stamp import REVIEW_FILE, read_about
@@ -103,7 +103,7 @@ def review_path(
             if in_step and about.get("fingerprint") == _fingerprint(session, input_files(path)):
                 return replace(outcome_of(read_review(folder / REVIEW_FILE)), unchanged=True)
     step(0.02, f"Opening {path.name}")
-    with open_path(path, mapping=session.given.mapping) as submittal:
+    with session.open(path) as submittal:
         return review_into(session, submittal, name, folder, str(path.resolve()), changes)
 
 

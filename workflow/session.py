@@ -1,7 +1,7 @@
 """Hold the rules and reference data open, and load each submittal against them."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -44,6 +44,9 @@ class ReviewSession:
     reference: list[OpenedInput]
     projections: Projections
 
+    def open(self, submittal: Path) -> AbstractContextManager[OpenedInput]:
+        return open_path(submittal, False, self.given.mapping, self.options.dwg_converter)
+
     @contextmanager
     def load(self, submittal: OpenedInput, answers: Iterable[Answer] | None = None) -> Iterator[LoadedSite]:
         """The site can be checked until the block ends, when its rasters close. `answers` replace the options' own."""
@@ -82,7 +85,7 @@ def open_session(options: Options) -> Iterator[ReviewSession]:
     )
     with offline(), ExitStack() as stack:
         reference = [
-            stack.enter_context(open_path(path, True, given.mapping))
+            stack.enter_context(open_path(path, True, given.mapping, options.dwg_converter))
             for path in map(as_path, options.reference)
             if path
         ]

@@ -19,7 +19,6 @@ from typing import Any
 from ..core.errors import Cancelled, SitingError
 from ..core.progress import watched
 from ..gdal_settings import has_gdal
-from ..intake.readers.dispatch import open_path
 from ..logs import log, log_folder
 from .inspecting import inspect_path
 from .options import Options
@@ -51,9 +50,7 @@ class JobRunner:
         if job["task"] == "inspect":
             return asdict(inspect_path(session, path))
         if job["task"] == "previews":
-            with open_path(
-                path, mapping=session.given.mapping, dwg_converter=session.options.dwg_converter
-            ) as submittal:
+            with session.open(path) as submittal:
                 return previews_of(session, submittal)
         return asdict(review_path(session, path, job["name"], Path(job["folder"]), job["skip_unchanged"]))
 

@@ -6,6 +6,7 @@ import pytest
 from drawings import block, circle, drawing, entity, hatch, insert, line, polyline, square, text
 from plans import DATA, checked, needs_data, notes, review
 
+from stormwater_siting import api
 from stormwater_siting.core.errors import SitingError
 from stormwater_siting.intake.readers.dispatch import open_path
 
@@ -107,6 +108,18 @@ def test_a_dwg_without_the_converter(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(SitingError, match=r"a\.dwg.*DXF"):
         review(tmp_path / "a.dwg")
+
+
+@pytest.mark.skipif(not shutil.which("dwg2dxf"), reason="LibreDWG is not installed")
+def test_the_options_name_a_converter_that_is_not_on_the_path(tmp_path, monkeypatch):
+    (path := tmp_path / "a.dwg").write_bytes(b"AC1015")
+    converter = shutil.which("dwg2dxf")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(api.SitingError, match="could not be converted by dwg2dxf"):
+        api.review(path, tmp_path / "out", api.Options(rules="kohler", dwg_converter=converter))
+    with pytest.raises(api.SitingError, match="is not LibreDWG's dwg2dxf"):
+        api.review(path, tmp_path / "out", api.Options(rules="kohler", dwg_converter=path))
+    assert not list(tmp_path.glob("out/*"))
 
 
 @needs_data

@@ -48,7 +48,11 @@ def test_a_review_file_from_a_later_release_is_refused(tmp_path):
 
 def test_a_version_1_rule_set_and_mapping():
     rules = load_rules(FIXTURES / "rules-v1.toml")
-    assert (rules.title, rules.clause("community_well").ft, rules.floor.name) == ("Town of Example ch. 9", 1200, "nr151")
+    assert (rules.title, rules.clause("community_well").ft, rules.floor.name) == (
+        "Town of Example ch. 9",
+        1200,
+        "nr151",
+    )
     assert rules.standards.deadline.closed_days == ("2027-01-01",)
     mapping = load_mapping(FIXTURES / "mapping-v1.toml")
     assert (mapping.layers["Blue Things"], mapping.values) == (

@@ -45,7 +45,7 @@ def check(context: CheckContext, rule: VegetativeCover) -> list[Finding]:
             covered = [*paved.geometries[paved.query(part, "intersects")], site.waters.geometry[zone.row]]
             part = polygon_part(part.difference(shapely.union_all([shape for shape in covered if shape.area])))
             # The zone is drawn a hair wide, and ground that stops at its edge is not in it.
-            if not has_depth(part.buffer(-0.025)):
+            if not has_depth(part, inset_ft=0.025):
                 continue
             sure = zone.status is Status.VIOLATION
             what = "of the site, taken to be disturbed," if features is site.site else "of disturbed, pervious ground"
