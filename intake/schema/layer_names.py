@@ -82,6 +82,8 @@ def _parts(name: str) -> _Name:
 @lru_cache(maxsize=4096)
 def role_of(name: str, drawing: bool = False) -> Naming:
     """A name states a role only if the whole of it is understood. Otherwise the role is a guess."""
+    if name.strip().lower() == Role.PONDS:
+        return Naming(Role.PONDS)
     return _naming(_parts(name), drawing)
 
 
@@ -106,7 +108,8 @@ def _naming(name: _Name, drawing: bool) -> Naming:
     is_guess = False
     if not roles:
         roles = set(found_in(name.words, phrases(data()["roles_perhaps"]))[0])
-        is_guess = bool(roles)
+        # In the National CAD Standard, a civil engineer's pond is a detention pond.
+        is_guess = bool(roles) and not (name.discipline == "C" and name.words[0] == "pond")
     if not roles and not left and found <= {"filler", "existing", "proposed"}:
         roles = set(found_in(name.words, phrases(data()["roles_alone"]))[0])
         # In CAD, WATER is mostly the water main, and C-SITE whatever has no other layer.
@@ -136,6 +139,7 @@ def _with_facts(name: _Name, role: Role, is_guess: bool = False) -> Naming:
     # An abbreviation means something in a cell, but not as one word of a name.
     kinds = {phrase: value for phrase, value in kinds.items() if len("".join(phrase)) > 2}
     found, left = name.read(kinds)
+    found |= name.read()[0] & {"proposed"}
     in_doubt = "doubt" in found or name.status not in ("", "E", "N")
     is_guess = is_guess or in_doubt or bool(left or found & {"annotation", "not_the_thing", "other_things"})
     facts, sure = {}, set()

@@ -11,6 +11,7 @@ from ..raw_layer import RawLayer
 from . import agency_codes
 from .layer_names import UNKNOWN_NAME, Naming, implied_by, own_layer_of, role_of
 from .mapping import IGNORE, Mapping, lookup
+from .project_names import without_project
 from .vocabulary import field_names, squeezed, words
 
 # A header may carry its unit, if it is ours: "SHGW (ft)".
@@ -63,7 +64,8 @@ def header_key(name: str) -> str:
 
 
 def understand(sources: list[RawLayer], mapping: Mapping) -> list[Layer]:
-    namings = [_naming(source, mapping) for source in sources]
+    names = without_project(source.name for source in sources if not source.reference)
+    namings = [_naming(source, names.get(source.name, source.name), mapping) for source in sources]
     layers = []
     for source, naming in zip(sources, namings, strict=True):
         if naming.doubt == UNKNOWN_NAME and source.form != "drawing":
@@ -96,20 +98,22 @@ def _own_layer(source: RawLayer, mapping: Mapping) -> OwnLayer | None:
     return own_layer_of(word, mapping.own_layers) or own_layer_of(by_file or "", mapping.own_layers)
 
 
-def _naming(source: RawLayer, mapping: Mapping) -> Naming:
+def _naming(source: RawLayer, name: str, mapping: Mapping) -> Naming:
     word = mapping.role_word(source.name)
     if word == IGNORE and source.role is None:
         return Naming(doubt="a mapping or an answer says to ignore it", ignored=True)
     if source.unreadable:
         return Naming(doubt=source.unreadable)
-    own = role_of(source.name, source.form == "drawing")
+    own = role_of(name, source.form == "drawing")
     mapped = role_of(word or "")
     if role := source.role or mapped.role:
         # Where the role is given, the name may still say which kind, but it cannot earn an exemption.
         implied = {key: value for key, value in own.implied.items() if own.role is role and key != "existing"}
         guesses = {key: "yes" for key in own.implied if key == "existing"} | own.guesses if own.role is role else {}
         return Naming(role, implied | (mapped.implied if mapped.role is role else {}), guesses=guesses)
-    telltales = {squeezed(cut) for name in agency_codes.TELLTALES for cut in (name, name[:10])} - {"featuretyp"}
+    if source.reference and own.role is Role.PONDS and "detention" not in words(name):
+        own = Naming(Role.WATERS, role_is_guess=True)  # an office's ponds are as likely its small lakes
+    telltales = {squeezed(cut) for known in agency_codes.TELLTALES for cut in (known, known[:10])} - {"featuretyp"}
     coded = source.form == "layer" and telltales & set(map(squeezed, source.fields))
     if coded and own.role is Role.WATERS:
         return replace(own, role_is_guess=False)

@@ -19,11 +19,12 @@ from ...core.site.notes import Note, Topic
 from ...core.terms import PLAN_ROLES, AnyRole, OwnLayer, Role, is_constraint
 from ...core.text import listed
 from ..raw_layer import Box, RawLayer, box_around
-from ..readers.wkb import decoded
+from ..schema.exports import split_by_layer
 from ..schema.layers import NOT_REFERENCE, Layer, understand
 from ..schema.mapping import Mapping
 from ..spatial.crs import Projections
 from ..spatial.missing_crs import NEAR_FT, ReadLayer, anchor_of, apart_ft, extent_of, settle_systems, unread_points
+from ..spatial.repair import flattened
 from .answering import answered, with_layer_roles
 from .duplicates import drop_repeats
 from .features import LayerFeatures, joined, make
@@ -65,6 +66,7 @@ def build_site(
 ) -> BuiltSite:
     if given.crs:
         projections.known(given.crs)
+    sources = split_by_layer(sources, given.mapping)
     mapping, about_layers = with_layer_roles(given.mapping, sources, list(given.answers))
     layers = understand(sources, mapping)
     gaps = [*gaps, *(layer.gap for layer in layers if layer.gap)]
@@ -91,7 +93,7 @@ def build_site(
 
     def read_box(layer: Layer, box: Box) -> LayerFeatures:
         crs = layer.source.crs or ""
-        rows = decoded(layer.source.read(layer.wanted, projections.box_in(box, frame, crs)), layer.source.title)
+        rows = flattened(layer.source.read(layer.wanted, projections.box_in(box, frame, crs)))
         return make(layer, rows, crs, frame, projections, given.mapping)
 
     step(0.3, "Reading what lies round the site")
@@ -144,9 +146,7 @@ def _read_whole(layers: list[Layer]) -> list[ReadLayer]:
     reads = []
     for place, layer in enumerate(layers):
         step(0.05 + 0.2 * place / len(layers), f"Reading {layer.source.name}")
-        reads.append(
-            ReadLayer(layer, decoded(layer.source.read(layer.wanted, None), layer.source.title), layer.source.crs)
-        )
+        reads.append(ReadLayer(layer, flattened(layer.source.read(layer.wanted, None)), layer.source.crs))
     return reads
 
 

@@ -26,6 +26,13 @@ def flat_and_finite(shapes: Geometries) -> Geometries:
     return shapes
 
 
+def flattened(rows: Rows) -> Rows:
+    """The rows with flat and finite shapes, unless their reader has seen to that."""
+    if rows.valid is None:
+        rows.geometry = flat_and_finite(rows.geometry)
+    return rows
+
+
 def with_validity(batches: Iterable[Geometries]) -> tuple[Geometries, Flags]:
     """The batches joined, and which shapes are valid. Each batch is tested while the next is made."""
     # Shapely swaps the process's warning filters for each test, and two threads can swap back the wrong ones.

@@ -13,12 +13,16 @@ FINDINGS = " union all ".join(f"select status, rule, measured, message from {t}"
 READ_SO_FAR = [
     "bound-xref-prefix",
     "c3d-default-layers",
+    "clinic-as-sent",
     "dimension-arrows",
     "dxf-duplicate-block",
     "dxf-fit-spline",
     "dxf-geodata",
     "dxf-invisible-entity",
     "dxf-xclip",
+    "existing-survey-layers",
+    "project-name-in-file",
+    "wet-pond-in-bmps",
     "wetland-study-area",
 ]
 
