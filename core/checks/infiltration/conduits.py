@@ -89,6 +89,8 @@ def _judge(near: Near) -> Result | None:
             status = Status.VIOLATION if sure else Status.REVIEW
             return Result(near, status, rule.upgradient_ft, f"{upgradient}, as it is here: {slope.why}", remedy)
         if slope.status is Status.REVIEW:
+            # Where there is a water table, it decides.
+            asks = () if site.water_table else ask_site(site, "flow_az")
             settle = "Submit groundwater elevations at the practice and at the conduit."
             return Result(
                 near,
@@ -96,7 +98,7 @@ def _judge(near: Near) -> Result | None:
                 rule.upgradient_ft,
                 f"{upgradient}, and {slope.why}",
                 settle,
-                ask_site(site, "flow_az"),
+                asks,
             )
     if close is Status.REVIEW:
         return Result(near, close, rule.downgradient_ft, any_gradient, "Submit a surveyed location.")
