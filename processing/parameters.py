@@ -110,7 +110,8 @@ INPUTS: dict[str, Input] = {
         "and the others are then known to be ordinary.",
     ),
     "SUBMITTAL": (
-        file,
+        # The default filter, *.*, refuses a folder whose name has no dot.
+        partial(file, fileFilter="All files (*)"),
         "Submittal",
         "A zip, a GeoPackage, a drawing or another file. For a folder or a geodatabase, type or drop its path.",
     ),

@@ -1,7 +1,7 @@
 """What an office keeps in its QGIS profile."""
 
 import json
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -63,6 +63,11 @@ def load_office() -> Office:
     stored = _stored()
     known = {entry.name: stored[entry.name] for entry in fields(Office) if stored.get(entry.name)}
     return Office(reference=tuple(known.pop("reference", ())), **known)
+
+
+def remember_reviewer(name: str) -> None:
+    if name != (office := load_office()).reviewer:
+        save_office(replace(office, reviewer=name))
 
 
 def save_office(office: Office) -> None:

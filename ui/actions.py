@@ -12,13 +12,14 @@ from ..core.errors import SitingError
 from ..core.progress import IsCancelled
 from ..core.review.decisions import standing
 from ..core.review.model import Review
-from ..core.terms import Verdict
 from ..intake.site.inspection import Inspection
 from ..qgis_io.layers import LayerInputs
 from ..qgis_io.results import SHOWS
 from ..report.comments import comment_numbers
 from ..report.review_file import read_review
 from ..report.stamp import REVIEW_FILE
+from ..workflow.answers import NO_CHANGES, AnswerChanges
+from ..workflow.batch import check_request, failed_outcome
 from ..workflow.deciding import compare_files
 from ..workflow.fetching import PROJECT_FILE
 from ..workflow.inspecting import inspect_opened
@@ -69,20 +70,30 @@ def previews(worker: StandingWorker, what: Path | LayerInputs, options: Options)
 
 
 def review(
-    worker: StandingWorker, what: Path | LayerInputs, name: str, out: Path, options: Options, scratch: Path
+    worker: StandingWorker,
+    what: Path | LayerInputs,
+    folder: Path,
+    options: Options,
+    changes: AnswerChanges,
+    scratch: Path,
 ) -> Shown:
     """A review that replaces one of other input is compared with it, and the earlier one is kept."""
-    path = out / name / REVIEW_FILE
+    path, name, out = folder / REVIEW_FILE, folder.name, folder.parent
     before = read_review(Path(shutil.copyfile(path, scratch / "before.gpkg"))) if path.exists() else None
-    if isinstance(what, Path):
-        outcome = worker.review(what, name, out, options)
-    else:
-        guard_inputs(path.parent, what.paths, options)
-        with open_session(options) as session, what.opened(hashed=True) as opened:
-            outcome = review_into(session, opened, name, path.parent)
+    check_request([what] if isinstance(what, Path) else [], out, options)
+    try:
+        if isinstance(what, Path):
+            outcome = worker.review(what, name, out, options, changes)
+        else:
+            guard_inputs(folder, what.paths, options)
+            with open_session(options) as session, what.opened(hashed=True) as opened:
+                outcome = review_into(session, opened, name, folder, changes=changes)
+    except SitingError as error:
+        # An answer that is refused says nothing against the review as it stands.
+        if isinstance(what, Path) and changes == NO_CHANGES:
+            update_summary(out, failed_outcome(name, out, error))
+        raise
     outcome = update_summary(out, outcome)
-    if outcome.verdict is Verdict.ERROR:
-        raise SitingError(outcome.message)
     earlier = Path(options.decisions) if options.decisions and Path(options.decisions) != path else None
     if before and _hashes(before) != _hashes(read_review(path)):
         kept = path.with_name(f"review {before.about['reviewed_at'][:19].replace(':', '').replace('T', ' ')}.gpkg")

@@ -1,11 +1,12 @@
 """Bring a place into view, and draw over the map without adding a layer to the project."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import shapely
-from qgis.core import Qgis, QgsCoordinateTransform, QgsCsException, QgsGeometry, QgsProject, QgsRectangle
-from qgis.gui import QgsRubberBand
+from qgis.core import Qgis, QgsCoordinateTransform, QgsCsException, QgsGeometry, QgsPointXY, QgsProject, QgsRectangle
+from qgis.gui import QgsMapTool, QgsRubberBand
+from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtGui import QColor
 
 from ..core.geometry.arrays import Geometry
@@ -13,10 +14,14 @@ from ..core.site.frame import Frame
 from ..qgis_io.results import crs_of
 
 MARGIN_FT = 70.0
+# No more are highlighted at once.
+MOST_SHAPES = 200
 # How much is left clear round what is highlighted, and how far the rest is dimmed.
 CLEAR_FT, DIMMED_FT = 14.0, 10_000.0
 HIGHLIGHT, CONTEXT, VEIL = QColor("#c000c0"), QColor("#9a9a9a"), QColor(255, 255, 255, 175)
 NO_COLOUR = QColor(0, 0, 0, 0)
+# Gets the place in a review's feet, or None if none was given, and how far off a click may be.
+Picked = Callable[[Geometry | None, float], None]
 
 
 def show_extent(canvas: Any, extent: Any, crs: Any) -> None:
@@ -33,11 +38,51 @@ def zoom_to(canvas: Any, bounds: tuple[float, ...], frame: Frame) -> None:
     show_extent(canvas, QgsRectangle(*(edge / frame.ft_per_unit for edge in edges)), crs_of(frame))
 
 
-def in_feet(canvas: Any, point: Any, frame: Frame) -> Geometry:
+def _in_feet(canvas: Any, point: Any, frame: Frame) -> Geometry:
     """A point of the map, as a review has its shapes. It is for choosing and marking, never for measuring."""
     transform = QgsCoordinateTransform(canvas.mapSettings().destinationCrs(), crs_of(frame), QgsProject.instance())
     moved = transform.transform(point)
     return shapely.Point(moved.x() * frame.ft_per_unit, moved.y() * frame.ft_per_unit)
+
+
+class PointPicker(QgsMapTool):
+    """Takes one click on the map, and then gives the map its own tool back."""
+
+    def __init__(self, canvas: Any) -> None:
+        super().__init__(canvas)
+        self._waiting: tuple[Frame, Picked, Any] | None = None
+        self.setCursor(Qt.CursorShape.CrossCursor)
+
+    def pick(self, frame: Frame, picked: Picked) -> None:
+        self.cancel()
+        before = self.canvas().mapTool()
+        self.canvas().setMapTool(self)
+        self._waiting = frame, picked, before
+
+    def canvasReleaseEvent(self, event: Any) -> None:
+        self._finish(event.mapPoint() if event.button() == Qt.MouseButton.LeftButton else None)
+
+    def deactivate(self) -> None:
+        """The user has taken another tool."""
+        waiting, self._waiting = self._waiting, None
+        super().deactivate()
+        if waiting:
+            waiting[1](None, 0)
+
+    def cancel(self) -> None:
+        self._finish(None)
+
+    def _finish(self, point: Any) -> None:
+        if self._waiting is None:
+            return
+        (frame, picked, before), self._waiting, canvas = self._waiting, None, self.canvas()
+        canvas.setMapTool(before) if before else canvas.unsetMapTool(self)
+        if point is None:
+            picked(None, 0)
+        else:
+            beside = QgsPointXY(point.x() + self.searchRadiusMU(canvas), point.y())
+            place = _in_feet(canvas, point, frame)
+            picked(place, place.distance(_in_feet(canvas, beside, frame)))
 
 
 class Overlay:

@@ -9,17 +9,12 @@ from qgis.PyQt.QtGui import QColor
 from qgis.PyQt.QtWidgets import QTableView
 
 from ..core.checks.findings import Finding
-from ..core.terms import RANK, Status
+from ..core.terms import RANK
 from ..core.text import figure
-from .widgets import as_two_line_list, fit_columns, tooltip
+from .lists import SWATCHES, as_two_line_list, fit_columns
+from .widgets import tooltip
 
 COLUMNS = ("No.", "Status", "Finding", "Measured", "Required")
-SWATCHES = {
-    Status.VIOLATION: "#f58a54",
-    Status.REVIEW: "#f0e442",
-    Status.CONDITION: "#66c5ab",
-    Status.ACCEPTED: "#80b8d8",
-}
 Roles = Qt.ItemDataRole
 ROOT = QModelIndex()
 
@@ -73,7 +68,7 @@ class _Model(QAbstractTableModel):
         if role == Roles.TextAlignmentRole and COLUMNS[index.column()] not in ("Status", "Finding"):
             return Qt.AlignmentFlag.AlignCenter
         if role in (Roles.BackgroundRole, Roles.ForegroundRole) and index.column() == 0 and entry.number:
-            return QColor(SWATCHES.get(entry.finding.status, "#cccccc") if role == Roles.BackgroundRole else "black")
+            return QColor(SWATCHES[entry.finding.status] if role == Roles.BackgroundRole else "black")
         return None
 
     def sort(self, column: int, order: Any = Qt.SortOrder.AscendingOrder) -> None:

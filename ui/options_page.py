@@ -5,7 +5,7 @@ from typing import Any
 
 from qgis.core import QgsCoordinateReferenceSystem
 from qgis.gui import QgsOptionsPageWidget, QgsOptionsWidgetFactory
-from qgis.PyQt.QtWidgets import QFormLayout, QLineEdit, QListWidget, QVBoxLayout, QWidget
+from qgis.PyQt.QtWidgets import QFormLayout, QLineEdit, QListWidget, QTabWidget, QVBoxLayout, QWidget
 
 from ..intake.rule_files import SHIPPED
 from ..processing.base import icon
@@ -13,9 +13,17 @@ from ..qgis_io.settings import Office, load_office, save_office
 from ..workflow.options import OPTIONS, Options
 from .readings_form import ReadingsForm
 from .reference_view import ReferenceView
-from .widgets import FOLDER, Choice, ask_path, button, chooser, crs_chooser, crs_text, row, scrolling
+from .widgets import FOLDER, Choice, ask_path, button, chooser, crs_chooser, crs_text, row
 
 PAGE = "stormwaterSitingOptions"
+
+
+def _page(*rows: tuple[str, Any]) -> Any:
+    page = QWidget()
+    form = QFormLayout(page)
+    for title, widget in rows:
+        form.addRow(title, widget)
+    return page
 
 
 class OptionsPage(QgsOptionsPageWidget):
@@ -53,32 +61,34 @@ class OptionsPage(QgsOptionsPageWidget):
         for changed_signal in (self.rules.currentIndexChanged, self.rules_file.fileChanged):
             changed_signal.connect(lambda _: self.readings.show_own_values(self._office().rules))
 
-        page = QWidget()
-        QVBoxLayout(self).addWidget(scrolling(page))
-        form = QFormLayout(page)
-        form.addRow("&Rule set", self.rules)
-        form.addRow("Own rule-set &file", self.rules_file)
-        form.addRow("CRS of &plans that state none", self.crs)
-        form.addRow("Reference &data", self.reference)
-        form.addRow(
-            "",
-            row(
-                button("Add File…", lambda: self._add(ask_path(self, "Reference data"))),
-                button("Add Folder…", lambda: self._add(ask_path(self, "Reference data", None))),
-                button("Remove", self._remove),
-            ),
+        reference_buttons = row(
+            button("Add File…", lambda: self._add(ask_path(self, "Reference data"))),
+            button("Add Folder…", lambda: self._add(ask_path(self, "Reference data", None))),
+            button("Remove", self._remove),
         )
-        form.addRow("&Understood as", self.understood)
-        form.addRow("&Mapping file", self.files["mapping"])
-        form.addRow("&Catalogue to fetch from", self.files["catalogue"])
-        form.addRow("D&WG converter", self.files["dwg_converter"])
-        form.addRow("Results f&older", self.files["results"])
-        form.addRow("Office &name", self.texts["name"])
-        form.addRow("&Logo", self.files["logo"])
-        form.addRow("Letter&head", self.files["letterhead"])
-        form.addRow("Map &sheet layout", self.files["layout"])
-        form.addRow("Re&viewer's name", self.texts["reviewer"])
-        form.addRow(self.readings)
+        reviews = _page(
+            ("&Rule set", self.rules),
+            ("Own rule-set &file", self.rules_file),
+            ("Results f&older", self.files["results"]),
+            ("CRS of &plans that state none", self.crs),
+            ("Reference &data", self.reference),
+            ("", reference_buttons),
+            ("&Understood as", self.understood),
+            ("&Mapping file", self.files["mapping"]),
+            ("&Catalogue to fetch from", self.files["catalogue"]),
+            ("D&WG converter", self.files["dwg_converter"]),
+        )
+        letters = _page(
+            ("Office &name", self.texts["name"]),
+            ("Re&viewer's name", self.texts["reviewer"]),
+            ("&Logo", self.files["logo"]),
+            ("Letter&head", self.files["letterhead"]),
+            ("Map &sheet layout", self.files["layout"]),
+        )
+        self.tabs = QTabWidget()
+        for page, title in ((reviews, "Rules and Data"), (self.readings, "Readings"), (letters, "Letters and Reports")):
+            self.tabs.addTab(page, title)
+        QVBoxLayout(self).addWidget(self.tabs)
 
     def showEvent(self, event: Any) -> None:
         super().showEvent(event)

@@ -13,6 +13,7 @@ from .runs import Runs
 from .state import PanelState
 from .tabs.findings import FindingsTab
 from .tabs.input import InputTab
+from .tabs.questions import QuestionsTab
 from .widgets import ask_path, button, row, scrolling
 
 
@@ -24,14 +25,18 @@ class Panel(QgsDockWidget):
         self.state, self.form = state, form = PanelState(iface), Form()
         self.jobs, self.runs = state.jobs, Runs(state, form)
         self.input, self.findings = InputTab(state, self.runs), FindingsTab(state)
+        self.questions = QuestionsTab(state, self.runs)
         self.fetch_row = FetchRow(state, self.runs)
         self.tabs = QTabWidget(documentMode=True)
         for page, title in (
             (self.input, "Input"),
             (scrolling(form.facts), "Site"),
+            (self.questions, "Questions"),
             (self.findings, "Findings"),
         ):
             self.tabs.addTab(page, title)
+            if page.layout():
+                page.layout().setContentsMargins(0, 6, 0, 0)
         self.run_button = button("Run Review", self.runs.run)
         self.open_button = button("Open a Review…", self._open_review, "Go back to a review.gpkg")
         self.progress, self.cancel_button = QProgressBar(), button("Cancel", self.jobs.cancel)

@@ -4,6 +4,7 @@ from typing import Any
 
 import shapely
 from qgis.core import QgsCoordinateReferenceSystem, QgsProject, QgsRectangle
+from qgis.PyQt.QtWidgets import QStackedWidget
 
 from ..core.errors import SitingError
 from ..workflow.previews import Preview
@@ -19,6 +20,9 @@ def show_preview(canvas: Any, overlay: Overlay, previews: list[Preview], layer: 
     if not project.mapLayers():
         project.setCrs(crs)
         canvas.setDestinationCrs(crs)
+        # Until a project has a layer, QGIS shows its welcome page in place of the map.
+        if isinstance(canvas.parentWidget(), QStackedWidget):
+            canvas.parentWidget().setCurrentWidget(canvas)
     for preview in sorted(previews, key=lambda preview: preview.layer == layer):
         colour, width = (HIGHLIGHT, 3) if preview.layer == layer else (CONTEXT, 1)
         overlay.draw([shapely.from_wkb(preview.wkb)], QgsCoordinateReferenceSystem(preview.crs), colour, width)

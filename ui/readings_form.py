@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from qgis.gui import QgsDoubleSpinBox
-from qgis.PyQt.QtWidgets import QFormLayout, QGroupBox
+from qgis.PyQt.QtWidgets import QFormLayout, QWidget
 
 from ..core.errors import SitingError
 from ..intake.office_readings import READINGS, Value, parse_readings, reading_of, readings_text
@@ -15,9 +15,9 @@ from .widgets import Choice, plain_label
 UNSET = "As the rule set has it"
 
 
-class ReadingsForm(QGroupBox):
+class ReadingsForm(QWidget):
     def __init__(self, text: str) -> None:
-        super().__init__("Readings")
+        super().__init__()
         form = QFormLayout(self)
         form.addRow(plain_label("Where the ordinance is silent. What you change is printed in every report."))
         values: dict[str, Value] = {}

@@ -1,6 +1,6 @@
 """Read and review what the form names."""
 
-import tempfile
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from ..intake.site.inspection import Inspection
 from ..qgis_io.layers import LayerInputs
 from ..qgis_io.settings import load_office
 from ..report.stamp import REVIEW_FILE
+from ..workflow.answers import NO_CHANGES, AnswerChanges
 from ..workflow.fetching import PROJECT_FILE
 from ..workflow.naming import folder_name, output_names, submittal_name
 from ..workflow.options import Options, as_path
@@ -103,7 +104,7 @@ class Runs(QObject):
         """What to read, its name, and the options."""
         mapping = None
         if not self.mapping.is_empty:
-            mapping = Path(tempfile.mkdtemp(dir=self.state.scratch)) / "mapping.toml"
+            mapping = self.state.scratch_file("mapping.toml")
             mapping.write_text(self.mapping.toml(), encoding="utf-8")
         options = self.form.options(mapping)
         if self.is_example:
@@ -166,34 +167,38 @@ class Runs(QObject):
 
     @guarded
     def run(self) -> None:
-        self._review(asked_for=True)
+        def done(shown: actions.Shown) -> None:
+            self.state.show(shown, True)
+            self.reviewed.emit()
+
+        self._review(NO_CHANGES, done)
 
     @guarded
-    def rerun(self) -> None:
+    def rerun(self, changes: AnswerChanges = NO_CHANGES) -> None:
         """Leave the map and the tabs where they are."""
-        self._review(asked_for=False)
+        self._review(changes, self.state.show)
 
-    def _review(self, asked_for: bool) -> None:
+    def _review(self, changes: AnswerChanges, done: Callable[[actions.Shown], None]) -> None:
         state, (what, name, options) = self.state, self.request()
         if self.inspection and self.inspection.systems is not None:
             raise SitingError(f"{self.inspection.error} Then choose it on the Input tab.")
-        if not self.form.facts.results.filePath():
+        folder = state.scratch / name if self.is_example else self.project_folder()
+        if folder is None:
             raise SitingError("Choose a results folder, on the Site tab.")
-        out = state.scratch if self.is_example else Path(self.form.facts.results.filePath())
-        name = output_names([what], out)[0] if isinstance(what, Path) else name
-
-        def done(shown: actions.Shown) -> None:
-            state.show(shown, asked_for)
-            if asked_for:
-                self.reviewed.emit()
 
         def failed(error: str) -> None:
             """An earlier verdict must not stand under a run that failed."""
-            state.close_review((name, error))
+            state.close_review((folder.name, error))
             self.reviewed.emit()
 
-        work = lambda: actions.review(self.worker, what, name, out, options, state.scratch)  # noqa: E731
-        state.rewrite(f"Reviewing {name}", out / name / REVIEW_FILE, work, done, failed, getattr(what, "bridge", None))
+        state.rewrite(
+            f"Reviewing {folder.name}",
+            folder / REVIEW_FILE,
+            lambda: actions.review(self.worker, what, folder, options, changes, state.scratch),
+            done,
+            failed if changes == NO_CHANGES else None,
+            getattr(what, "bridge", None),
+        )
 
     @guarded
     def open_review(self, path: Path) -> None:

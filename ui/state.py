@@ -13,12 +13,15 @@ from qgis.core import Qgis, QgsProcessingUtils, QgsProject
 from qgis.gui import QgsMessageBar
 from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal
 
+from ..core.checks.findings import Finding
 from ..core.progress import watched
 from ..qgis_io.results import add_group, remove_layers, tables_to_show
 from ..qgis_io.worker import Bridge
 from ..report.maps.features import focus_of
+from ..report.stamp import REVIEW_FILE
+from ..workflow.derived import stale_files
 from . import actions
-from .canvas import Overlay, zoom_to
+from .canvas import MOST_SHAPES, Overlay, zoom_to
 from .jobs import Jobs, message_of
 
 
@@ -60,6 +63,22 @@ class PanelState(QObject):
 
     def tell(self, title: str, text: str) -> None:
         self.bar.pushSuccess(title, html.escape(text))
+
+    def highlight(self, findings: list[Finding]) -> None:
+        if self.shown:
+            shapes = [shape for finding in findings[:MOST_SHAPES] for shape in (finding.geometry, finding.dimension)]
+            self.overlay.highlight(shapes, self.shown.review.frame)
+
+    def current_file(self, name: str) -> Path | None:
+        """The file of that name beside the open review, if it was made from that review as it stands."""
+        if self.shown is None or self.shown.path.name != REVIEW_FILE:
+            return None
+        path = self.shown.path.with_name(name)
+        return path if path.exists() and name not in stale_files(path.parent, self.shown.review.about) else None
+
+    def scratch_file(self, name: str) -> Path:
+        """In a folder of its own, as another program may still hold the last of that name."""
+        return Path(tempfile.mkdtemp(dir=self.scratch)) / name
 
     @guarded
     def show(self, shown: actions.Shown, zoom: bool = False) -> None:

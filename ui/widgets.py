@@ -11,16 +11,18 @@ from qgis.gui import QgsFileWidget, QgsProjectionSelectionWidget
 from qgis.PyQt.QtCore import Qt, QUrl
 from qgis.PyQt.QtGui import QDesktopServices
 from qgis.PyQt.QtWidgets import (
-    QAbstractItemView,
     QComboBox,
+    QDialog,
+    QDialogButtonBox,
     QFileDialog,
+    QFormLayout,
     QHBoxLayout,
-    QHeaderView,
     QLabel,
     QPlainTextEdit,
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QVBoxLayout,
 )
 
 from ..core.errors import SitingError
@@ -89,30 +91,6 @@ def text_box(hint: str = "") -> Any:
     return box
 
 
-def as_two_line_list(table: Any, name: str, wide_column: int) -> None:
-    """Whole rows are chosen, and one column gives way so that none is out of sight."""
-    table.setAccessibleName(name)
-    table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-    table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-    table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-    table.setMinimumHeight(7 * table.fontMetrics().lineSpacing())
-    table.setTabKeyNavigation(False)
-    table.setWordWrap(False)
-    table.verticalHeader().hide()
-    table.verticalHeader().setDefaultSectionSize(2 * table.fontMetrics().lineSpacing() + 6)
-    table.horizontalHeader().setHighlightSections(False)
-    table.horizontalHeader().setSectionResizeMode(wide_column, QHeaderView.ResizeMode.Stretch)
-
-
-def fit_columns(table: Any) -> None:
-    """Qt's own fit leaves room for a sort arrow in every heading."""
-    header, metrics = table.horizontalHeader(), table.fontMetrics()
-    for column in range(header.count()):
-        title = table.model().headerData(column, Qt.Orientation.Horizontal)
-        width = max(table.sizeHintForColumn(column), metrics.horizontalAdvance(title) + 12)
-        header.resizeSection(column, min(width, 8 * metrics.height()))
-
-
 def open_file(path: Path) -> None:
     if not QDesktopServices.openUrl(QUrl.fromLocalFile(str(path))):
         raise SitingError(f"No program could be started to open {path}. Open it from its folder.")
@@ -142,6 +120,43 @@ def ask_path(parent: Any, title: str, file_filter: str | None = "", save_as: str
         return str(QFileDialog.getExistingDirectory(parent, title))
     ask = QFileDialog.getSaveFileName if save_as else QFileDialog.getOpenFileName
     return str(ask(parent, title, save_as, file_filter)[0])
+
+
+class FormDialog(QDialog):
+    """Labelled rows over a button that does it, and Cancel."""
+
+    def __init__(self, parent: Any, title: str, action: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(480)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.ok = buttons.addButton(action, QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self._rows = QFormLayout()
+        layout = QVBoxLayout(self)
+        layout.addLayout(self._rows)
+        layout.addWidget(buttons)
+
+    def add_row(self, title: str, widget: Any) -> None:
+        self._rows.addRow(title, widget) if title else self._rows.addRow(widget)
+
+    def require(self, *editors: Any) -> None:
+        """The button works only once each of these lines or boxes holds some text."""
+
+        def check(_: Any = None) -> None:
+            texts = (own.toPlainText() if isinstance(own, QPlainTextEdit) else own.text() for own in editors)
+            self.ok.setEnabled(all(text.strip() for text in texts))
+
+        for editor in editors:
+            editor.textChanged.connect(check)
+        check()
+
+    def asked(self) -> bool:
+        """Show it, and say whether it was accepted. Its values are to be read at once."""
+        accepted = bool(self.exec())
+        self.deleteLater()
+        return accepted
 
 
 class Choice(QComboBox):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing
 from pathlib import Path
+from typing import Any
 
 from ..core.errors import SitingError
 from ..core.progress import Progress, checkpoint, is_cancelled, step
@@ -44,7 +45,7 @@ def review_all(
             nonlocal latest
             shares[at], latest = share, text if len(paths) == 1 else f"{names[at]}: {text}"
 
-        outcome = review_one(own.worker, paths[at], names[at], out, options, progress, inbox=inbox, keep_open=True)
+        outcome = _review(own.worker, paths[at], names[at], out, options, inbox, progress)
         shares[at] = 1.0
         return outcome
 
@@ -74,26 +75,29 @@ def check_request(paths: list[Path], out: Path, options: Options) -> None:
             )
 
 
-def review_one(
-    worker: Worker,
-    path: Path,
-    name: str,
-    out: Path,
-    options: Options,
-    progress: Progress,
-    *,
-    inbox: bool = False,
-    keep_open: bool = False,
+def review_job(path: Path, name: str, out: Path) -> dict[str, Any]:
+    return {"task": "review", "path": str(path), "name": name, "folder": str(out / name)}
+
+
+def outcome_from(result: dict[str, Any]) -> Outcome:
+    return Outcome(verdict=Verdict(result.pop("verdict")), **result)
+
+
+def failed_outcome(name: str, out: Path, error: SitingError) -> Outcome:
+    earlier = " Its folder still holds an earlier run's results." if (out / name / REVIEW_FILE).exists() else ""
+    return Outcome(name, Verdict.ERROR, message=f"{error}{earlier}")
+
+
+def _review(
+    worker: Worker, path: Path, name: str, out: Path, options: Options, inbox: bool, progress: Progress
 ) -> Outcome:
     try:
         if inbox and path.is_symlink():
             raise SitingError(f"{path.name} is a link, which is never followed. Put the file itself in the folder.")
-        job = {"task": "review", "path": str(path), "name": name, "folder": str(out / name)}
-        result = worker.do(job | {"skip_unchanged": inbox, "keep_open": keep_open}, options, progress)
+        job = review_job(path, name, out) | {"skip_unchanged": inbox, "keep_open": True}
+        return outcome_from(worker.do(job, options, progress))
     except SitingError as error:
-        earlier = " Its folder still holds an earlier run's results." if (out / name / REVIEW_FILE).exists() else ""
-        return Outcome(name, Verdict.ERROR, message=f"{error}{earlier}")
-    return Outcome(verdict=Verdict(result.pop("verdict")), **result)
+        return failed_outcome(name, out, error)
 
 
 def inspect_apart(path: Path, options: Options) -> Inspection:

@@ -14,6 +14,7 @@ from ..core.site.notes import InputFile, Note, Topic
 from ..core.text import figure, listed
 from ..core.waters.top_of_channel import LONGEST_BANK_FT
 from ..intake.answer_files import read_answers
+from ..intake.office_readings import readings_said, with_readings
 from ..intake.readers.dispatch import OpenedInput, open_path
 from ..intake.rule_files import load_rules
 from ..intake.schema.layers import Layer
@@ -71,7 +72,7 @@ class ReviewSession:
 @contextmanager
 def open_session(options: Options) -> Iterator[ReviewSession]:
     check_options(options)
-    rules = load_rules(options.rules)
+    rules = with_readings(load_rules(options.rules), options.readings)
     given = InputSettings(
         load_mapping(as_path(options.mapping), rules.own_layers),
         options.crs,
@@ -96,4 +97,5 @@ def _statements(options: Options) -> list[Note]:
     texts = [f"There are no {listed(options.none_of, 12, 'or')}."] if options.none_of else []
     if options.flow_azimuth is not None:
         texts.append(f"Groundwater flows towards {figure(options.flow_azimuth % 360)}°, clockwise from true north.")
-    return [Note(Topic.STATEMENT, text) for text in texts]
+    readings = [Note(Topic.READING, text) for text in readings_said(options.readings)]
+    return [Note(Topic.STATEMENT, text) for text in texts] + readings

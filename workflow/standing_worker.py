@@ -4,13 +4,15 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import copy_context
+from dataclasses import asdict
 from pathlib import Path
 
 from ..core.errors import Cancelled
 from ..core.progress import checkpoint, is_cancelled, step
 from ..intake.site.inspection import Inspection
 from ..report.summary import Outcome
-from .batch import check_request, inspect_one, review_one
+from .answers import AnswerChanges
+from .batch import inspect_one, outcome_from, review_job
 from .options import Options
 from .previews import Preview
 from .processes import Worker
@@ -30,12 +32,12 @@ class StandingWorker:
         with self._turn() as worker:
             return [Preview(*own) for own in worker.do({"task": "previews", "path": str(path)}, options)]
 
-    def review(self, path: Path, name: str, out: Path, options: Options) -> Outcome:
-        check_request([path], out, options)
+    def review(self, path: Path, name: str, out: Path, options: Options, changes: AnswerChanges) -> Outcome:
+        job = review_job(path, name, out) | {"changes": asdict(changes)}
         # Where the work is done in this process, `step` alone would report to itself.
         caller = copy_context()
         with self._turn() as worker:
-            return review_one(worker, path, name, out, options, lambda *now: caller.copy().run(step, *now))
+            return outcome_from(worker.do(job, options, lambda *now: caller.copy().run(step, *now)))
 
     def close(self) -> None:
         """The next job starts another process."""

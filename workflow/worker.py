@@ -18,8 +18,10 @@ from typing import Any
 
 from ..core.errors import Cancelled, SitingError
 from ..core.progress import watched
+from ..core.site.answers import Answer, Standing
 from ..gdal_settings import has_gdal
 from ..logs import log, log_folder
+from .answers import NO_CHANGES, AnswerChanges
 from .inspecting import inspect_path
 from .options import Options
 from .previews import previews_of
@@ -52,7 +54,8 @@ class JobRunner:
         if job["task"] == "previews":
             with session.open(path) as submittal:
                 return previews_of(session, submittal)
-        return asdict(review_path(session, path, job["name"], Path(job["folder"]), job["skip_unchanged"]))
+        folder, skip_unchanged = Path(job["folder"]), job.get("skip_unchanged", False)
+        return asdict(review_path(session, path, job["name"], folder, skip_unchanged, _changes(job.get("changes"))))
 
     def answer(self, job: Message) -> Message:
         try:
@@ -73,6 +76,13 @@ class JobRunner:
         finally:
             if not job.get("keep_open"):
                 self.close()
+
+
+def _changes(sent: Message | None) -> AnswerChanges:
+    if sent is None:
+        return NO_CHANGES
+    given = tuple(Answer(**answer | {"standing": Standing(answer["standing"])}) for answer in sent["given"])
+    return AnswerChanges(given, tuple(map(tuple, sent["withdrawn"])))
 
 
 def serve() -> None:

@@ -41,9 +41,32 @@ class Reviewer:
         choice.activated.emit(at)
         self.wait()
 
-    def click_row(self, row):
-        table = self.panel.findings.table
+    def click_row(self, row, tab=None):
+        tab = tab or self.panel.findings
+        self.panel.tabs.setCurrentWidget(tab)
+        table = tab.table
+        table.scrollTo(table.model().index(row, 0))
         self.qtbot.mouseClick(table.viewport(), LEFT, pos=table.visualRect(table.model().index(row, 0)).center())
+
+    def click_line(self, tab, **wanted):
+        """The row of a tab's list whose subject has these attributes."""
+        self.panel.tabs.setCurrentWidget(tab)
+        found = [{name: getattr(line.subject, name) for name in wanted} for line in tab.table.lines]
+        self.click_row(found.index(wanted), tab)
+
+    def click_map(self, x, y, answer=None):
+        canvas = self.panel.state.canvas
+        at = canvas.getCoordinateTransform().transform(x, y)
+        if answer:
+            QTimer.singleShot(50, lambda: answer(QApplication.activeModalWidget()))
+        self.qtbot.mouseClick(canvas.viewport(), LEFT, pos=QPoint(round(at.x()), round(at.y())))
+        self.wait()
+
+    def answer(self, about, field, value, source="Sheet C-1"):
+        tab = self.panel.questions
+        self.click_line(tab, about=about, field=field)
+        fill_in(tab.form, value, source)
+        self.press(tab.answer_button)
 
     def click_layer(self, name):
         tree = self.panel.input.tree
@@ -58,6 +81,19 @@ class Reviewer:
         table = self.panel.findings.table
         entries = [table.entry(row) for row in range(table.model().rowCount())]
         return [tuple(getattr(own if hasattr(own, name) else own.finding, name) for name in names) for own in entries]
+
+
+def fill_in(form, value, source):
+    editor = form.editor
+    for choice, tick in editor.ticks.items():
+        tick.setChecked(choice in value.split("; "))
+    if editor.list is not None:
+        editor.list.setCurrentIndex(editor.list.findData(value))
+    if editor.line is not None:
+        editor.line.clear()
+        QTest.keyClicks(editor.line, value)
+    form.source.setText(source)
+    form.reviewer.setText("Village engineer")
 
 
 def choosing(path):

@@ -2,32 +2,20 @@
 
 from typing import Any
 
-from qgis.PyQt.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QPlainTextEdit
+from qgis.PyQt.QtWidgets import QLineEdit, QPlainTextEdit
 
 from ...core.checks.findings import Finding
-from ..widgets import plain_label
+from ..widgets import FormDialog, plain_label
 
 
-class AcceptDialog(QDialog):
+class AcceptDialog(FormDialog):
     def __init__(self, parent: Any, findings: list[Finding], reviewer: str) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Accept a finding" if len(findings) == 1 else f"Accept {len(findings)} findings")
-        self.setMinimumWidth(460)
-        self.reason, self.reviewer = QPlainTextEdit(), QLineEdit(reviewer)
+        title = "Accept a finding" if len(findings) == 1 else f"Accept {len(findings)} findings"
+        super().__init__(parent, title, "&Accept")
+        self.reason, self.reviewer = QPlainTextEdit(tabChangesFocus=True), QLineEdit(reviewer)
         self.reason.setPlaceholderText("It is printed in the report, with your name and today's date.")
-        self.reason.setTabChangesFocus(True)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.ok = buttons.addButton("&Accept", QDialogButtonBox.ButtonRole.AcceptRole)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        form = QFormLayout(self)
-        form.addRow(plain_label(findings[0].message + (f"\n\nAnd {len(findings) - 1} more." if findings[1:] else "")))
-        form.addRow("&Reason", self.reason)
-        form.addRow("Decided &by", self.reviewer)
-        form.addRow(buttons)
-        self.reason.textChanged.connect(self._update)
-        self.reviewer.textChanged.connect(self._update)
-        self._update()
-
-    def _update(self, _: Any = None) -> None:
-        self.ok.setEnabled(bool(self.reason.toPlainText().strip() and self.reviewer.text().strip()))
+        more = f"\n\nAnd {len(findings) - 1} more." if findings[1:] else ""
+        self.add_row("", plain_label(findings[0].message + more))
+        self.add_row("&Reason", self.reason)
+        self.add_row("Decided &by", self.reviewer)
+        self.require(self.reason, self.reviewer)

@@ -1,6 +1,5 @@
 """The Findings tab: the verdict, the list, the chosen finding in full, and what can be done about it."""
 
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -11,12 +10,11 @@ from qgis.PyQt.QtWidgets import QApplication, QVBoxLayout, QWidget
 
 from ...core.terms import OPEN, Status
 from ...qgis_io.pdf import export_pdf
-from ...qgis_io.settings import load_office, save_office
+from ...qgis_io.settings import load_office, remember_reviewer
 from ...report.comments import HEADINGS
 from ...report.html_report import headline, report_html
-from ...report.stamp import REPORT_FILE, REVIEW_FILE
+from ...report.stamp import REPORT_FILE
 from ...workflow.deciding import decide
-from ...workflow.derived import stale_files
 from ...workflow.options import REVIEWS, as_path
 from .. import actions
 from ..findings_view import FindingsTable
@@ -78,10 +76,9 @@ class FindingsTab(QWidget):
     def _show_selection(self) -> None:
         findings = [entry.finding for entry in self.table.chosen()]
         texts = [f"{finding.message} {finding.remedy}".strip() for finding in findings[:20]]
-        self.detail.setPlainText("\n\n".join(texts) or self._whole_headline)
-        if self.state.shown and self.isVisible():
-            shapes = [shape for finding in findings[:200] for shape in (finding.geometry, finding.dimension)]
-            self.state.overlay.highlight(shapes, self.state.shown.review.frame)
+        self.detail.setPlainText("\n\n".join(texts).replace("§ ", "§\u00a0") or self._whole_headline)
+        if self.isVisible():
+            self.state.highlight(findings)
         self._enable()
 
     def _ids(self, *statuses: Status) -> list[str]:
@@ -98,11 +95,10 @@ class FindingsTab(QWidget):
     def accept(self) -> None:
         ids, office = self._ids(*OPEN), load_office()
         dialog = AcceptDialog(self, [own for own in self.table.standing() if own.status in OPEN], office.reviewer)
-        if dialog.exec():
+        if dialog.asked():
             reason, reviewer = dialog.reason.toPlainText(), dialog.reviewer.text().strip()
-            save_office(replace(office, reviewer=reviewer))
+            remember_reviewer(reviewer)
             self.state.change("Recording the decision", lambda path: decide(path, ids, reason, reviewer))
-        dialog.deleteLater()
 
     @guarded
     def withdraw(self) -> None:
@@ -117,13 +113,8 @@ class FindingsTab(QWidget):
     @guarded
     def open_report(self) -> None:
         if shown := self.state.shown:
-            path = shown.path.with_name(REPORT_FILE)
-            if (
-                shown.path.name != REVIEW_FILE
-                or not path.exists()
-                or REPORT_FILE in stale_files(path.parent, shown.review.about)
-            ):
-                path = self.state.scratch / REPORT_FILE
+            if (path := self.state.current_file(REPORT_FILE)) is None:
+                path = self.state.scratch_file(REPORT_FILE)
                 path.write_text(report_html(shown.review), encoding="utf-8")
             open_file(path)
 

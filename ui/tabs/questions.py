@@ -1,0 +1,180 @@
+"""The Questions tab: one row for each fact that is missing or guessed, and then the answers given so far."""
+
+from pathlib import Path
+from typing import Any
+
+from qgis.PyQt.QtWidgets import QVBoxLayout, QWidget
+
+from ...core.geometry.arrays import Geometry
+from ...core.review.model import Review
+from ...core.review.questions import Question, still_open
+from ...core.site.answers import WHOLE_SITE, Answer, Standing
+from ...core.terms import Role
+from ...core.text import counted
+from ...intake.answer_files import read_answers
+from ...workflow.answers import AnswerChanges
+from ...workflow.options import OPTIONS
+from ..canvas import MOST_SHAPES, PointPicker
+from ..lists import Line, RowList
+from ..runs import Runs
+from ..state import PanelState, guarded
+from ..widgets import ask_path, button, plain_label, row, set_short_text
+from .answer_form import AnswerForm, field_of, spoken
+from .fact_dialog import FactDialog, features_at
+
+REMARKS = {
+    Standing.OVERRIDES: " The submittal states {0.stated_now}.",
+    Standing.REOPENED: " It is set aside, as the submittal now states {0.stated_now}.",
+    Standing.GONE: " It is not used, as nothing in the plan fits it now.",
+}
+
+
+class QuestionsTab(QWidget):
+    def __init__(self, state: PanelState, runs: Runs) -> None:
+        super().__init__()
+        self.state, self.runs = state, runs
+        self.status, self.text, self.form = plain_label(), plain_label(), AnswerForm()
+        self.table = RowList("Questions and answers", ("Fact", "Guess or answer", "Findings"), wide_column=0)
+        self.answer_button = button("Answer", self.answer, "Store the answer, and run the review again")
+        self.withdraw_button = button("Withdraw", self.withdraw, "Take the chosen answer back")
+        self.pick_button = button("Correct a Fact…", self.pick, "Click a feature on the map, to state any fact of it")
+        self.load_button = button("Load Answers…", self.load, "A questions.csv that has been filled in")
+        self.picker = PointPicker(state.canvas)
+        # The row whose editor is shown. What was typed there outlasts an answer that is refused.
+        self._editing: Question | Answer | None = None
+
+        self.editing = QWidget()
+        editing = QVBoxLayout(self.editing)
+        editing.setContentsMargins(0, 0, 0, 0)
+        editing.addWidget(self.text)
+        editing.addWidget(self.form)
+        editing.addLayout(row(self.answer_button, self.withdraw_button))
+        self.buttons = row(self.pick_button, self.load_button)
+        layout = QVBoxLayout(self)
+        layout.addWidget(self.status)
+        layout.addWidget(self.table, 1)
+        layout.addWidget(self.editing)
+        layout.addLayout(self.buttons)
+
+        self.table.chosen.connect(self._show_chosen)
+        self.form.edited.connect(self._enable)
+        for line in (self.form.source, self.form.reviewer):
+            line.returnPressed.connect(self.answer_button.click)
+        state.changed.connect(self._show_review)
+        state.jobs.busy_changed.connect(self._enable)
+        self._show_review()
+
+    def _show_review(self) -> None:
+        review = self.state.shown and self.state.shown.review
+        questions = still_open(review.questions, review.findings) if review else []
+        answers = review.answers if review else []
+        self.form.suggest_sources(answers)
+        if review:
+            asked = f"{counted(len(questions), 'question')} open" if questions else "No question is open"
+            self.status.setText(f"{asked}, {len(answers)} answered. The verdict is {review.verdict.upper()}.")
+        else:
+            self.status.setText("Run a review to see what it needs to know.")
+        # An answered question leaves the list, so its place is that of the next.
+        answered = isinstance(self._editing, Question) and _fact(self._editing) not in map(_fact, questions)
+        at = min(self.table.currentRow(), len(questions) - 1) if answered else self.table.currentRow()
+        self.table.show_lines([*map(_line, questions), *map(_line, answers)], at)
+
+    @guarded
+    def _show_chosen(self) -> None:
+        chosen, before = self.table.current(), self._editing
+        self._editing = chosen
+        self.editing.setVisible(chosen is not None)
+        if chosen is not None and chosen != before:
+            field = field_of(chosen.role, chosen.field)
+            if isinstance(chosen, Question):
+                guess = f" Our guess is {spoken(chosen.guess)}, from" if chosen.guess else " The submittal has"
+                text = chosen.question + (f"{guess} {chosen.basis}." if chosen.basis else "")
+                self.form.ask(field, list(filter(None, chosen.choices.split("; "))), chosen.guess)
+            else:
+                text = f"Answered by {chosen.answered_by} on {chosen.answered_at[:16].replace('T', ' at ')}."
+                text += REMARKS.get(chosen.standing, "").format(chosen)
+                self.form.ask(field, (), chosen.value, chosen.source)
+            set_short_text(self.text, text, 260)
+        if self.state.shown and self.isVisible():
+            review = self.state.shown.review
+            self.state.overlay.highlight(_shapes(review, chosen) if chosen else (), review.frame)
+        self._enable()
+
+    def _enable(self, _: Any = None) -> None:
+        free = self.state.can_change
+        self.answer_button.setEnabled(free and self._editing is not None and self.form.is_complete)
+        self.withdraw_button.setEnabled(free and isinstance(self._editing, Answer))
+        for at in range(self.buttons.count()):
+            self.buttons.itemAt(at).widget().setEnabled(free)
+
+    @guarded
+    def answer(self) -> None:
+        if chosen := self._editing:
+            replaced = (chosen.key,) if isinstance(chosen, Answer) else ()
+            self.runs.rerun(AnswerChanges((self.form.answer(chosen.about),), replaced))
+
+    @guarded
+    def withdraw(self) -> None:
+        if isinstance(self._editing, Answer):
+            self.runs.rerun(AnswerChanges(withdrawn=(self._editing.key,)))
+
+    @guarded
+    def load(self) -> None:
+        if path := ask_path(self, "Load answers", OPTIONS["answers"].file_filter):
+            self.state.jobs.start("Reading the answers", lambda: read_answers(Path(path)), self._loaded)
+
+    def _loaded(self, answers: list[Answer]) -> None:
+        if answers:
+            self.runs.rerun(AnswerChanges(tuple(answers)))
+        else:
+            self.state.warn("That file answers nothing. Fill in its column “value”.")
+
+    def pick(self) -> None:
+        if shown := self.state.shown:
+            self.state.overlay.clear()
+            self.state.tell("Click", "a feature on the map, or anywhere else for the site.")
+            self.picker.pick(shown.review.frame, self._picked)
+
+    @guarded
+    def _picked(self, point: Geometry | None, within_ft: float) -> None:
+        self.state.bar.clearWidgets()
+        if point is None or not self.state.shown:
+            return
+        review = self.state.shown.review
+        dialog = FactDialog(self, review, features_at(review, point, within_ft))
+
+        def show_feature(_: Any = None) -> None:
+            self.state.overlay.highlight([dialog.feature.geometry], review.frame, zoom=False)
+
+        dialog.subject.currentIndexChanged.connect(show_feature)
+        show_feature()
+        if dialog.asked():
+            self.runs.rerun(AnswerChanges((dialog.answer(),)))
+        self.state.overlay.clear()
+
+
+def _fact(question: Question) -> tuple[str, str, str]:
+    return question.about, question.field, question.choices
+
+
+def _line(own: Question | Answer) -> Line:
+    field = field_of(own.role, own.field)
+    fact = f"{'The site' if own.about == WHOLE_SITE else own.about}\n{field.label}"
+    if isinstance(own, Question):
+        return Line(own, (fact, own.guess and f"{spoken(own.guess)}?", str(own.findings or "")), own.question)
+    used = own.standing in (Standing.APPLIED, Standing.OVERRIDES)
+    cells = (fact, f"{spoken(own.value)}\n{own.source}", "answered" if used else "not used")
+    return Line(own, cells, f"{field.label}: {spoken(own.value)} ({own.source})", faint=True)
+
+
+def _shapes(review: Review, own: Question | Answer) -> list[Geometry | None]:
+    """What it is about, or else the findings that hang on it."""
+    about = own.about.casefold()
+    shapes: list[Geometry | None] = [
+        feature.geometry
+        for feature in review.plan
+        if about in (feature.address.casefold(), feature.name.casefold(), feature.layer.casefold())
+        or (about == WHOLE_SITE and feature.role == Role.SITE)
+    ]
+    ids = set(own.finding_ids.split()) if isinstance(own, Question) else set()
+    return (shapes or [finding.geometry for finding in review.findings if finding.finding_id in ids])[:MOST_SHAPES]
