@@ -8,13 +8,14 @@ import shapely
 from ..core.errors import SitingError
 from ..core.site.notes import URGENT_TOPICS, Topic
 from ..intake.readers.dispatch import OpenedInput
-from ..intake.readers.wkb import decoded
+from ..intake.schema.exports import split_by_layer
 from ..intake.schema.layers import Layer, understand
 from ..intake.schema.mapping import IGNORE, Mapping, mapped_axis
 from ..intake.schema.values import Interpreter
 from ..intake.site.inspection import Inspection, LayerReport
 from ..intake.spatial.crs import Projections
 from ..intake.spatial.likely_systems import NoSystem
+from ..intake.spatial.repair import flattened
 from .naming import submittal_name
 from .options import Options
 from .session import ReviewSession, open_session
@@ -22,7 +23,7 @@ from .session import ReviewSession, open_session
 
 def inspect_opened(session: ReviewSession, submittal: OpenedInput, name: str) -> Inspection:
     mapping = session.given.mapping
-    understood = understand(submittal.sources, mapping)
+    understood = understand(split_by_layer(submittal.sources, mapping), mapping)
     layers = [_report(layer, mapping, session.projections) for layer in understood]
     inspection = Inspection(name, layers, list(submittal.notes), list(submittal.gaps))
     try:
@@ -89,7 +90,7 @@ def _report(layer: Layer, mapping: Mapping, projections: Projections) -> LayerRe
     )
     # A statewide layer's words are not worth reading it whole for.
     if layer.role and not (source.windowed and source.count > 50_000):
-        rows = decoded(source.read(layer.wanted, None), source.title)
+        rows = flattened(source.read(layer.wanted, None))
         interpreter = Interpreter(layer, layer.role, mapping)
         interpreter.facts(rows, shapely.get_dimensions(rows.geometry).tolist())
         report.values = interpreter.seen

@@ -100,7 +100,7 @@ def _naming(name: _Name, drawing: bool) -> Naming:
     from_cad = drawing or bool(name.discipline)
     if "ignored" in found:
         return Naming(ignored=True)
-    if _is_something_else(name, found, roles, left):
+    if _is_something_else(name, found, roles, left, drawing):
         return Naming(ignored=True) if from_cad else Naming(doubt=SOMETHING_ELSE)
     # The D of a demolition layer might as well be Building D.
     if name.status == "D" or name.discipline == "CD":
@@ -122,8 +122,9 @@ def _naming(name: _Name, drawing: bool) -> Naming:
     return _with_facts(name, Role(roles.pop()), is_guess)
 
 
-def _is_something_else(name: _Name, found: set[str], roles: set[str], left: list[str]) -> bool:
-    if roles and found & {"joining", "doubt"}:
+def _is_something_else(name: _Name, found: set[str], roles: set[str], left: list[str], drawing: bool) -> bool:
+    # A drawing's layer is then left alone without a word, so one that names a role must be clearly something else.
+    if roles and (found & {"joining", "doubt"} or (drawing and left and not name.discipline)):
         return False
     if found & {"annotation", "not_the_thing"} or ("centre_line" in found and roles and Role.WATERS not in roles):
         return True
@@ -140,7 +141,7 @@ def _with_facts(name: _Name, role: Role, is_guess: bool = False) -> Naming:
     kinds = {phrase: value for phrase, value in kinds.items() if len("".join(phrase)) > 2}
     found, left = name.read(kinds)
     found |= name.read()[0] & {"proposed"}
-    in_doubt = "doubt" in found or name.status not in ("", "E", "N")
+    in_doubt = "doubt" in found or name.status in data()["names"]["doubtful_statuses"]
     is_guess = is_guess or in_doubt or bool(left or found & {"annotation", "not_the_thing", "other_things"})
     facts, sure = {}, set()
     if len(values := set(found_in(name.words, kinds)[0])) == 1:

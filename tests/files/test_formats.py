@@ -19,7 +19,6 @@ from stormwater_siting.core.errors import Cancelled, SitingError
 from stormwater_siting.core.progress import watched
 from stormwater_siting.gdal_settings import local_settings
 from stormwater_siting.intake.readers.dispatch import input_files, open_path
-from stormwater_siting.intake.readers.wkb import decoded
 from stormwater_siting.intake.text_files import decode
 from stormwater_siting.workflow.options import Options
 from stormwater_siting.workflow.session import open_session
@@ -232,7 +231,7 @@ def test_a_cancel_part_of_the_way_through_a_large_layer(tmp_path):
     discs = [f(Point(900 + at, 0).buffer(10, 40), f"D{at}") for at in range(2100)]
     path, looks = write(tmp_path / "a.gpkg", {"impervious": [*discs, pad(30)], "waters": [lake()]}), count()
     with watched(None, lambda: next(looks) > 3), pytest.raises(Cancelled), open_path(path) as files:
-        decoded(files.sources[0].read(["name"], None), "")
+        files.sources[0].read(["name"], None)
     assert said(path) == FOUND
 
 

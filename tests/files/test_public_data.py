@@ -8,11 +8,14 @@ from plans import DATA, checked, f, layers_of, needs_data, review, write
 
 from stormwater_siting.core.errors import SitingError
 from stormwater_siting.intake.readers.dispatch import open_path
-from stormwater_siting.intake.readers.wkb import decoded
 
 pytestmark = needs_data
 NWI = DATA / "dc-nwi" / "DC_shapefile_wetlands.zip"
 LAKE = DATA / "wi-pleasant-lake"
+
+
+def features_in(rows):
+    return len(rows.numbers) - (rows.entities or []).count("text")
 
 
 def feet(shapes, source, lon, lat):
@@ -123,8 +126,7 @@ def test_every_file_is_read_whole_or_refused_with_its_cause(name):
     try:
         with open_path(DATA / name) as opened:
             counts = [
-                (len(decoded(source.read(list(source.fields)[:3], None), "").numbers), source.count)
-                for source in opened.sources
+                (features_in(source.read(list(source.fields)[:3], None)), source.count) for source in opened.sources
             ]
     except SitingError as error:
         assert (DATA / name).name in str(error)

@@ -11,6 +11,7 @@ import shapely
 
 from ....core.geometry.arrays import geometries
 from ....core.progress import cancellable
+from ....core.site.roles import fields_of
 from ....core.terms import Role
 from ...raw_layer import Drawn, Guessed
 from ...schema.layer_names import annotated_by, data, role_of
@@ -54,12 +55,18 @@ def labels_of(texts: list[Entity], layers: dict[str, list[Entity]]) -> Iterator[
             if gap <= BESIDE_FT
         ]
         if order:
-            yield replace(text, layer=min(order)[-1], values=label.values)
+            yield _on_layer(text, label, min(order)[-1])
             continue
         # It may be in an outline that is drawn as separate lines, which are only joined up later.
         for layer, extent in extents.items():
             if _may_name(label, text, layer) and shapely.intersects(extent, text.shape):
-                yield replace(text, layer=layer, values=label.values)
+                yield _on_layer(text, label, layer)
+
+
+def _on_layer(text: Entity, label: Label, layer: str) -> Entity:
+    role = role_of(layer, drawing=True).role
+    values = {name: cell for name, cell in label.values.items() if not role or name in (LABEL, *fields_of(role))}
+    return replace(text, layer=layer, values=values)
 
 
 def _may_name(label: Label, text: Entity, layer: str) -> bool:

@@ -95,4 +95,4 @@ def _raw_layer(entities: list[Entity], labels: list[Entity], origin: str, placem
     def read(wanted: Sequence[str], box: Box | None) -> Rows:
         return whole().read(wanted, box)
 
-    return RawLayer(entities[0].layer, origin, placement.crs, len(entities) + len(labels), fields, read, "drawing")
+    return RawLayer(entities[0].layer, origin, placement.crs, len(entities), fields, read, "drawing")
