@@ -155,7 +155,7 @@ def _closed(areas: list[Piece], lines: list[Piece], keep_apart: bool) -> tuple[l
         joined = _without_hatching(joined, areas)
     faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(shapely.union_all(_shapes(joined)))))
     # Faces side by side are one surface with lines across it. A hole in one is the outline of others within.
-    outer = faces if keep_apart else shapely.get_parts(shapely.coverage_union_all(faces))
+    outer = faces if keep_apart or len(faces) < 2 else shapely.get_parts(shapely.coverage_union_all(faces))
     holes = [hole for face in faces[shapely.get_num_interior_rings(faces) > 0] for hole in face.interiors]
     outlines = shapely.polygons(geometries([*shapely.get_exterior_ring(outer), *holes]))
     return areas + _as_pieces(outlines, joined), open_lines
