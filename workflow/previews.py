@@ -7,6 +7,7 @@ import shapely
 
 from ..core.errors import SitingError
 from ..intake.readers.dispatch import OpenedInput
+from ..intake.schema.exports import split_by_layer
 from ..intake.spatial.repair import flat_and_finite
 from .session import ReviewSession
 
@@ -24,13 +25,14 @@ class Preview(NamedTuple):
 
 
 def previews_of(session: ReviewSession, submittal: OpenedInput) -> list[Preview]:
-    sources = [source for source in submittal.sources if 0 < source.count <= MOST_ROWS and source.form != "text"]
+    sources = split_by_layer(submittal.sources, session.given.mapping)
+    sources = [source for source in sources if 0 < source.count <= MOST_ROWS and source.form != "text"]
     stated = [source.crs for source in sources if session.projections.system(source.crs)]
     assumed = session.options.crs or next(iter(stated), None) or session.options.default_crs
     previews = []
     for source in sources:
         with suppress(SitingError):  # the inspection says what is wrong with it
-            shapes = flat_and_finite(source.read([], None).geometry[:: 1 + source.count // MOST_SHAPES])
+            shapes = flat_and_finite(source.read([], None).geometry[: source.count : 1 + source.count // MOST_SHAPES])
             crs = source.crs if source.crs in stated else assumed
             previews.append(Preview(source.name, crs or "", shapely.geometrycollections(shapes).wkb_hex))
     return previews
