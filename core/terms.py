@@ -16,6 +16,10 @@ class Role(StrEnum):
     CONDUITS = "conduits"
     CONTAMINATION = "contamination"
     SOILS = "soils"
+    SUBAREAS = "subareas"
+    STAGES = "stages"
+    OUTLETS = "outlets"
+    PEAKS = "peaks"
 
     @property
     def label(self) -> str:
@@ -44,6 +48,11 @@ def as_role(word: str) -> AnyRole:
 CONSTRAINTS = (Role.WATERS, Role.WELLS, Role.CONDUITS, Role.CONTAMINATION)
 # What the applicant proposes.
 PLAN_ROLES = (Role.SITE, Role.DISTURBANCE, Role.IMPERVIOUS, Role.INFILTRATION, Role.PONDS)
+# Tables, whose rows have no geometry.
+TABLE_ROLES = (Role.SUBAREAS, Role.STAGES, Role.OUTLETS, Role.PEAKS)
+DRAWN_ROLES = tuple(role for role in Role if role not in TABLE_ROLES)
+# How much of the chapter a review covers: where things may stand, or all of it.
+SITING, CHAPTER = "siting", "chapter"
 
 
 def is_constraint(role: str | None) -> bool:

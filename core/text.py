@@ -1,6 +1,7 @@
 """Figures and lists as a letter would print them."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from .terms import SQFT_PER_ACRE
@@ -59,6 +60,11 @@ def listed(items: Iterable[str], most: int = 6, joint: str = "and") -> str:
     return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def storms(years: Sequence[int]) -> str:
+    """`2- and 10-year storms`."""
+    return f"{listed(f'{own}-' for own in years)}year storm{'s' * (len(years) > 1)}"
+
+
 def titled(kind: str, name: str) -> str:
     """`wetland W-1`, but plain `Wetland A` where the name already says what it is."""
     lower = name.lower()
@@ -67,3 +73,8 @@ def titled(kind: str, name: str) -> str:
 
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def loose_name(name: str) -> str:
+    """A name with its case, spaces and dashes set aside. A dash between digits stays, or 1-1 would be 11."""
+    return re.sub(r"(?<!\d)[\s_#.-]+|[\s_#.-]+(?!\d)", "", name.casefold())

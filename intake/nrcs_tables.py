@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from ..core.hydrology.runoff import NrcsTables
+from ..core.hydrology.tables import NrcsTables
 from .text_files import RESOURCES, read_toml
 
 

@@ -1,16 +1,20 @@
 """Rule sets from TOML. The classes of `core.ordinance`, and each rule's clause type, are the schema."""
 
 import math
+import re
 from dataclasses import MISSING, fields, is_dataclass, replace
 from datetime import date
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from ..core.errors import SitingError
+from ..core.ordinance.chapter import ByGroup, peak_discharge_of
 from ..core.ordinance.rule_set import RuleSet, Setback, Where
 from ..core.site.roles import fact_fields
 from ..core.terms import Role
+from .nrcs_tables import nrcs_tables
 from .schema.vocabulary import words
 from .text_files import RESOURCES, nearest, read_toml
 
@@ -19,6 +23,7 @@ SHIPPED = ("kohler", "wilson", "nr151")
 # A key that ends so may not pass this figure. Other figures may be anything finite and not negative.
 CEILINGS = {"percent": 100, "_deg": 89, "under_acres": math.inf, "ft": 52_800}
 ABOVE_ZERO = ("run_ft", "slope_percent", "upgradient_ft", "flow_within_deg")
+MOST_RAIN_INCHES = 20
 
 
 def load_rules(name_or_file: str | Path) -> RuleSet:
@@ -52,6 +57,11 @@ def _load(path: Path, floors_above: tuple[Path, ...]) -> RuleSet:
             date.fromisoformat(day)
         except ValueError:
             raise SitingError(f"{path}: standards.deadline.closed_days holds “{day}”. Write YYYY-MM-DD.") from None
+    for years, inches in peak_discharge_of(rules).storms.items():
+        if not 0 < inches <= MOST_RAIN_INCHES:
+            raise SitingError(
+                f"{path}: peak_discharge.storms.{years} is {inches:g}. Give the inches of rain in 24 hours."
+            )
     if floor is None:
         return rules
     if floors_above:
@@ -59,12 +69,16 @@ def _load(path: Path, floors_above: tuple[Path, ...]) -> RuleSet:
     return replace(rules, floor=_load(floor, (path,)))
 
 
-def _rule_tables() -> dict[str, Any]:
-    """The rules by the names of their tables."""
+def _rules() -> dict[str, Any]:
     # The checks bring in NumPy and shapely, which must wait until QGIS has started.
     from ..core.checks.registry import BUILT_IN
 
     return {rule.id: rule for rule in BUILT_IN}
+
+
+def _rule_tables() -> dict[str, Any]:
+    """The rules that have a table of their own, by its name."""
+    return {name: rule for name, rule in _rules().items() if not rule.kept_in}
 
 
 def _rule_set(table: dict[str, Any], path: Path) -> RuleSet:
@@ -77,12 +91,14 @@ def _rule_set(table: dict[str, Any], path: Path) -> RuleSet:
     for setback in setbacks:
         _check_setback(setback, path)
     shared = {entry.name for entry in fields(RuleSet)}
-    return RuleSet(**{name: value for name, value in values.items() if name in shared}, clauses=clauses)
+    rules = RuleSet(**{name: value for name, value in values.items() if name in shared}, nrcs=nrcs_tables())
+    elsewhere = {name: attrgetter(rule.kept_in)(rules) for name, rule in _rules().items() if rule.kept_in}
+    return replace(rules, clauses=elsewhere | clauses)
 
 
 def _check_setback(setback: Setback, path: Path) -> None:
     place = f"{path}: the setback “{setback.id}”"
-    if not setback.id.strip() or setback.id in ("applicability", "input", *_rule_tables()):
+    if not setback.id.strip() or setback.id in ("applicability", "input", *_rules()):
         raise SitingError(f"{place} has no id, or that of a rule of ours. Give it an id of its own.")
     if not setback.cite.strip():
         raise SitingError(f"{place} has no cite. Give the clause that its findings should cite.")
@@ -140,10 +156,19 @@ def _build(kind: Any, value: Any, path: Path, key: str, complete: bool = False) 
     origin, arguments = get_origin(kind), get_args(kind)
     if kind == Where and isinstance(value, dict):
         return {name: _wanted_values(own, path, f"{key}.{name}") for name, own in value.items()}
+    if origin is dict and arguments[0] in (int, str) and isinstance(value, dict):
+        if arguments[0] is int and not all(re.fullmatch("[1-9][0-9]{0,3}", name) for name in value):
+            raise wrong("a table whose keys are years, as in 2 = 2.5")
+        return {
+            arguments[0](name): _build(arguments[1], own, path, f"{key}.{name}", complete)
+            for name, own in value.items()
+        }
     if is_dataclass(kind) or origin is dict:
         if not isinstance(value, dict):
             raise wrong("a table")
         values = _values(kind, value, path, f"{key}.", complete)
+        if kind is ByGroup and not all(30 <= number <= 100 for number in values.values()):
+            raise wrong("curve numbers from 30 to 100")
         return kind(**values) if complete and origin is not dict else values
     if origin is tuple:
         if not isinstance(value, list):

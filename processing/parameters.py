@@ -49,6 +49,7 @@ ADVANCED = (
 
 several = partial(QgsProcessingParameterMultipleLayers, layerType=Kind.VectorAnyGeometry)
 one = partial(QgsProcessingParameterFeatureSource, types=[Kind.VectorAnyGeometry])
+table = partial(QgsProcessingParameterFeatureSource, types=[Kind.Vector])
 polygons = partial(QgsProcessingParameterFeatureSource, types=[Kind.VectorPolygon])
 folder = partial(QgsProcessingParameterFile, behavior=Qgis.ProcessingFileParameterBehavior.Folder)
 toml = partial(QgsProcessingParameterFile, fileFilter=f"{TOML};;All files (*)")
@@ -73,7 +74,7 @@ def _saved(maker: Maker, setting: str) -> Maker:
 
 def _layer_input(role: Role) -> Input:
     info, names = ROLES[role], ", ".join(fact_fields(role))
-    maker = several if info.several_layers else polygons if info.areas_only else one
+    maker = several if info.several_layers else polygons if info.areas_only else one if info.shapes else table
     return maker, info.title, f"{info.help} Fields: {names}." if names else info.help
 
 

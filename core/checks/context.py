@@ -10,9 +10,11 @@ from ..geometry.subdivide import Pieces
 from ..infiltration.drainage import Catchment, catchments
 from ..infiltration.soils import Log, logs_by_practice
 from ..ordinance.rule_set import RuleSet
+from ..peak_flow.curve_numbers import Area, areas_of
+from ..peak_flow.study import Study, study_of
 from ..site.model import Site
 from ..site.roles import kind_of
-from ..terms import PLAN_ROLES, AnyRole, Role
+from ..terms import PLAN_ROLES, SITING, AnyRole, Role
 from ..text import titled
 from ..waters.edges import strips_of
 from ..waters.strip import Strip
@@ -22,6 +24,7 @@ from ..waters.strip import Strip
 class CheckContext:
     site: Site
     rules: RuleSet
+    scope: str = SITING
 
     @cached_property
     def plan(self) -> Geometries:
@@ -43,6 +46,14 @@ class CheckContext:
     @cached_property
     def logs(self) -> list[list[Log]]:
         return logs_by_practice(self.site, self.rules.readings)
+
+    @cached_property
+    def areas(self) -> list[Area]:
+        return areas_of(self.site, self.rules)
+
+    @cached_property
+    def peaks(self) -> Study:
+        return study_of(self.site, self.rules, self.areas)
 
     @cached_property
     def floor(self) -> "CheckContext | None":

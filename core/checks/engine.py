@@ -15,7 +15,7 @@ from ..progress import cancellable, step
 from ..site.asks import Ask, ask_whether_none
 from ..site.fields import ROLE
 from ..site.model import Features, Site
-from ..terms import OPEN, RANK, AnyRole, Role, Status
+from ..terms import CHAPTER, OPEN, RANK, AnyRole, Role, Status
 from ..text import counted, listed
 from . import applicability
 from .applicability import Scope
@@ -30,7 +30,7 @@ STILL_BINDS = "The state rule may still bind."
 
 def run_checks(context: CheckContext, rules: Sequence[Rule[Any]] | None = None) -> tuple[list[Finding], list[Check]]:
     """The findings, worst first, and a row for each rule: those given, or all that the rule set has."""
-    rules = rules_of(context.rules) if rules is None else rules
+    rules = rules_of(context.rules, context.scope) if rules is None else rules
     scope = applicability.scope_of(context)
     floor_scope = applicability.scope_of(context.floor) if context.floor else Scope()
     findings = [*scope.findings, *applicability.claims(context), *_unplaced(context, APPLICABILITY, (Role.SITE,))]
@@ -80,7 +80,8 @@ def _run(context: CheckContext, rule: Rule[Any], scope: Scope, floor_scope: Scop
     floor, exemption = next((under for under in binding if under is not context), None), _exemption(scope, rule)
     status, reason = _readiness(context, rule)
     findings: list[Finding] = []
-    if status is not Status.NOT_APPLICABLE:
+    # An exempt site is shown where it would have conflicted, but is not asked for the rest of the chapter.
+    if status is not Status.NOT_APPLICABLE and not (exemption and rule.scope == CHAPTER):
         if rule.subject is None or len(context.site.of(rule.subject)):
             findings = rule.findings(context)
             if floor and rule.held_to_floor and not _exemption(floor_scope, rule):
@@ -98,6 +99,8 @@ def _run(context: CheckContext, rule: Rule[Any], scope: Scope, floor_scope: Scop
         return findings, Check(rule.id, Status.EXEMPT, tally(findings), cite)
     if exemption:
         return findings, Check(rule.id, Status.NOT_APPLICABLE, "The site is exempt.", f"{cite}; {exemption.cite}")
+    if status is Status.PASS and not findings:
+        status, reason = rule.without_findings(context) or (status, reason)
     check = Check(rule.id, status, reason, cite)
     if status is Status.NOT_CHECKED:
         roles = tuple(role for role in (rule.subject, rule.source) if role and context.site.of(role).missing)
@@ -116,7 +119,7 @@ def summed_up(check: Check, findings: list[Finding]) -> Check:
 def _readiness(context: CheckContext, rule: Rule[Any]) -> tuple[Status, str]:
     """The rule's status if it has no findings, and why."""
     site = context.site
-    if rule.subject is None and not len(site.site) and not len(site.disturbance):
+    if rule.subject is None and rule.source and not len(site.site) and not len(site.disturbance):
         return (
             Status.NOT_APPLICABLE,
             "No site or disturbance was given. Ground disturbed in a protective area needs cover.",

@@ -3,8 +3,9 @@
 from typing import Any
 
 from ..ordinance.rule_set import RuleSet
-from ..terms import AnyRole
+from ..terms import CHAPTER, SITING, AnyRole
 from . import waters_used
+from .chapter import checklist, curve_numbers, fueling, infiltration_volume, peak_discharge, solids
 from .infiltration import (
     conduits,
     contamination,
@@ -35,6 +36,13 @@ BUILT_IN: tuple[Rule[Any], ...] = (
     waters_used.PRACTICE_IN_WATER,
     waters_used.POND_IN_WATER,
     waters_used.RUNOFF_TO_WETLAND,
+    peak_discharge.PEAK_DISCHARGE,
+    curve_numbers.PREDEVELOPMENT_CN,
+    curve_numbers.CURVE_NUMBER,
+    solids.SOLIDS,
+    infiltration_volume.INFILTRATION_VOLUME,
+    fueling.FUELING,
+    checklist.CHECKLIST,
 )
 # Rows of a review's checks that are no rule's.
 APPLICABILITY, INPUT = "applicability", "input"
@@ -47,9 +55,10 @@ TITLES = {
 LEAST_REACH_FT = 1000.0
 
 
-def rules_of(rule_set: RuleSet) -> list[Rule[Any]]:
+def rules_of(rule_set: RuleSet, scope: str = SITING) -> list[Rule[Any]]:
     """Ours, and then the town's own."""
-    return [*BUILT_IN, *map(setback_rule, sorted(rule_set.all_setbacks, key=lambda setback: setback.id))]
+    ours = [rule for rule in BUILT_IN if scope in (rule.scope, CHAPTER)]
+    return [*ours, *map(setback_rule, sorted(rule_set.all_setbacks, key=lambda setback: setback.id))]
 
 
 def location_rules(rule_set: RuleSet, subject: AnyRole) -> list[Rule[Any]]:

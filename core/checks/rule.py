@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar, cast
 
 from ..geometry.arrays import Geometry
 from ..ordinance.rule_set import Clause, RuleSet
-from ..terms import AnyRole, Role
+from ..terms import SITING, AnyRole, Role, Status
 from .context import CheckContext
 from .findings import Finding, Zone
 
@@ -23,6 +23,10 @@ class Rule(Generic[C]):
     clause_type: type[C]
     # Its table in a rule set that does not have one. Without this, the table is required.
     default: C | None = None
+    # The key of its table, if that is one that the site's standards read too, and not the table of its id.
+    kept_in: str = ""
+    # The narrowest scope in which it is checked.
+    scope: str = SITING
     check: Callable[[CheckContext, C], list[Finding]]
     # None where it is about the site's ground as a whole.
     subject: AnyRole | None
@@ -40,6 +44,8 @@ class Rule(Generic[C]):
     zones_mapped: bool = True
     # Our choices where its text is silent, in words.
     readings: Callable[[RuleSet, C], Iterable[str]] = lambda rules, clause: ()
+    # Its status and the reason when it finds nothing, if there is more to say than that it passed.
+    without_findings: Callable[[CheckContext], tuple[Status, str] | None] = lambda context: None
     # It is part of the protective area standard, which has exemptions of its own.
     protective: bool = False
     # Whether what the state's rule finds, and the town's does not, is for review.

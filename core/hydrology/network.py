@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from .ponds import Basin, route
-from .runoff import STORM_HOURS, NrcsTables, Series, Storm, Subarea, hydrograph, last_hour
+from .runoff import STORM_HOURS, Series, Storm, Subarea, hydrograph, last_hour
+from .tables import NrcsTables
 
 STEP_HOURS = 0.01
 # A pond below another may go on filling for days after the runoff ends. That is followed in longer steps.

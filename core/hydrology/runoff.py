@@ -1,12 +1,12 @@
 """The runoff and the hydrograph of one drainage area, by the NRCS method."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..terms import SQFT_PER_ACRE
+from .tables import NrcsTables
 
 Series = NDArray[np.float64]
 
@@ -17,14 +17,6 @@ PEAK_RATE_FACTOR = 484
 SQFT_PER_SQUARE_MILE = 640 * SQFT_PER_ACRE
 # The textbook's five bursts to the peak give peaks 3 to 5% under NRCS's own programs.
 BURSTS_TO_PEAK = 10
-
-
-@dataclass(frozen=True)
-class NrcsTables:
-    """Each distribution is the share of the storm fallen at even steps; the unit hydrograph is (t/Tp, q/qp) pairs."""
-
-    distributions: Mapping[str, tuple[float, ...]]
-    unit_hydrograph: tuple[tuple[float, float], ...]
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from ..site.facts import Practice, Surface
 from ..site.kinds import ELSEWHERE, FUELING, LAND_USES, NO_FUELING, SURFACES
 from ..site.model import Features, Site
 from ..terms import Role
-from ..text import titled
+from ..text import loose_name, titled
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,8 @@ class Destinations(NamedTuple):
     known: bool
     # The ponds on the way whose own destination is not known.
     unrouted_ponds: list[int]
+    # All the ponds on the way.
+    ponds: list[int]
 
 
 # Each word on where a surface drains, after the drainage area that gives it; None for the surface's own.
@@ -79,7 +81,8 @@ def routes_of(site: Site, readings: Readings) -> list[Route]:
     routes: list[Route] = [[(None, leads_to(surface.drains_to))] for surface in site.impervious.facts]
     unrouted = [row for row, own in enumerate(routes) if not own[0][1].known and not own[0][1].unrouted_ponds]
     areas, shapes = site.drainage_areas, site.impervious.geometry[unrouted]
-    at, area = shapely.STRtree(areas.geometry).query(shapes, "intersects")
+    at, area = shapely.STRtree(areas.geometry[site.post_areas]).query(shapes, "intersects")
+    area = np.array(site.post_areas, int)[area]
     overlap = shapely.area(shapely.intersection(shapes[at], areas.geometry[area]))
     holders: dict[int, list[int]] = {}
     for surface_at, area_at, sqft in zip(at.tolist(), area.tolist(), np.round(overlap, 1), strict=True):
@@ -122,7 +125,8 @@ def _undrawn(site: Site, readings: Readings, row: int) -> tuple[str, Asks]:
         return "it may serve other sites, as a regional device", ask(site, Role.INFILTRATION, row, "regional")
     if (practice.type or practice.guess("type")) == "permeable_pavement":
         return "it takes the runoff of its own pavement", ask(site, Role.INFILTRATION, row, "type")
-    for at, (area, shape) in enumerate(zip(areas.facts, areas.geometry, strict=True)):
+    for at in site.post_areas:
+        area, shape = areas.facts[at], areas.geometry[at]
         if area.offsite is not False and row in destinations(area.drains_to, site).practices:
             outside = NOTHING if site.boundary is None else shape.difference(site.boundary.buffer(readings.touch_ft))
             if area.offsite or area.doubt("offsite") or outside.area > readings.drains_over_sqft:
@@ -136,22 +140,23 @@ def destinations(text: str | None, site: Site, passed: tuple[int, ...] = ()) -> 
     text = text or ""
     whole = any(_named(text, own) for own in (site.infiltration, site.ponds, site.waters))
     parts = [text] if whole else [part.strip() for part in re.split(r"[;,&]| and ", text) if part.strip()]
-    practices, waters, unrouted, known = [], [], [], bool(parts)
+    practices, waters, unrouted, ponds, known = [], [], [], [], bool(parts)
     for part in parts:
         if rows := _named(part, site.infiltration):
             practices += rows
         elif rows := _named(part, site.ponds):
             for pond in rows:
-                onward = destinations(
-                    None if pond in passed else site.ponds.facts[pond].drains_to, site, (*passed, pond)
-                )
+                facts = site.ponds.facts[pond]
+                below = facts.drains_to or (facts.outfall and ELSEWHERE)
+                onward = destinations(None if pond in passed else below, site, (*passed, pond))
                 practices += onward.practices
+                ponds += [pond, *onward.ponds]
                 unrouted += [] if onward.known else onward.unrouted_ponds or [pond]
         elif rows := _named(part, site.waters) or _wetlands(part, site):
             waters += rows
         else:
-            known = known and part.casefold() == ELSEWHERE
-    return Destinations(practices, waters, known and not unrouted, unrouted)
+            known = known and (part.casefold() == ELSEWHERE or loose_name(part) in _outfalls(site))
+    return Destinations(practices, waters, known and not unrouted, unrouted, ponds)
 
 
 def _named(text: str, features: Features[Any]) -> list[int]:
@@ -162,7 +167,12 @@ def _named(text: str, features: Features[Any]) -> list[int]:
         (name, getattr(facts, "id", None) or name) for name, facts in zip(features.names, features.facts, strict=True)
     ]
     exact = [row for row, own in enumerate(labels) if text in own]
-    return exact or [row for row, own in enumerate(labels) if _loose(text) in map(_loose, own)]
+    return exact or [row for row, own in enumerate(labels) if loose_name(text) in map(loose_name, own)]
+
+
+def _outfalls(site: Site) -> set[str]:
+    named = (*site.drainage_areas.facts, *site.subareas.facts, *site.ponds.facts, *site.peaks.facts)
+    return {loose_name(name) for facts in named if (name := facts.value("outfall"))}
 
 
 def _wetlands(text: str, site: Site) -> list[int]:
@@ -170,8 +180,3 @@ def _wetlands(text: str, site: Site) -> list[int]:
     if text.casefold().removeprefix("the ") not in ("wetland", "wetlands"):
         return []
     return [row for row, water in enumerate(site.waters.facts) if water.type == "wetland" and not water.reference]
-
-
-def _loose(name: str) -> str:
-    # A dash between digits stays, or 1-1 would be 11.
-    return re.sub(r"(?<!\d)[\s_#.-]+|[\s_#.-]+(?!\d)", "", name.casefold())

@@ -3,11 +3,13 @@
 A table that only one rule reads is declared beside that rule's check.
 """
 
+import math
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ..hydrology.tables import NrcsTables
 from ..site.kinds import Claim, Community, LandUse, SurfaceKind
-from ..terms import AnyRole, OwnLayer, as_role
+from ..terms import SQFT_PER_ACRE, AnyRole, OwnLayer, as_role
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -181,11 +183,31 @@ class Solids(Clause):
     percent: float = 0
     reduced_percent: float = 0
     reduced_under_acres: float = 0
+    reduced_for: tuple[Literal["redevelopment", "infill"], ...] = ("redevelopment", "infill")
+    # What the reduced figure is a share of, if not the whole site's load.
+    reduced_load: str = ""
+    # The clause that keeps redevelopment to the standard of what it replaces, if there is one.
+    maintenance_cite: str = ""
+    # The clause that sets a target for phosphorus too, if there is one, and that target if we have it.
+    phosphorus_cite: str = ""
+    phosphorus_percent: float = 0
+    # The clause that names the model, and a word that its name holds.
+    model_cite: str = ""
+    model: str = "SLAMM"
+    # The clause that asks for a written explanation of a shortfall.
+    explanation_cite: str = ""
+
+    def is_reduced(self, dev_type: str | None, disturbed_sqft: float | None) -> bool:
+        small = self.reduced_under_acres == math.inf or (
+            disturbed_sqft is not None and disturbed_sqft < self.reduced_under_acres * SQFT_PER_ACRE
+        )
+        return small and dev_type in self.reduced_for
 
 
 @dataclass(frozen=True, kw_only=True)
 class PeakFlow(Clause):
-    storm_years: tuple[int, ...]
+    # The storms that are judged, if not all those in [peak_discharge.storms].
+    storm_years: tuple[int, ...] = ()
     redevelopment: SiteExemption
     infill: SiteExemption
     others: str = ""
@@ -242,8 +264,9 @@ class RuleSet:
     protective_area: ProtectiveArea
     standards: Standards
     setbacks: tuple[Setback, ...] = ()
-    # The loader sets these two: each rule's table by the rule's id, and the rule set that binds wherever this one is
-    # silent or weaker.
+    # The loader sets these three: NRCS's figures, each rule's table by the rule's id, and the rule set that binds
+    # wherever this one is silent or weaker.
+    nrcs: NrcsTables = field(repr=False, metadata={"loaded": True})
     clauses: dict[str, Clause] = field(default_factory=dict, metadata={"loaded": True})
     floor: "RuleSet | None" = field(default=None, metadata={"loaded": True})
 

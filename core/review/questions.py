@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ..checks.findings import Check, Finding
-from ..site.answers import WHOLE_SITE, Answer, Standing, as_written
+from ..site.answers import CHECKLIST, MARK, MARKS, WHOLE_SITE, Answer, Standing, as_written
 from ..site.asks import NO_ROW, Ask
 from ..site.fields import ROLE, Doubt, Facts, Kind
 from ..site.model import Site
-from ..site.roles import ROLES, fields_of, kind_of
-from ..terms import IGNORE, AnyRole, Role, Status, as_role
+from ..site.roles import ROLES, columns_of, fields_of, kind_of
+from ..terms import IGNORE, TABLE_ROLES, AnyRole, Role, Status, as_role
 from ..text import counted, listed, titled
 
 ASKING = (Status.VIOLATION, Status.REVIEW, Status.CONDITION)
@@ -48,11 +48,12 @@ class Question:
 def questions_of(
     site: Site, findings: list[Finding], checks: list[Check], answers: list[Answer], addresses: Addresses
 ) -> list[Question]:
-    """The site's first, then those that most findings hang on."""
+    """The site's first, then those that most findings hang on, and last the checklist's."""
     hanging: dict[Ask, dict[str, None]] = {}
     for finding in findings:
         for ask in finding.asks if finding.status in ASKING else ():
             hanging.setdefault(ask, {})[finding.finding_id] = None
+    unmarked = hanging.pop(Ask(Role.SITE, NO_ROW, MARK), {})
     blocked: dict[Ask, list[str]] = {}
     for check in checks:
         for ask in check.asks:
@@ -69,7 +70,8 @@ def questions_of(
     for answer in answers:
         if answer.standing is Standing.REOPENED:
             questions[answer.about.casefold(), answer.field] = _reopened(answer)
-    return sorted(questions.values(), key=lambda own: (own.about != WHOLE_SITE, -own.findings, own.about, own.field))
+    facts = sorted(questions.values(), key=lambda own: (own.about != WHOLE_SITE, -own.findings, own.about, own.field))
+    return facts + [_mark_question(own) for own in findings if own.finding_id in unmarked]
 
 
 def still_open(questions: list[Question], findings: list[Finding]) -> list[Question]:
@@ -132,6 +134,8 @@ def _question(site: Site, asks: list[Ask], addresses: Addresses) -> Question:
     doubt = facts.doubt(name) or Doubt(name, None, "")
     if name == ROLE:
         return replace(_role_question(site, about, doubt), question=f"What is {it}?", role=role)
+    if name in TABLE_ROLES:
+        return _table_question(Role(name))
     field = fields_of(role)[name]
     text, choices = field.question.format(it=it), list(field.choices)
     if name == "none_of":
@@ -141,6 +145,17 @@ def _question(site: Site, asks: list[Ask], addresses: Addresses) -> Question:
         choices = [*dict.fromkeys(site.infiltration.names + site.ponds.names), "none"]
     guess = as_written(doubt.guess) if doubt.guess is not None else ""
     return Question(about, name, text, "; ".join(choices), field.unit, guess, doubt.basis, role)
+
+
+def _table_question(table: Role) -> Question:
+    text = f"What are the {ROLES[table].title.lower()}? Give a table of {listed(columns_of(table), 20)}."
+    return Question(WHOLE_SITE, table, text, role=Role.SITE)
+
+
+def _mark_question(finding: Finding) -> Question:
+    """It is for the reviewer, who has the documents, and not for the applicant."""
+    text = f"Is this in the submittal? {finding.message}"
+    return Question(finding.subject, MARK, text, "; ".join(MARKS), role=CHECKLIST, finding_ids=finding.finding_id)
 
 
 def _spelled_out(item: str) -> str:

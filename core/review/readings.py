@@ -5,6 +5,7 @@ from dataclasses import fields, is_dataclass
 
 from ..checks.registry import APPLICABILITY, TITLES, rules_of
 from ..ordinance.rule_set import Clause, RuleSet
+from ..terms import CHAPTER
 from ..text import feet
 
 
@@ -14,7 +15,7 @@ def readings_used(rules: RuleSet, used: set[str]) -> list[str]:
         f"A distance equal to a limit {'meets' if read.equal_meets_limit else 'breaks'} it. Things touch if the gap "
         f"is up to {feet(read.touch_ft)}."
     ] * bool(used)
-    for rule in rules_of(rules):
+    for rule in rules_of(rules, CHAPTER):
         if rule.id in used and rule.clause(rules).enabled:
             texts += rule.readings(rules, rule.clause(rules))
     if rules.floor:
@@ -23,7 +24,7 @@ def readings_used(rules: RuleSet, used: set[str]) -> list[str]:
 
 
 def unconfirmed_used(rules: RuleSet, used: set[str]) -> list[str]:
-    titles = {APPLICABILITY: TITLES[APPLICABILITY]} | {rule.id: rule.title for rule in rules_of(rules)}
+    titles = {APPLICABILITY: TITLES[APPLICABILITY]} | {rule.id: rule.title for rule in rules_of(rules, CHAPTER)}
     own = [
         f"{title}: {feet(clause.ft) + ', ' if hasattr(clause, 'ft') else ''}{clause.cite}."
         for name, title in titles.items()

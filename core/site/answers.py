@@ -7,13 +7,17 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from ..terms import AnyRole
+from ..terms import AnyRole, Role
 from ..text import figure
 from .facts import Level
-from .model import Site
+from .model import Features, Site
+from .roles import columns_of
 
 # What an answer about the whole site is about.
 WHOLE_SITE = "site"
+# The field of an answer about an item of the checklist, or about the whole of it.
+CHECKLIST, MARK = "checklist", "mark"
+MARKS = PRESENT, MISSING, NOT_APPLICABLE = "present", "missing", "not_applicable"
 
 
 class Standing(StrEnum):
@@ -81,6 +85,16 @@ def as_written(value: Any) -> str:
     if isinstance(value, tuple):
         return "; ".join(value)
     return figure(value, 4).replace(",", "") if isinstance(value, float | int) else str(value or "")
+
+
+def rows_as_written(table: Role, rows: Features[Any]) -> list[list[str]]:
+    """A table's headings and then its cells; nothing if it has no rows."""
+    columns = columns_of(table)
+    cells = [
+        [name if column == "name" else as_written(facts.value(column)) for column in columns]
+        for name, facts in zip(rows.names, rows.facts, strict=True)
+    ]
+    return cells and [list(columns), *cells]
 
 
 def addresses(site: Site) -> dict[AnyRole, list[str]]:

@@ -8,16 +8,20 @@ Reading, the template, the toolbox's help, the questions and the manual all foll
 from dataclasses import dataclass, fields
 from typing import Any
 
-from ..terms import Role
+from ..terms import DRAWN_ROLES
 from .fields import Doubt, Facts, choice, declared_fields, elevation, level, number, several, text, yes_no
 from .kinds import (
     CLAIMS,
     CONDUITS,
+    COVERS,
+    DISTRIBUTIONS,
     DUAL_GROUPS,
     LAND_USES,
     NO_FUELING,
     NO_INDUSTRY,
+    PHASES,
     PRACTICES,
+    SHEEN_CONTROLS,
     SOIL_GROUPS,
     SURFACES,
     TEXTURES,
@@ -25,6 +29,7 @@ from .kinds import (
 )
 
 DESTINATION = "drain_to drains draining_to routed_to discharges_to destination to_bmp bmp practice outlet"
+OUTFALL = "outfall_name outfall_id discharge_point design_point"
 
 
 @dataclass(frozen=True)
@@ -71,8 +76,53 @@ class CurveNumbers(Facts):
     )
 
 
+def _reported_percent(label: str, question: str, synonyms: str, most: float = 100) -> Any:
+    return number(label, "%", question, synonyms, most=most, may_be_zero=True)
+
+
 @dataclass(frozen=True)
-class SiteFacts(CurveNumbers):
+class ReportedResults(Facts):
+    """What the applicant's models give."""
+
+    tss_pct: float | None = _reported_percent(
+        "Reduction in suspended solids",
+        "By what percentage does the plan for {it} reduce total suspended solids?",
+        "tss tss_reduction tss_removal",
+    )
+    tp_pct: float | None = _reported_percent(
+        "Reduction in phosphorus",
+        "By what percentage does the plan for {it} reduce total phosphorus?",
+        "tp tp_reduction tp_removal",
+    )
+    infil_pct: float | None = _reported_percent(
+        "Infiltration volume kept",
+        "What percentage of its pre-development infiltration volume does {it} keep in an average year?",
+        "infiltration_pct stay_on stayon_pct",
+        most=500,
+    )
+    storm_pct: float | None = _reported_percent(
+        "Share of the 2-year runoff infiltrated",
+        "What percentage of the 2-year storm's runoff does {it} infiltrate?",
+        "infil_2yr_pct",
+    )
+    storm_type: str | None = choice(
+        "Rain distribution used",
+        DISTRIBUTIONS,
+        "Which rain distribution were the peaks of {it} computed with?",
+        "rain_distribution rainfall_distribution",
+        words="distribution",
+    )
+    model: str | None = text(
+        "Water quality model used", "Which model gave the solids reduction for {it}?", "quality_model"
+    )
+    big_water: bool | None = yes_no(
+        "Discharges straight into a great lake or river",
+        "Does {it} discharge straight into a lake or river large enough to exempt it from peak control?",
+    )
+
+
+@dataclass(frozen=True)
+class SiteFacts(ReportedResults, CurveNumbers):
     dev_type: str | None = choice(
         "Kind of development",
         ("new", "redevelopment", "infill"),
@@ -98,7 +148,7 @@ class SiteFacts(CurveNumbers):
     )
     none_of: tuple[str, ...] = several(
         "There are none of these",
-        (*map(str, Role), NO_FUELING, NO_INDUSTRY),
+        (*map(str, DRAWN_ROLES), NO_FUELING, NO_INDUSTRY),
         "Which of these are there none of, at or near {it}?",
         "none_present",
         words="none_of",
@@ -157,6 +207,13 @@ class Surface(Facts):
         "exempt exemptions",
         words="exemption",
         whole_cell_only=True,
+    )
+    sheen_bmp: str | None = choice(
+        "Practice against a petroleum sheen",
+        SHEEN_CONTROLS,
+        "What keeps a visible petroleum sheen out of the runoff of {it}?",
+        "sheen_control",
+        words="sheen_bmp",
     )
 
 
@@ -267,7 +324,28 @@ class Boring(Facts):
 
 
 @dataclass(frozen=True)
-class Practice(Boring):
+class ToOutfall(Facts):
+    outfall: str | None = text("Outfall", "At which outfall does the runoff of {it} leave the site?", OUTFALL)
+
+
+@dataclass(frozen=True)
+class Pond(ToOutfall):
+    """Wet or dry detention. A practice with stages is routed like one."""
+
+    id: str | None = None
+    drains_to: str | None = text(
+        "Drains to (a practice's or pond's name, or none)",
+        "To which practice or pond does {it} drain, if to any?",
+        "drain_to drains draining_to routed_to discharges_to destination",
+        words="destination",
+    )
+    start_el: float | None = elevation(
+        "Water level before the storm", "At what elevation is the water in {it} before a storm?", "start_elev nwl"
+    )
+
+
+@dataclass(frozen=True)
+class Practice(Pond, Boring):
     # A `drains_to` may give it in place of the name.
     id: str | None = None
     type: str | None = choice(
@@ -320,7 +398,7 @@ class Soil(Facts):
 
 
 @dataclass(frozen=True)
-class DrainageArea(CurveNumbers, Soil):
+class DrainageArea(ToOutfall, CurveNumbers, Soil):
     drains_to: str | None = text(
         "Drains to (a practice's or pond's name, or none)",
         "To which practice or pond does {it} drain, if to any?",
@@ -328,18 +406,35 @@ class DrainageArea(CurveNumbers, Soil):
         words="destination",
     )
     offsite: bool | None = yes_no("Takes in land off the site", "Does {it} take in land off the site?", "off_site")
-
-
-@dataclass(frozen=True)
-class Pond(Facts):
-    """Wet or dry detention."""
-
-    id: str | None = None
-    drains_to: str | None = text(
-        "Drains to (a practice's or pond's name, or none)",
-        "To which practice or pond does {it} drain, if to any?",
-        "drain_to drains draining_to routed_to discharges_to destination",
-        words="destination",
+    phase: str | None = choice(
+        "Phase, before or after development",
+        PHASES,
+        "Is {it} as it is before development (pre) or after (post)?",
+        "pre_post",
+        words="phase",
+        whole_cell_only=True,
+    )
+    cn: float | None = number(
+        "Curve number",
+        "",
+        "What is the curve number of {it}?",
+        "curve_number rcn composite_cn weighted_cn",
+        least=30,
+        most=100,
+    )
+    tc_min: float | None = number(
+        "Time of concentration",
+        "min",
+        "What is the time of concentration of {it}, in minutes?",
+        "tc tc_minutes time_of_concentration",
+        most=1440,
+    )
+    cover: str | None = choice(
+        "Cover before development",
+        COVERS,
+        "Before development, is {it} woodland, grassland or cropland?",
+        "land_cover cover_type",
+        words="cover",
     )
 
 

@@ -51,6 +51,17 @@ class Field:
         unit = f" ({self.unit})" if self.unit else ""
         return f"{self.label}{unit}{', or NE' if self.kind is Kind.LEVEL else ''}"
 
+    @property
+    def wanted(self) -> str:
+        """What a number or a choice may be, to follow “Give”."""
+        if self.kind is not Kind.NUMBER:
+            return f"one of: {', '.join(self.choices)}"
+        least = (
+            "" if self.least < 0 else f" of {self.least:g} or more" if self.may_be_zero or self.least else " above 0"
+        )
+        most = f", up to {self.most:g}" if math.isfinite(self.most) else ""
+        return f"a number{least}{most}{self.unit and f', in {self.unit}'}"
+
 
 def _row(kind: Kind, label: str, question: str, synonyms: str, **details: Any) -> Any:
     declared = Field(kind=kind, label=label, question=question, synonyms=tuple(synonyms.split()), **details)

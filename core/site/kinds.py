@@ -18,6 +18,7 @@ Community = Literal[
 ]  # fmt: skip
 Claim = Literal["agriculture", "underground_utility", "state_agency", "silviculture", "routine_maintenance", "waiver"]
 SoilGroup = Literal["A", "B", "C", "D"]
+Distribution = Literal["MSE3", "MSE4", "Type II"]
 Cover = Literal["woodland", "grassland", "cropland"]
 
 SURFACES: tuple[str, ...] = get_args(SurfaceKind)
@@ -26,8 +27,11 @@ TEXTURES: tuple[str, ...] = get_args(Texture)
 COMMUNITIES: tuple[str, ...] = get_args(Community)
 CLAIMS: tuple[str, ...] = get_args(Claim)
 SOIL_GROUPS: tuple[SoilGroup, ...] = get_args(SoilGroup)
+DISTRIBUTIONS: tuple[str, ...] = get_args(Distribution)
 COVERS: tuple[Cover, ...] = get_args(Cover)
 
+PHASES = ("pre", "post")
+SHEEN_CONTROLS = ("separator", "filter", "canopy", "spill_kit", "sanitary_drain", "other", "none")
 # The first group holds if the ground is drained, and D if it is not.
 DUAL_GROUPS = ("A/D", "B/D", "C/D")
 # What a site's `none_of` may hold besides roles: fueling and vehicle maintenance areas, and tier 1 and 2 industry.

@@ -11,9 +11,10 @@ import numpy as np
 import shapely
 
 from ..geometry.arrays import Flags, Floats, Geometries, Geometry, geometries
-from ..terms import AnyRole, OwnLayer, Role
+from ..terms import DRAWN_ROLES, AnyRole, OwnLayer, Role
+from .drainage_tables import PondOutlet, ReportedPeak, Stage, Subarea
 from .facts import Boring, DirectConduit, DrainageArea, OwnFacts, Pond, Practice, SiteFacts, Soil, Surface, Water, Well
-from .fields import Doubt, Facts
+from .fields import Doubt, Fact, Facts
 
 F = TypeVar("F")
 
@@ -100,6 +101,11 @@ class Site:
     conduits: Features[DirectConduit] = field(default_factory=Features)
     contamination: Features[Facts] = field(default_factory=Features)
     soils: Features[Soil] = field(default_factory=Features)
+    # The rows of tables. Their geometries are None.
+    subareas: Features[Subarea] = field(default_factory=Features)
+    stages: Features[Stage] = field(default_factory=Features)
+    outlets: Features[PondOutlet] = field(default_factory=Features)
+    peaks: Features[ReportedPeak] = field(default_factory=Features)
     own_layers: dict[OwnLayer, Features[OwnFacts]] = field(default_factory=dict)
     facts: SiteFacts = field(default_factory=SiteFacts)
     # The reference data lists the ORW and ERW hereabouts, so a water not among them is neither.
@@ -114,6 +120,10 @@ class Site:
     layers_in_doubt: tuple[tuple[str, Doubt], ...] = ()
     # The names of the layers that are the office's, and hold far more than lies at this site.
     reference_layers: frozenset[str] = frozenset()
+    # The reviewer's marks, by the id of the checklist's item.
+    marks: dict[str, Fact] = field(default_factory=dict)
+    # The names of the submittal's files that were not read, such as models.
+    other_files: tuple[str, ...] = ()
 
     def of(self, role: AnyRole) -> Features[Any]:
         return self.own_layers.get(role, Features()) if isinstance(role, OwnLayer) else getattr(self, role)
@@ -125,7 +135,8 @@ class Site:
 
     @property
     def roles(self) -> tuple[AnyRole, ...]:
-        return (*Role, *self.own_layers)
+        """Those that are drawn."""
+        return (*DRAWN_ROLES, *self.own_layers)
 
     def states_none(self, role: str) -> bool:
         return role in self.facts.none_of
@@ -150,6 +161,11 @@ class Site:
         new = np.array([not surface.existing for surface in self.impervious.facts], bool)
         built = [self.impervious.geometry[new], self.infiltration.geometry, self.ponds.geometry]
         return np.concatenate([self.disturbance.geometry, *built])
+
+    @cached_property
+    def post_areas(self) -> list[int]:
+        """The rows of the drainage areas as they are after development. Only those bear on siting."""
+        return [row for row, area in enumerate(self.drainage_areas.facts) if area.phase != "pre"]
 
     def land_use_at(self, practice: Practice) -> str | None:
         return None if practice.doubt("land_use") else practice.land_use or self.facts.land_use

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from ..terms import AnyRole, Role
+from .drainage_tables import PondOutlet, ReportedPeak, Stage, Subarea
 from .facts import (
     Boring,
     DirectConduit,
@@ -29,7 +30,7 @@ class RoleInfo:
     # What a letter calls a feature of no known kind.
     noun: str
     facts: type[Facts]
-    # How its features may be drawn, the usual way first. The template has a layer for each.
+    # How its features may be drawn, the usual way first. The template has a layer for each. A table has none.
     shapes: tuple[str, ...]
     help: str
     # A feature that is not an area cannot be used at all.
@@ -94,7 +95,7 @@ ROLES = {
         "drainage area",
         DrainageArea,
         (AREAS,),
-        "The ground that drains to each practice.",
+        "The ground that drains to each practice, pond or outfall. Only `post` areas bear on siting.",
         areas_only=True,
     ),
     Role.WATERS: RoleInfo(
@@ -133,6 +134,20 @@ ROLES = {
         "Areas of contaminated soil, or points for cases whose extent is not mapped.",
     ),
     Role.SOILS: RoleInfo("Soils", "soil", Soil, (AREAS,), "The soil survey's map units, for the curve numbers."),
+    Role.SUBAREAS: RoleInfo(
+        "Drainage areas that are not drawn", "drainage area", Subarea, (), "A table of areas, each with its acres."
+    ),
+    Role.STAGES: RoleInfo("Pond stages", "", Stage, (), "A table of each pond's stages, from the lowest up."),
+    Role.OUTLETS: RoleInfo(
+        "Pond outlets",
+        "",
+        PondOutlet,
+        (),
+        "A table of orifices and weirs, which act side by side. Devices in series need a rating in the stages.",
+    ),
+    Role.PEAKS: RoleInfo(
+        "Applicant's peak flows", "", ReportedPeak, (), "A table of the applicant's peaks, by outfall and storm."
+    ),
 }
 OWN_LAYER = RoleInfo(
     "A town's own layer", "", OwnFacts, (AREAS, LINES, POINTS), "What a setback in the rule set names."
@@ -152,6 +167,13 @@ def fact_fields(role: AnyRole) -> dict[str, Field]:
 def fields_of(role: AnyRole) -> dict[str, Field]:
     """Those, after the fields that name it."""
     return declared_fields(Labels) | fact_fields(role)
+
+
+def columns_of(table: Role) -> tuple[str, ...]:
+    """A table's fields in the order in which they are shown. The first says what a row is about."""
+    if table is Role.SUBAREAS:
+        return ("name", "phase", "acres", "cn", "tc_min", "hsg", "cover", "drains_to", "outfall", "offsite")
+    return tuple(fact_fields(table))
 
 
 def kind_of(role: AnyRole, facts: Facts) -> str:

@@ -22,7 +22,7 @@ def area_row(item: str, sqft: float | None, working: str) -> Standard:
 
 
 def drainage_area_rows(site: Site, least_sqft: float) -> Iterator[Standard]:
-    areas = site.drainage_areas
+    areas = site.drainage_areas.only(np.isin(np.arange(len(site.drainage_areas)), site.post_areas))
     if not len(areas):
         return
     one, other = shapely.STRtree(areas.geometry).query(areas.geometry, "intersects")
@@ -50,6 +50,10 @@ def drainage_area_rows(site: Site, least_sqft: float) -> Iterator[Standard]:
 def disturbed_ground(site: Site) -> Geometries:
     """The disturbance, or failing that the whole site, with the new surfaces and the practices."""
     return site.works if len(site.disturbance) else np.concatenate([site.site.geometry, site.works])
+
+
+def disturbed_sqft(site: Site) -> float | None:
+    return union_area_sqft(disturbed_ground(site)) if len(site.site) or len(site.disturbance) else None
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """How much of its runoff the site must infiltrate, and how much area can be required for that."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import shapely
 
@@ -16,7 +17,7 @@ from ..text import figure, listed, square_feet
 from .model import UNKNOWN, Standard
 
 
-def _tier(site: Site, target: Target, percent: float | None) -> Tier | None:
+def tier_of(site: Site, target: Target, percent: float | None) -> Tier | None:
     """None where a missing fact would choose between tiers."""
     for tier in target.tiers:
         by_share = tier.up_to_connected_percent < 100
@@ -29,8 +30,31 @@ def _tier(site: Site, target: Target, percent: float | None) -> Tier | None:
     return None
 
 
+class Provided(NamedTuple):
+    """The effective infiltration area."""
+
+    stated_sqft: float
+    # With the outlines of the practices that state none, which are those of `unstated`.
+    sqft: float
+    unstated: list[int]
+    # The practices that count.
+    rows: list[int]
+
+
+def area_provided(site: Site, target: Target) -> Provided:
+    practices = site.infiltration
+    rows = [at for at, facts in enumerate(practices.facts) if not (target.swales_cite and facts.type == "swale")]
+    stated = sum(practices.facts[at].eff_sqft or 0 for at in rows)
+    unstated = [at for at in rows if practices.facts[at].eff_sqft is None]
+    return Provided(round(stated), round(stated + union_area_sqft(practices.geometry[unstated])), unstated, rows)
+
+
+def cap_sqft(site_sqft: float, tier: Tier) -> float:
+    return round(site_sqft * tier.cap_percent / 100)
+
+
 def infiltration_rows(site: Site, target: Target, percent: float | None) -> Iterator[Standard]:
-    tier = _tier(site, target, percent)
+    tier = tier_of(site, target, percent)
     if tier is None:
         cites = "; ".join(dict.fromkeys(tier.cite for tier in target.tiers))
         yield Standard(
@@ -51,20 +75,16 @@ def infiltration_rows(site: Site, target: Target, percent: float | None) -> Iter
         yield _storm_volume(site, target, tier)
     if site.area_sqft is None:
         return
-    cap = round(site.area_sqft * tier.cap_percent / 100)
+    cap = cap_sqft(site.area_sqft, tier)
     working = f"{figure(tier.cap_percent)}% of the site. A cap on what can be required, not a minimum."
     yield Standard("Most infiltration area that can be required", square_feet(cap), working, tier.cite, cap, "sq ft")
     if site.knows(Role.INFILTRATION):
-        practices = site.infiltration
-        rows = [at for at, facts in enumerate(practices.facts) if not (target.swales_cite and facts.type == "swale")]
-        stated = [practices.facts[at].eff_sqft for at in rows]
-        drawn = [at for at, area in zip(rows, stated, strict=True) if area is None]
-        provided = round(sum(area or 0 for area in stated) + union_area_sqft(practices.geometry[drawn]))
+        _, provided, drawn, rows = area_provided(site, target)
         working = (
             f"{figure(100 * provided / site.area_sqft)}% of the site, which "
             f"{'reaches' if provided >= cap else 'is under'} the cap. "
             f"{'An outline stands in where no effective area is stated. ' if drawn else ''}"
-            f"{f'Turf swales do not count ({target.swales_cite}).' if len(rows) < len(practices) else ''}"
+            f"{f'Turf swales do not count ({target.swales_cite}).' if len(rows) < len(site.infiltration) else ''}"
         )
         yield Standard(
             "Infiltration area provided", square_feet(provided), working.strip(), tier.cite, provided, "sq ft"
@@ -80,7 +100,7 @@ def _storm_volume(site: Site, target: Target, tier: Tier) -> Standard:
         return unknown
     paved, rest, areas = shapely.union_all(site.impervious.geometry), site.boundary, site.drainage_areas
     by_number: dict[tuple[str, float], float] = {}
-    order = sorted(range(len(areas)), key=areas.key)
+    order = sorted(site.post_areas, key=areas.key)
     for shape, facts in [*((areas.geometry[at], areas.facts[at]) for at in order), (site.boundary, DrainageArea())]:
         ground, rest = polygon_part(rest.intersection(shape)), polygon_part(rest.difference(shape))
         impervious = ground.intersection(paved).area

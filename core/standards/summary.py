@@ -1,13 +1,14 @@
 """What else the chapter asks of the site, with the working, to hold against the applicant's models."""
 
 from ..geometry.adjacency import union_area_sqft
+from ..ordinance.chapter import storm_years
 from ..ordinance.exemptions import site_exemption
 from ..ordinance.rule_set import PeakFlow, RuleSet, Solids
 from ..site.kinds import FUELING
 from ..site.model import Site
-from ..terms import SQFT_PER_ACRE, Role
+from ..terms import Role
 from ..text import acres, figure, listed, square_feet
-from .areas import area_row, connected_share, disturbed_ground, drainage_area_rows
+from .areas import area_row, connected_share, disturbed_sqft, drainage_area_rows
 from .deadline import Dates, deadline_row
 from .infiltration_target import infiltration_rows, optional_row
 from .model import UNKNOWN, Standard
@@ -16,7 +17,7 @@ from .model import UNKNOWN, Standard
 def standards_of(site: Site, rule_set: RuleSet, dates: Dates) -> list[Standard]:
     rules = rule_set.standards
     paved = site.knows(Role.IMPERVIOUS)
-    disturbed = union_area_sqft(disturbed_ground(site)) if len(site.site) or len(site.disturbance) else None
+    disturbed = disturbed_sqft(site)
     share = connected_share(site, rule_set.applicability.low_imperviousness)
     percent = share.percent if share else None
     stand_in = "The disturbance" if len(site.disturbance) else "The whole site, as no disturbance was given,"
@@ -38,7 +39,7 @@ def standards_of(site: Site, rule_set: RuleSet, dates: Dates) -> list[Standard]:
         *infiltration_rows(site, rules.target, percent),
         optional_row(site, rules.optional),
         _solids(site, rules.solids, disturbed),
-        _peak_flow(site, rules.peak_flow),
+        _peak_flow(site, rules.peak_flow, storm_years(rule_set)),
     ]
     surfaces = zip(site.impervious.names, site.impervious.facts, strict=True)
     if fueling := [name for name, facts in surfaces if facts.surface in FUELING]:
@@ -50,23 +51,22 @@ def standards_of(site: Site, rule_set: RuleSet, dates: Dates) -> list[Standard]:
     return rows + [Standard("Left to the reviewer", item.text, "", item.cite) for item in rules.left_to_reviewer]
 
 
-def _solids(site: Site, rule: Solids, disturbed_sqft: float | None) -> Standard:
+def _solids(site: Site, rule: Solids, disturbed: float | None) -> Standard:
     item = "Suspended solids"
     if rule.text:
         return Standard(item, "See the ordinance", rule.text, rule.cite)
     kind = site.facts.dev_type or "new"
-    small = disturbed_sqft is not None and disturbed_sqft < rule.reduced_under_acres * SQFT_PER_ACRE
-    percent = rule.reduced_percent if small and kind != "new" else rule.percent
-    size = f", {acres(disturbed_sqft)} disturbed" if disturbed_sqft else ""
+    percent = rule.reduced_percent if rule.is_reduced(kind, disturbed) else rule.percent
+    size = f", {acres(disturbed)} disturbed" if disturbed else ""
     working = f"Development type: {kind}{size}. Against no controls, on average annual rainfall."
     return Standard(item, f"Reduce by {figure(percent)}%", working, rule.cite, percent, "%")
 
 
-def _peak_flow(site: Site, rule: PeakFlow) -> Standard:
+def _peak_flow(site: Site, rule: PeakFlow, judged: tuple[int, ...]) -> Standard:
     item = "Peak flow"
-    if not rule.storm_years:
+    if not judged:
         return Standard(item, "See the rule", "This rule set does not hold its storms.", rule.cite)
-    storms = f"{listed(f'{years}-' for years in rule.storm_years)}year, 24-hour storms"
+    storms = f"{listed(f'{years}-' for years in judged)}year, 24-hour storms"
     if relief := site_exemption(site, rule.redevelopment, rule.infill):
         return Standard(item, f"{storms}, unless exempt" if relief.remedy else "Exempt", relief.why, relief.cite)
     return Standard(item, storms, f"No higher than before development. {rule.others}".strip(), rule.cite)

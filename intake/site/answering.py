@@ -8,14 +8,26 @@ import numpy as np
 
 from ...core.errors import SitingError
 from ...core.infiltration.drainage import destinations
-from ...core.site.answers import WHOLE_SITE, Answer, Standing, addresses, as_written
+from ...core.ordinance.chapter import Checklist
+from ...core.site.answers import (
+    CHECKLIST,
+    MARK,
+    MARKS,
+    WHOLE_SITE,
+    Answer,
+    Standing,
+    addresses,
+    as_written,
+    rows_as_written,
+)
 from ...core.site.asks import NO_ROW
+from ...core.site.drainage_tables import table_text
 from ...core.site.facts import with_what_follows
-from ...core.site.fields import ROLE, Certainty, Facts, Field, Kind
+from ...core.site.fields import ROLE, Certainty, Fact, Facts, Field, Kind
 from ...core.site.model import Site
 from ...core.site.roles import fact_fields, fields_of, info_of
-from ...core.terms import IGNORE, AnyRole, Role, as_role
-from ...core.text import listed
+from ...core.terms import IGNORE, TABLE_ROLES, AnyRole, Role, as_role
+from ...core.text import listed, loose_name
 from ..raw_layer import RawLayer
 from ..schema.layer_names import role_of
 from ..schema.mapping import Mapping
@@ -23,6 +35,10 @@ from ..schema.readings import read_cell
 from ..schema.vocabulary import squeezed
 from ..text_files import nearest
 from .features import joined
+from .tables import BadTable, typed_table
+
+NO_ITEMS = Checklist()
+MARK_WORDS = {squeezed(mark): mark for mark in MARKS} | dict(zip(("yes", "no", "na"), MARKS, strict=True))
 
 
 class Target(NamedTuple):
@@ -52,11 +68,13 @@ def with_layer_roles(
     return replace(mapping, layers=layers), applied
 
 
-def answered(site: Site, answers: list[Answer], done: dict[int, Answer], mapping: Mapping) -> tuple[Site, list[Answer]]:
+def answered(
+    site: Site, answers: list[Answer], done: dict[int, Answer], mapping: Mapping, checklist: Checklist = NO_ITEMS
+) -> tuple[Site, list[Answer]]:
     """The site with the answers applied, and each answer with what became of it. `done` were about layers' roles."""
-    overlay, results = _Overlay(site, mapping), dict(done)
-    # Roles come first, as they say which fields a feature has; and names next, as a `drains_to` may use them.
-    for stage in (ROLE, "name", None):
+    overlay, results = _Overlay(site, mapping, checklist), dict(done)
+    # Roles come first, as they say which fields a feature has; then all the names that a `drains_to` may use.
+    for stage in (ROLE, "name", *TABLE_ROLES, "outfall", None):
         for at, answer in enumerate(answers):
             if at not in results and stage in (answer.field, None):
                 try:
@@ -64,7 +82,7 @@ def answered(site: Site, answers: list[Answer], done: dict[int, Answer], mapping
                 except Unfit as unfit:
                     results[at] = _refused(answer, unfit)
         if stage == ROLE:
-            overlay = _Overlay(_sorted_into_roles(overlay.site), mapping)
+            overlay = _Overlay(_sorted_into_roles(overlay.site), mapping, checklist)
     practices = overlay.site.infiltration
     site = replace(overlay.site, infiltration=replace(practices, facts=list(map(with_what_follows, practices.facts))))
     reopened = [
@@ -73,6 +91,13 @@ def answered(site: Site, answers: list[Answer], done: dict[int, Answer], mapping
         if answer.standing is Standing.REOPENED
     ]
     return replace(site, gaps=(*site.gaps, *reopened)), [results[at] for at in range(len(answers))]
+
+
+def _held_against(answer: Answer, role: str, stated: str, differs: bool) -> Answer:
+    """The answer with its standing, given what the submittal now states of the same fact."""
+    then = stated if answer.stated_then is None else answer.stated_then
+    standing = Standing.APPLIED if not differs else Standing.OVERRIDES if stated == then else Standing.REOPENED
+    return replace(answer, standing=standing, role=str(role), stated_then=then, stated_now=stated)
 
 
 def _refused(answer: Answer, unfit: Unfit) -> Answer:
@@ -93,21 +118,52 @@ def _role_word(value: str, mapping: Mapping) -> str:
 class _Overlay:
     """A site whose lists of names and facts are copied before they are first changed."""
 
-    def __init__(self, site: Site, mapping: Mapping) -> None:
-        self.site, self._submitted, self._mapping = site, site, mapping
+    def __init__(self, site: Site, mapping: Mapping, checklist: Checklist) -> None:
+        self.site, self._submitted, self._mapping, self._checklist = site, site, mapping, checklist
         self._called: dict[str, list[Target]] = {}
 
     def apply(self, answer: Answer) -> Answer:
+        if answer.field == MARK:
+            return self._mark(answer)
+        if answer.field in TABLE_ROLES:
+            return self._replace_table(Role(answer.field), answer)
         targets = self._targets(answer.about)
         values = {role: self._value(role, answer) for role in self._roles(targets, answer)}
         targets = [target for target in targets if target.role in values]
         stated = "; ".join(sorted({text for target in targets if (text := self._stated(target, answer.field))}))
-        then = stated if answer.stated_then is None else answer.stated_then
         differs = bool(stated) and stated not in map(as_written, values.values()) and answer.field != "none_of"
-        standing = Standing.APPLIED if not differs else Standing.OVERRIDES if stated == then else Standing.REOPENED
-        for target in () if standing is Standing.REOPENED else targets:
+        answer = _held_against(answer, targets[0].role, stated, differs)
+        for target in () if answer.standing is Standing.REOPENED else targets:
             self._state(target, answer, values[target.role])
-        return replace(answer, standing=standing, role=str(targets[0].role), stated_then=then, stated_now=stated)
+        return answer
+
+    def _mark(self, answer: Answer) -> Answer:
+        """About an item, by its title or its id, or about every item that has no mark of its own."""
+        items = {word: name for name, item in self._checklist.items.items() for word in (item.title, name)}
+        name = {squeezed(word): name for word, name in (items | {CHECKLIST: CHECKLIST}).items()}.get(
+            squeezed(answer.about)
+        )
+        if name is None:
+            raise Unfit(f"“{answer.about}” is no item of the checklist. {nearest(answer.about, [*items, CHECKLIST])}")
+        if (mark := MARK_WORDS.get(squeezed(answer.value))) is None:
+            raise Unfit(f"“{answer.value}” cannot be the mark of {answer.about}. {nearest(answer.value, MARKS)}")
+        self.site = replace(self.site, marks=self.site.marks | {name: Fact(mark, Certainty.STATED, answer.source)})
+        return _held_against(answer, CHECKLIST, "", False)
+
+    def _replace_table(self, role: Role, answer: Answer) -> Answer:
+        if answer.about.casefold() != WHOLE_SITE:
+            raise Unfit(
+                f"The {role} are one table for the whole site. Write {WHOLE_SITE} in place of “{answer.about}”."
+            )
+        try:
+            table = typed_table(role, answer.value)
+        except BadTable as error:
+            raise Unfit(str(error)) from None
+        stated = table_text(rows_as_written(role, self._submitted.of(role)))
+        answer = _held_against(answer, Role.SITE, stated, stated not in ("", table_text(rows_as_written(role, table))))
+        if answer.standing is not Standing.REOPENED:
+            self.site = self.site.with_features({role: table})
+        return answer
 
     def _targets(self, about: str) -> list[Target]:
         if not self._called:
@@ -151,6 +207,7 @@ class _Overlay:
             field.name == "drains_to"
             and not (to := destinations(reading.value, self.site)).known
             and not to.unrouted_ponds
+            and loose_name(reading.value) not in {loose_name(stage.pond or "") for stage in self.site.stages.facts}
         ):
             names = [*self.site.infiltration.names, *self.site.ponds.names, "none"]
             raise Unfit(f"“{answer.value}” is no practice, pond or water of the plan. {nearest(answer.value, names)}")
@@ -207,11 +264,7 @@ def _cure(field: Field, value: str) -> str:
         return "Give an elevation in feet, a bound such as <638, or NE."
     if field.kind is not Kind.NUMBER:
         return nearest(value, field.choices) if field.choices else "Give some text."
-    least = (
-        "" if field.least < 0 else f" of {field.least:g} or more" if field.may_be_zero or field.least else " above 0"
-    )
-    most = f", up to {field.most:g}" if np.isfinite(field.most) else ""
-    return f"Give a number{least}{most}{field.unit and f', in {field.unit}'}."
+    return f"Give {field.wanted}."
 
 
 def _sorted_into_roles(site: Site) -> Site:

@@ -21,13 +21,13 @@ def test_a_town_changes_one_number(tmp_path):
 def citations(table):
     if isinstance(table, dict) and table.get("enabled", True):
         for key, value in table.items():
-            yield from [value] if key.endswith("cite") and value else citations(value) if key != "floor" else ()
+            yield from [value] if str(key).endswith("cite") and value else citations(value) if key != "floor" else ()
     elif isinstance(table, tuple):
         for item in table:
             yield from citations(item)
 
 
-@pytest.mark.parametrize(("name", "own"), [("kohler", "§ 20.45."), ("wilson", "§ 33.0"), ("nr151", "NR 151.")])
+@pytest.mark.parametrize(("name", "own"), [("kohler", "§ 20.45."), ("wilson", "§ 33."), ("nr151", "NR 151.")])
 def test_each_rule_set_cites_its_own_chapter(name, own):
     cited = set(citations(asdict(load_rules(name))))
     assert len(cited) > 15

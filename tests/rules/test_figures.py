@@ -38,7 +38,6 @@ FIGURES = {
     "low_permeability": {"under_inhr": 0.6},
     "standards.optional": {"redevelopment.under_acres": (math.inf, 5), "infill.under_acres": 5},
     "standards.peak_flow": {"redevelopment.under_acres": (math.inf, 5), "infill.under_acres": 5},
-    "standards.solids": {"percent": (0, 80), "reduced_percent": (0, 40), "reduced_under_acres": (0, 5)},
     "standards.target": {"storm_inches": (0, 2.5)},
 }
 BY_SHARE, BY_USE = [(40, 90, 1, 0), (80, 75, 2, 0), (100, 60, 2, 0)], [(100, 90, 1, 25), (100, 60, 2, 10)]

@@ -1,0 +1,132 @@
+"""Curve numbers keep to the ordinance's limits before development, and to what is drawn after it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import shapely
+
+from ...ordinance.chapter import CurveNumber, PredevelopmentCn, peak_discharge_of
+from ...peak_flow.curve_numbers import ROUNDING, Area
+from ...site.fields import ROLE
+from ...site.kinds import PHASES
+from ...terms import CHAPTER, Status
+from ...text import acres, figure, sentence, square_feet, titled
+from ..context import CheckContext
+from ..findings import Finding, exempted
+from ..rule import Rule
+from .findings import THE_SITE, found_about, over_limit
+from .peak_discharge import exemption_of
+
+
+def _exempted(context: CheckContext, findings: Iterator[Finding]) -> list[Finding]:
+    """A site that need not control its peaks need not mend the curve numbers behind them."""
+    exemption = exemption_of(context, peak_discharge_of(context.rules))
+    return [exempted(finding, exemption) for finding in findings]
+
+
+def _named(area: Area) -> str:
+    return sentence(titled("drainage area", area.item.name))
+
+
+def _over_the_limit(context: CheckContext, rule: PredevelopmentCn) -> Iterator[Finding]:
+    for area in context.areas:
+        stated, limit = area.item.facts.cn, area.limit
+        if not (limit and area.mapped_limit and area.cn):
+            continue
+        asks = tuple(problem.ask for problem in area.problems if problem.ask)
+        given = f"{_named(area)} is given a curve number of {figure(stated or area.cn, 1)} before development"
+        remedy = "Use no more than the limit, and compute the peaks again."
+        if stated and stated > limit.high + ROUNDING:
+            status = Status.REVIEW if area.item.facts.doubt(ROLE) else Status.VIOLATION
+            most, message = limit.high, f"{given}, which is more than {rule.cite} allows. {area.working}"
+        elif stated and stated > limit.low + ROUNDING:
+            status, remedy = Status.REVIEW, "State its soil group and its cover."
+            most, message = limit.low, f"{given}, which may be more than {rule.cite} allows. {area.working}"
+        elif area.cn > area.mapped_limit.high + ROUNDING:
+            status, remedy = Status.REVIEW, "Use the mapped soils, or submit the borings that show another group."
+            most = area.mapped_limit.high
+            message = (
+                f"{given}, on soil group {area.item.facts.hsg}. On the soils that are mapped there, {rule.cite} "
+                f"allows {area.mapped_limit}."
+            )
+        else:
+            continue
+        figures = {"required": most, "measured": stated or area.cn, "unit": "", "asks": asks}
+        yield over_limit(found_about("predevelopment_cn", status, rule, area.item.name, message, remedy, **figures))
+
+
+def _under_what_is_drawn(context: CheckContext, rule: CurveNumber) -> Iterator[Finding]:
+    for area in context.areas:
+        if area.cn and area.least_cn and area.cn < area.least_cn - ROUNDING:
+            yield found_about(
+                "curve_number",
+                Status.REVIEW,
+                rule,
+                area.item.name,
+                f"{_named(area)} is given a curve number of {figure(area.cn, 1)}, which is less than the plan shows "
+                f"by the method of {rule.cite}: {area.working}",
+                "Correct it, or show how it was reached.",
+                required=area.least_cn,
+                measured=area.cn,
+                unit="",
+            )
+    if context.peaks.attempted:
+        yield from _ground_left_out(context, rule)
+
+
+def _ground_left_out(context: CheckContext, rule: CurveNumber) -> Iterator[Finding]:
+    share, site = rule.areas_differ_percent / 100, context.site
+    pre, post = (sum(area.sqft or 0 for area in context.areas if area.phase == phase) for phase in PHASES)
+    if pre and post and abs(post - pre) > share * pre:
+        message = (
+            f"The drainage areas cover {acres(pre)} before development and {acres(post)} after, so under {rule.cite} "
+            "the peaks do not compare the same ground."
+        )
+        remedy = "Take in the same ground before and after, with any that bypasses the ponds."
+        yield found_about("curve_number", Status.REVIEW, rule, THE_SITE, message, remedy, source_name="total area")
+    shapes = [area.shape for area in context.areas if area.phase == "post"]
+    new = np.array([not surface.existing for surface in site.impervious.facts], bool)
+    if shapes and all(shapes) and new.any():
+        paved = shapely.union_all(site.impervious.geometry[new])
+        outside = paved.difference(shapely.union_all(shapes)).area
+        if outside > share * paved.area:
+            message = (
+                f"{square_feet(outside)} of new impervious surface lies in no drainage area, so its runoff is not in "
+                f"the peaks of {rule.cite}."
+            )
+            remedy = "Add a drainage area for it."
+            yield found_about("curve_number", Status.REVIEW, rule, THE_SITE, message, remedy, source_name="surfaces")
+
+
+PREDEVELOPMENT_CN = Rule(
+    id="predevelopment_cn",
+    title="Pre-development curve number",
+    summary="A curve number before development that is over the limit for its soils and cover.",
+    clause_type=PredevelopmentCn,
+    default=PredevelopmentCn(),
+    scope=CHAPTER,
+    check=lambda context, rule: _exempted(context, _over_the_limit(context, rule)),
+    without_findings=lambda context: (
+        None if any(area.limit for area in context.areas) else (Status.NOT_APPLICABLE, "No area was held to a limit.")
+    ),
+    subject=None,
+    readings=lambda rules, rule: [
+        "Before development, an area takes the lower of its stated curve number and the limit, weighted by the area "
+        "of each soil group. Land off the site is taken as it is stated."
+    ],
+    held_to_floor=False,
+)
+CURVE_NUMBER = Rule(
+    id="curve_number",
+    title="Post-development curve number",
+    summary="A curve number under what the drawn surfaces and the soils allow, or ground that the areas leave out.",
+    clause_type=CurveNumber,
+    default=CurveNumber(),
+    scope=CHAPTER,
+    check=lambda context, rule: _exempted(context, _under_what_is_drawn(context, rule)),
+    without_findings=lambda context: (
+        None if context.peaks.attempted else (Status.NOT_APPLICABLE, "No curve number was given.")
+    ),
+    subject=None,
+    held_to_floor=False,
+)

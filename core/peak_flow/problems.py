@@ -1,0 +1,62 @@
+"""What keeps a peak or a curve number from being known."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ..site.asks import NO_ROW, Ask
+from ..site.model import Site
+from ..site.roles import ROLES, fields_of
+from ..terms import Role
+
+
+def ask_table(table: Role) -> Ask:
+    return Ask(Role.SITE, NO_ROW, table)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Problems that differ only in their subject and ask make one finding."""
+
+    # What the subject is, such as "drainage area"; empty where its name says so.
+    noun: str
+    subject: str
+    cause: str
+    remedy: str
+    ask: Ask | None = None
+
+
+@dataclass(frozen=True)
+class Item:
+    """A feature, or a row of a table."""
+
+    role: Role
+    row: int
+    name: str
+    facts: Any
+
+    def ask(self, field: str) -> Ask:
+        return Ask(self.role, self.row, field) if ROLES[self.role].shapes else ask_table(self.role)
+
+    def problem(self, cause: str, remedy: str, field: str = "") -> Problem:
+        return Problem(ROLES[self.role].noun, self.name, cause, remedy, self.ask(field))
+
+    def lacks(self, name: str) -> Problem:
+        """The problem of a field that is blank, or that holds what cannot be used."""
+        field = fields_of(self.role)[name]
+        label = f"{field.label[0].lower()}{field.label[1:]} ({name})"
+        if not (doubt := self.facts.doubt(name)):
+            return self.problem(f"the {label} is not stated", "State it.", name)
+        return self.problem(f"{doubt.basis} cannot be used as the {label}", f"Give {field.wanted}.", name)
+
+    def lacking(self, *required: str, optional: tuple[str, ...] = ()) -> list[Problem]:
+        """An optional field may be blank, but not unreadable."""
+        blank = [name for name in required if self.facts.value(name) is None]
+        return [self.lacks(name) for name in (*blank, *filter(self.facts.doubt, optional))]
+
+
+def items_of(site: Site, *roles: Role) -> Iterator[Item]:
+    for role in roles:
+        features = site.of(role)
+        for row, (name, facts) in enumerate(zip(features.names, features.facts, strict=True)):
+            yield Item(role, row, name, facts)

@@ -1,0 +1,68 @@
+"""The fields of the tables that describe a site's drainage. Their rows have no geometry."""
+
+import csv
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from .facts import OUTFALL, DrainageArea
+from .fields import Facts, choice, elevation, number, text
+
+
+@dataclass(frozen=True)
+class Subarea(DrainageArea):
+    acres: float | None = number("Area", "acres", "", "area_ac area_acres ac", most=100_000)
+
+
+@dataclass(frozen=True)
+class OfPond(Facts):
+    pond: str | None = text("Pond or practice", "", "pond_name basin practice bmp")
+    elev: float | None = elevation("Elevation", "", "elevation el stage invert crest invert_el", may_be_zero=True)
+
+
+@dataclass(frozen=True)
+class Stage(OfPond):
+    area_sqft: float | None = number(
+        "Water surface", "sq ft", "", "area_sf surface_area surf_area area", may_be_zero=True
+    )
+    flow_cfs: float | None = number(
+        "Outflow, if given as a rating",
+        "cfs",
+        "",
+        "flow outflow discharge outflow_cfs discharge_cfs q",
+        may_be_zero=True,
+    )
+
+
+@dataclass(frozen=True)
+class PondOutlet(OfPond):
+    type: str | None = choice("Kind of outlet", ("orifice", "weir"), "", "outlet_type kind device")
+    diam_in: float | None = number("Orifice diameter", "in", "", "diameter_in diameter diam dia", most=240)
+    length_ft: float | None = number("Weir length", "ft", "", "length weir_length crest_length", most=5000)
+    coef: float | None = number("Coefficient", "", "", "coefficient coeff c cd", most=5)
+
+
+@dataclass(frozen=True)
+class ReportedPeak(Facts):
+    outfall: str | None = text("Outfall", "", OUTFALL)
+    storm_yr: float | None = number("Storm", "years", "", "storm event return_period year", least=1, most=1000)
+    pre_cfs: float | None = number(
+        "Peak before", "cfs", "", "pre existing pre_development pre_peak existing_cfs", may_be_zero=True
+    )
+    post_cfs: float | None = number(
+        "Peak after", "cfs", "", "post proposed post_development post_peak proposed_cfs", may_be_zero=True
+    )
+
+
+def table_text(rows: Iterable[Iterable[str]]) -> str:
+    """A table on one line, as an answer gives it: commas between cells, and semicolons between rows."""
+
+    def quoted(cell: str) -> str:
+        return '"{}"'.format(cell.replace('"', '""')) if set(cell) & set(',;"') else cell
+
+    return "; ".join(", ".join(map(quoted, row)) for row in rows)
+
+
+def table_rows(text: str) -> list[list[str]]:
+    lines = [line.strip() for line in re.findall(r'(?:"[^"]*"|[^;\r\n])+', text) if line.strip()]
+    return [[cell.strip() for cell in next(csv.reader([line], skipinitialspace=True))] for line in lines]

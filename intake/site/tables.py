@@ -1,0 +1,72 @@
+"""The tables that describe a site's drainage, from the submittal or from an answer."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...core.geometry.arrays import geometries
+from ...core.site.drainage_tables import table_rows
+from ...core.site.model import Features
+from ...core.site.roles import columns_of, fields_of
+from ...core.terms import TABLE_ROLES, AnyRole, Role
+from ...core.text import listed
+from ..raw_layer import raw_layer_of, rows_of
+from ..schema import cells
+from ..schema.layers import Layer, understand
+from ..schema.mapping import Mapping
+from ..schema.values import Interpreter
+from .features import joined
+
+
+class BadTable(ValueError):
+    """Why a table that was typed cannot be used, and the cure."""
+
+
+def tables_in(layers: list[Layer], mapping: Mapping) -> dict[AnyRole, Features[Any]]:
+    return {
+        role: joined([_read(layer, role, mapping) for layer in own], "")
+        for role in TABLE_ROLES
+        if (own := [layer for layer in layers if layer.role is role])
+    }
+
+
+def _read(layer: Layer, role: Role, mapping: Mapping) -> Features[Any]:
+    rows = layer.source.read(layer.wanted, None)
+    # Elsewhere a stored 0 may be a shapefile's blank. Here it is the flow at a pond's lowest stage.
+    rows.columns = {name: ["0" if cell == 0 else cell for cell in own] for name, own in rows.columns.items()}
+    filled = [at for at in range(len(rows.numbers)) if any(cells.text_of(own[at]) for own in rows.columns.values())]
+    rows, interpreter = rows.take(filled), Interpreter(layer, role, mapping)
+    names, named = interpreter.names(rows)
+    facts = interpreter.facts(rows, [-1] * len(filled))
+    if role is not Role.SUBAREAS:
+        # A column called Name holds the pond or the outfall, and a row goes by its number.
+        key = columns_of(role)[0]
+        facts = [
+            own.stating(key, name, layer.source.title) if has_name and key not in layer.fields else own
+            for own, name, has_name in zip(facts, names, named, strict=True)
+        ]
+        names = [f"row {number} of {layer.source.name}" for number in rows.numbers]
+    return Features(geometries([None] * len(filled)), names, facts, np.ones(len(filled), bool), np.zeros(len(filled)))
+
+
+def typed_table(role: Role, text: str) -> Features[Any]:
+    """A table as an answer gives it: a row of headings, and then its rows."""
+    headings, *rows = table_rows(text) or [[]]
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(headings):
+            raise BadTable(
+                f"Row {number} of {role} has {len(row)} cells under {len(headings)} headings. Put commas between "
+                "cells, semicolons between rows, and no comma in a number."
+            )
+    # The headings make a row of their own, so that a table with no rows still has its fields.
+    records = rows_of([(None, dict(zip(headings, row, strict=True))) for row in (*rows, [""] * len(headings))])
+    (layer,) = understand([replace(raw_layer_of(role, "", None, records, "text"), role=role)], Mapping())
+    if layer.role is None or len(layer.wanted) < len(headings):
+        raise BadTable(f"The {role} must start with a row of headings, from {listed(columns_of(role), 20)}.")
+    table = replace(_read(layer, role, Mapping()), missing="")
+    for name, facts in zip(table.names, table.facts, strict=True):
+        for doubt in facts.doubts:
+            field = fields_of(role)[doubt.field]
+            raise BadTable(f"The {field.name} of {name} cannot be used: {doubt.basis}. Give {field.wanted}.")
+    return table
