@@ -1,6 +1,6 @@
 """The benchmarks of docs/performance.md, as Markdown tables.
 
-python benchmarks/run.py FOLDER [county] [scale] [site] [batch] [pdf] [dxf] [wetland]
+python benchmarks/run.py FOLDER [county] [scale] [site] [answer] [batch] [pdf] [dxf] [wetland]
 """
 
 import json
@@ -114,6 +114,10 @@ def one_site(folder: Path) -> None:
     )
 
 
+def answer(folder: Path) -> None:
+    subprocess.run([sys.executable, str(HERE / "answering.py"), str(folder)], check=True)
+
+
 def batch_seconds(inbox: Path, out: Path, jobs: int) -> float:
     shutil.rmtree(out, ignore_errors=True)
     command = ["batch", str(inbox), "--rules", "kohler", "--out", str(out), "--jobs", str(jobs)]
@@ -173,6 +177,7 @@ if __name__ == "__main__":
         "county": against_the_others,
         "scale": at_scale,
         "site": one_site,
+        "answer": answer,
         "batch": batch,
         "pdf": pdf,
         "dxf": dxf,

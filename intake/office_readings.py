@@ -38,6 +38,7 @@ READINGS = {
     "readings.touch_ft": Reading("Things touch across a gap of up to"),
     "readings.unknown_edge_ft": Reading("An edge that was not surveyed may lie nearer by"),
     "readings.boring_reach_ft": Reading("A boring speaks for a practice within"),
+    "readings.widest_crossing_ft": Reading("A crossing may meet a water's edge for up to"),
     "readings.drains_over_sqft": Reading("A surface is in a drainage area if they share over", unit="sq ft"),
     "contamination.point_case_ft": Reading("Contamination known only as a point may reach"),
     "conduit.flow_within_deg": Reading("Upgradient is against the flow, to within", unit="degrees", least=1, most=89),

@@ -13,6 +13,7 @@ def test_every_reading_can_be_set(rules):
     values = {key: [*reading.choices][-1] if reading.choices else 7.5 for key, reading in READINGS.items()}
     changed = with_readings(load_rules(rules), readings_text(values))
     assert {key: reading_of(changed, key) for key in values} == values
+    assert {f"readings.{name}" for name in vars(changed.readings)} <= READINGS.keys()
 
 
 def test_a_reading_changes_the_result():
