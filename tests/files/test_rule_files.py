@@ -36,10 +36,12 @@ def test_each_rule_set_cites_its_own_chapter(name, own):
 
 def test_the_unconfirmed_figures():
     listed = unconfirmed_used(load_rules("kohler"), set(TITLES))
-    assert [text.partition(":")[0].split()[0] for text in listed] == ["Private"] * 2 + ["Separation"] * 3 + [
-        "Filtering"
+    assert [text.partition(":")[0].split()[0] for text in listed] == [
+        *("Protective", "Private", "Private", "Separation", "Separation", "Separation", "Filtering"),
+        *("Peak", "Pre-development", "Solids"),
     ]
-    assert not [text for text in unconfirmed_used(load_rules("wilson"), set(TITLES)) if "§" in text]
+    wilson = [text for text in unconfirmed_used(load_rules("wilson"), set(TITLES)) if "§" in text]
+    assert wilson == ["Protective area: § 33.07(4)(f)4-5."]
 
 
 @pytest.mark.parametrize(
