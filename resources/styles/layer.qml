@@ -40,8 +40,9 @@
 {% else %}
 {% if entry.casing %}{{ stroke(entry.casing, entry.width + casing_mm) }}{% endif %}
 {% if entry.fill %}{{ part("SimpleFill", color=rgba(entry.fill), style="solid", outline_style="no") }}{% endif %}
+{# The other clip mode, before_render, can crash QGIS 3.44 when the map is zoomed in on a hatched shape. #}
 {% for angle in entry.hatch %}
-{% call part("LinePatternFill", angle=angle, distance=entry.spacing, distance_unit="MM", clip_mode="before_render") %}
+{% call part("LinePatternFill", angle=angle, distance=entry.spacing, distance_unit="MM", clip_mode="during_render") %}
 <symbol name="@{{ symbol }}@hatch" type="line" alpha="1">{{ stroke(entry.hatch_colour or entry.line, hatch_mm) }}</symbol>
 {% endcall %}
 {% endfor %}
