@@ -47,7 +47,8 @@ def make_manual(folder: Path) -> None:
     shutil.copytree(ROOT / "docs" / "images", folder / "images", dirs_exist_ok=True)
     for name, text in pages.items():
         body = markdown.markdown(text, extensions=["tables", "fenced_code", "toc"])
-        body = re.sub(r'(href|src)="(?:docs|\.\.)/', r'\1="', body).replace('href="README.md', 'href="index.md')
+        # The pages lie together, in a folder beside `resources`.
+        body = re.sub(r'="(docs/|\.\./(?=\w+\.md))', '="', body).replace('href="README.md', 'href="index.md')
         body = re.sub(r'(href="[\w-]+)\.md\b', r"\1.html", body)
         title = html.escape(text.partition("\n")[0].strip("# `"))
         (folder / f"{name}.html").write_text(PAGE.format(title=title, body=body), encoding="utf-8")

@@ -14,7 +14,7 @@ from ..intake.schema.mapping import IGNORE, Mapping, mapped_axis
 from ..intake.schema.values import Interpreter
 from ..intake.site.inspection import Inspection, LayerReport
 from ..intake.spatial.crs import Projections
-from ..intake.spatial.likely_systems import NoSystem
+from ..intake.spatial.crs_advice import NoSystem
 from ..intake.spatial.repair import flattened
 from .naming import submittal_name
 from .options import Options

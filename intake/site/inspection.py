@@ -6,7 +6,7 @@ from ...core.terms import Role, as_role
 from ...core.text import counted, listed
 from ..schema.mapping import IGNORE, Mapping, quoted
 from ..schema.vocabulary import choices
-from ..spatial.likely_systems import LikelySystem, crs_advice
+from ..spatial.crs_advice import LikelySystem, crs_advice
 
 
 @dataclass

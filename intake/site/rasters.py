@@ -12,7 +12,7 @@ from ...core.site.frame import Frame
 from ...gdal_settings import has_gdal
 from ..schema.cells import FT_PER_METRE
 from ..spatial.crs import WISCONSIN, Projections, apart_ft
-from ..spatial.likely_systems import NoSystem
+from ..spatial.crs_advice import NoSystem
 from .height_units import LOWEST_GROUND, WORDS, height_unit, unit_named
 
 MOST_CELLS_AT_ONCE = 16_000_000

@@ -1,19 +1,17 @@
 """Which of Wisconsin's coordinate systems a layer that states none may be in, the likeliest first."""
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 import pyproj
 import shapely
 
-from ...core.errors import SitingError
 from ...core.geometry.arrays import Floats
-from ...core.text import figure, listed
 from ..limits import WINDOWED_FROM
 from ..raw_layer import Box, RawLayer
 from .crs import FT_PER_DEGREE, MILE_FT, WISCONSIN, Projections, apart_ft
+from .crs_advice import LikelySystem as LikelySystem
+from .crs_advice import NoSystem as NoSystem
 from .datums import datum_of
 
 # The state's own systems, as agencies publish in them, ahead of their other realisations.
@@ -22,39 +20,6 @@ NATIONAL_SYSTEMS = (26916, 26915, 26716, 26715, 4326, 3857)
 NEAR_FT = 2 * MILE_FT
 # Two systems that put a layer this close together are twins. Unless their datums differ by feet, one is offered.
 SAME_PLACE_DEG = 10 / FT_PER_DEGREE
-CRS_OPTION = "Give it with --crs (the CRS parameter in QGIS)."
-
-
-class LikelySystem(NamedTuple):
-    # Such as EPSG:7614.
-    code: str
-    name: str
-    # Where the system puts the layer.
-    longitude: float
-    latitude: float
-    # From there to the site if another layer shows it, else to the office's nearest feature; None with neither.
-    miles: float | None = None
-
-    @property
-    def label(self) -> str:
-        return f"{self.code} ({self.name}{'' if self.miles is None else f'; {figure(self.miles, 1)} mi away'})"
-
-
-class NoSystem(SitingError):
-    """A layer states no coordinate system. `problem` says so without naming an option, for the panel."""
-
-    def __init__(self, title: str, systems: Sequence[LikelySystem] = ()) -> None:
-        super().__init__(title, systems)
-        self.systems = tuple(systems)
-        self.problem = f"{title} has no usable coordinate system. Ask its author which it is."
-
-    def __str__(self) -> str:
-        return f"{self.problem} {crs_advice(self.systems)}"
-
-
-def crs_advice(systems: Sequence[LikelySystem]) -> str:
-    fits = f"It would fit {listed((system.label for system in systems), 20, 'or')}. " if systems else ""
-    return fits + CRS_OPTION
 
 
 def is_county_system(crs: pyproj.CRS) -> bool:

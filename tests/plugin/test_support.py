@@ -19,11 +19,13 @@ from stormwater_siting.qgis_io import manual
 
 def test_each_algorithms_help_opens_its_own_page_and_no_link_is_dead(tmp_path, monkeypatch):
     runpy.run_path(str(ROOT / "tools/make_manual.py"))["make_manual"](folder := tmp_path / "manual")
+    for name in ("resources", "core", "intake", "report", "workflow"):
+        (tmp_path / name).symlink_to(ROOT / name)
     monkeypatch.setattr(manual, "ROOT", tmp_path)
     for algorithm in QgsApplication.processingRegistry().providerById("stormwater").algorithms():
         assert f"<title>{algorithm.id()}</title>" in Path(QUrl(algorithm.helpUrl()).toLocalFile()).read_text("utf-8")
     assert "<code>SUBMITTAL</code></td>" in (folder / "reviewsubmittal.html").read_text("utf-8")
-    for page in folder.glob("review*.html"):
+    for page in folder.glob("*.html"):
         for target in re.findall(r'(?:href|src)="([^":#]+)["#]', page.read_text("utf-8")):
             assert (folder / target).exists(), f"{page.name} links to {target}"
 

@@ -1,0 +1,22 @@
+from office import open_in_excel
+from plans import FAR_ROOF, lake, pad, site, write
+
+
+def test_an_acceptance_is_shown_as_saved_while_excel_holds_the_comments(reviewer, tmp_path):
+    panel = reviewer.panel
+    layers = {"site": site(none_of="infiltration"), "waters": [lake()], "impervious": [pad(30), FAR_ROOF]}
+    reviewer.drop(write(tmp_path / "Plan.gpkg", layers))
+    reviewer.press(panel.run_button)
+    assert panel.findings.verdict.text() == "Plan: FAIL"
+    panel.findings.status.setCurrentText("violation")
+    reviewer.click_row(0)
+
+    def accept(dialog):
+        dialog.reason.setPlainText("No practical alternative.")
+        dialog.reviewer.setText("Zoning administrator")
+        dialog.ok.click()
+
+    with open_in_excel(tmp_path / "out/Plan/comments.csv"):
+        reviewer.press(panel.findings.accept_button, accept)
+    assert panel.findings.verdict.text() == "Plan: PASS"
+    assert "The review is saved, but comments.csv" in panel.state.bar.currentItem().text()
