@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from ..geometry.distance import near_pairs
 from ..ordinance.rule_set import Readings
 from ..site.asks import Ask, Asks
-from ..site.facts import Boring, Level
+from ..site.boring_log import BoringLog
+from ..site.facts import Boring
 from ..site.model import Site
 from ..terms import Role
+from .depths import UNKNOWN, open_depths, with_elevations
+from .strata import with_soil_under
 
 LIMITS = {"gw_el": "seasonal high groundwater", "rock_el": "bedrock"}
 # All of Wisconsin is above 579 ft, so under a bottom this high a figure below half of it is a depth,
@@ -50,7 +53,8 @@ def logs_by_practice(site: Site, readings: Readings) -> list[list[Log]]:
     pairs = near_pairs(site.infiltration.geometry, borings.geometry, readings.boring_reach_ft + borings.slack_ft)
     for _, practice, boring, distance in pairs.rows():
         if round(distance - borings.slack_ft[boring], 2) <= readings.boring_reach_ft:
-            logs[practice].append(Log(borings.names[boring], borings.facts[boring], Role.BORINGS, boring))
+            facts = with_soil_under(with_elevations(borings.facts[boring]), site.infiltration.facts[practice].bottom_el)
+            logs[practice].append(Log(borings.names[boring], facts, Role.BORINGS, boring))
     return [sorted(own, key=lambda log: log.name) for own in logs]
 
 
@@ -67,7 +71,7 @@ def clearances(bottom_el: float | None, logs: list[Log]) -> list[Clearance]:
 
 
 def _clearance(bottom_el: float, field: str, log: Log) -> Clearance:
-    limit, level, asked = LIMITS[field], log.facts.value(field) or Level(-math.inf, math.inf), field
+    limit, level, asked = LIMITS[field], log.facts.value(field) or UNKNOWN, field
     where = f"boring {log.name}" if log.name else "its own record"
     high, doubt = level.high, f"the elevation of {limit} in {where} is not a plain, stated figure"
     if high is None:
@@ -75,10 +79,16 @@ def _clearance(bottom_el: float, field: str, log: Log) -> Clearance:
         ending = "gives no end elevation" if log.facts.end_el is None else "ends too shallow to tell"
         doubt = f"{where} met no {limit} but {ending}"
         asked = "end_el"
+    if isinstance(log.facts, BoringLog) and (lacking := open_depths(log.facts, asked)):
+        if "ground_el" in lacking:
+            doubt = f"{where} gives depths but no ground elevation"
+        return Clearance(-math.inf, round(bottom_el - level.low, 2), limit, log.name, doubt, log.ask(*lacking))
     if high <= 0 < bottom_el or high < bottom_el / (2 if bottom_el > REAL_DATUM_FT else 4) - LOCAL_DEPTH_FT:
         doubt = f"the figure for {limit} in {where} is too low to be an elevation in feet"
         return Clearance(-math.inf, math.inf, limit, log.name, doubt, log.ask(asked))
     least, most = round(bottom_el - high, 2), round(bottom_el - level.low, 2)
     if least == most:
         return Clearance(least, most, limit, log.name)
-    return Clearance(least, most, limit, log.name, doubt, log.ask(asked) if log.facts.is_open(asked) else ())
+    return Clearance(
+        least, most, limit, log.name, doubt, log.ask(asked) if log.facts.is_open(asked) or level == UNKNOWN else ()
+    )

@@ -12,8 +12,9 @@ import shapely
 
 from ..geometry.arrays import Flags, Floats, Geometries, Geometry, geometries
 from ..terms import DRAWN_ROLES, AnyRole, OwnLayer, Role
+from .boring_log import BoringLog
 from .drainage_tables import PondOutlet, ReportedPeak, Stage, Subarea
-from .facts import Boring, DirectConduit, DrainageArea, OwnFacts, Pond, Practice, SiteFacts, Soil, Surface, Water, Well
+from .facts import DirectConduit, DrainageArea, OwnFacts, Pond, Practice, SiteFacts, Soil, Surface, Water, Well
 from .fields import Doubt, Fact, Facts
 
 F = TypeVar("F")
@@ -95,7 +96,7 @@ class Site:
     waters: Features[Water] = field(default_factory=Features)
     infiltration: Features[Practice] = field(default_factory=Features)
     ponds: Features[Pond] = field(default_factory=Features)
-    borings: Features[Boring] = field(default_factory=Features)
+    borings: Features[BoringLog] = field(default_factory=Features)
     drainage_areas: Features[DrainageArea] = field(default_factory=Features)
     wells: Features[Well] = field(default_factory=Features)
     conduits: Features[DirectConduit] = field(default_factory=Features)

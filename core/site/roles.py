@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from ..terms import AnyRole, Role
+from .boring_log import BoringLog
 from .drainage_tables import PondOutlet, ReportedPeak, Stage, Subarea
 from .facts import (
-    Boring,
     DirectConduit,
     DrainageArea,
     Labels,
@@ -88,7 +88,7 @@ ROLES = {
         "Wet and dry detention, which is no lake, no impervious surface and no infiltration practice.",
     ),
     Role.BORINGS: RoleInfo(
-        "Soil borings", "boring", Boring, (POINTS,), "Borings and test pits, with elevations in feet."
+        "Soil borings", "boring", BoringLog, (POINTS,), "Borings and test pits, by elevations or depths."
     ),
     Role.DRAINAGE_AREAS: RoleInfo(
         "Drainage areas",

@@ -63,6 +63,11 @@ def is_blank(text: str) -> bool:
     return squeezed(text) in cell_words("blank")
 
 
+def says_nothing(text: str) -> bool:
+    """Whether a cell is blank, or says that there was nothing to record."""
+    return is_blank(text) or squeezed(text) in cell_words("not_encountered") or squeezed(text) in ("no", "n")
+
+
 def yes_or_no(text: str) -> bool | None:
     word = squeezed(re.sub(r"^(\d)[.,]0+$", r"\1", text))
     return True if word in cell_words("yes") else False if word in cell_words("no") else None

@@ -16,8 +16,8 @@ DEPTH, ELEVATION = "depth", "elevation"
 BORING_FIELDS: dict[str, tuple[str | None, str | None, str | None]] = {
     "ground": (None, "ground_el", "ground_el"),
     "water": ("gw_depth", "gw_el", "gw_el"),
-    "seasonal_high": ("gw_depth", "gw_el", "gw_el"),
-    "redox": ("redox_depth", "redox_el", "redox_depth"),
+    "seasonal_high": ("shgw_depth", "gw_el", "gw_el"),
+    "redox": ("shgw_depth", "gw_el", "shgw_depth"),
     "rock": ("rock_depth", "rock_el", "rock_el"),
     "end": ("end_depth", "end_el", None),
     "hole": ("end_depth", "ground_el", None),

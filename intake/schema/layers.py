@@ -1,23 +1,17 @@
 """Which role each layer has, and which of its fields are ours."""
 
-import re
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from ...core.site.fields import ROLE, Doubt
-from ...core.site.roles import fields_of
 from ...core.terms import CONSTRAINTS, AnyRole, OwnLayer, Role, is_constraint
 from ..raw_layer import RawLayer
 from . import agency_codes
+from .columns import Columns, columns_of
 from .layer_names import UNKNOWN_NAME, Naming, implied_by, own_layer_of, role_of
-from .mapping import IGNORE, Mapping, lookup
+from .mapping import IGNORE, Mapping
 from .project_names import without_project
 from .vocabulary import field_names, squeezed, words
-
-# A header may carry its unit, if it is ours: "SHGW (ft)".
-OUR_UNIT = re.compile(
-    r"\s*[(\[](ft|feet|ft\.|us ?ft|%|pct|in/hr?|ac|acres|deg|dd|sq ?ft|navd ?88|y/n)[)\]]$", re.IGNORECASE
-)
 
 NOT_REFERENCE = "reference data holds only waters, wells, conduits and contamination"
 
@@ -29,8 +23,7 @@ class Layer:
     source: RawLayer
     role: AnyRole | None = None
     implied: dict[str, str] = field(default_factory=dict)
-    # For each of our fields, the source's fields that may hold it, best first.
-    fields: dict[str, list[str]] = field(default_factory=dict)
+    columns: Columns = field(default_factory=Columns)
     doubt: str = ""
     ignored: bool = False
     role_is_guess: bool = False
@@ -45,8 +38,12 @@ class Layer:
         return Doubt(ROLE, self.role and str(self.role), self.doubt or "its name")
 
     @property
+    def fields(self) -> dict[str, list[str]]:
+        return self.columns.fields
+
+    @property
     def wanted(self) -> list[str]:
-        return list(dict.fromkeys(name for names in self.fields.values() for name in names))
+        return list(dict.fromkeys(name for names in (*self.fields.values(), self.columns.unread) for name in names))
 
     @property
     def gap(self) -> str:
@@ -57,10 +54,6 @@ class Layer:
         if self.role or self.ignored or not self.source.count or self.source.form == "text":
             return ""
         return f"{self.source.title} was not used: {self.doubt}. {cure}"
-
-
-def header_key(name: str) -> str:
-    return squeezed(OUR_UNIT.sub("", name))
 
 
 def understand(sources: list[RawLayer], mapping: Mapping) -> list[Layer]:
@@ -76,14 +69,14 @@ def understand(sources: list[RawLayer], mapping: Mapping) -> list[Layer]:
         # A table with no coordinates that is named after a basin is a model's output.
         if source.form == "text" and naming.role not in (*CONSTRAINTS, Role.BORINGS):
             naming = Naming(doubt=source.unreadable or "it has no coordinates", ignored=naming.ignored)
-        layer = Layer(source, naming.role, naming.implied | source.implied, {}, naming.doubt, naming.ignored)
+        layer = Layer(source, naming.role, naming.implied | source.implied, Columns(), naming.doubt, naming.ignored)
         layer.role_is_guess, layer.guesses = naming.role_is_guess, naming.guesses
         if layer.role:
-            layer.fields = _fields(source, field_names(layer.role), mapping, layer.role)
+            layer.columns = columns_of(source, layer.role, field_names(layer.role), mapping)
         # A layer that a town's rule names may have one of our roles as well, and must not be lost to our rules.
         if own := _own_layer(source, mapping):
             asked = {name: [name] for name in mapping.own_layers[own]}
-            layers.append(Layer(source, own, fields=_fields(source, field_names(own) | asked, mapping, own)))
+            layers.append(Layer(source, own, columns=columns_of(source, own, field_names(own) | asked, mapping)))
         if layer.role or not own:
             layers.append(layer)
     return layers
@@ -132,37 +125,3 @@ def _by_file(source: RawLayer, siblings: list[tuple[RawLayer, Naming]]) -> Namin
         if notes or naming.role not in (*CONSTRAINTS, Role.BORINGS):
             return None
     return replace(naming, implied=implied_by(words(f"{stem} {source.name}"), naming.role) or naming.implied)
-
-
-def _fields(source: RawLayer, ours: dict[str, list[str]], mapping: Mapping, role: AnyRole) -> dict[str, list[str]]:
-    ranked: dict[str, list[tuple[int, str]]] = {}
-    mapped = mapping.fields_of(source.name, role)
-    for name, alias in source.fields.items():
-        target = lookup(mapped, name)
-        match = (-1, target) if target else _match(name, ours) or _match(alias, ours)
-        if match and match[1] in ours:
-            ranked.setdefault(match[1], []).append((match[0], name))
-    fields, every = {}, ("name", "class", *(name for name, own in fields_of(role).items() if own.highest_governs))
-    for target, names in ranked.items():
-        # A field that is mapped, or has our own name, is meant: look-alikes are then not read.
-        best = min(names)[0]
-        fields[target] = [name for rank, name in sorted(names) if rank == best or best > 0 or target in every]
-    return fields
-
-
-def _match(name: str, ours: dict[str, list[str]]) -> tuple[int, str] | None:
-    key = header_key(name)
-    whole = [
-        (rank, target) for target, names in ours.items() for rank, known in enumerate(names) if squeezed(known) == key
-    ]
-    if whole or len(name) != 10:
-        return min(whole, default=None)
-    cut = {
-        target: rank
-        for target, names in ours.items()
-        for rank, known in enumerate(names)
-        if squeezed(known).startswith(key)
-    }
-    # Of featuretype and featuretypelabel, a shapefile gives the first the bare ten letters.
-    target = next(iter(cut)) if len(cut) == 1 else "featuretype" if key == "featuretyp" and "featuretype" in cut else ""
-    return (cut[target] + 1, target) if target else None

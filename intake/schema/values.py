@@ -7,12 +7,14 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from ...core.site.answers import as_written
+from ...core.site.boring_log import highest
 from ...core.site.facts import Level, OwnFacts
 from ...core.site.fields import Doubt, Field, Kind
 from ...core.site.roles import fields_of, info_of
 from ...core.terms import AnyRole, Role
 from ..raw_layer import Coded, Guessed, Rows
 from . import agency_codes, cells, other_roles, water_facts
+from .columns import as_meant
 from .layers import Layer
 from .mapping import Mapping
 from .readings import NULLS, Reading, read_cell, unsure
@@ -59,7 +61,8 @@ class Interpreter:
         """None for a row that is no feature of its role, such as upland in a wetland inventory."""
         labels = ("name",) if hasattr(info_of(self.role).facts, "id") else ("name", "id")
         columns = [(name, column) for name, own in self.layer.fields.items() if name not in labels for column in own]
-        values = [rows.columns[column] for _, column in columns]
+        units = self.layer.columns.units
+        values = [as_meant(self.fields.get(name), rows.columns[own], units.get(own, "")) for name, own in columns]
         record = cache(lambda dimension, *row: self._record(columns, row, dimension == 2))
         try:
             return list(map(record, dimensions, *values))
@@ -214,7 +217,7 @@ class Interpreter:
             )
             return Said(Reading(values, any(reading.unsure for reading in readings), guesses or None), basis)
         if own.highest_governs:
-            return Said(_highest(readings), basis)
+            return Said(_highest(name, readings), basis)
         meant = list(dict.fromkeys(value for r in readings for value in (r.value, r.guess) if value is not None))
         if len(meant) < 2:  # a field that is not understood at all is about something else
             return min(said, key=lambda each: (each.reading.unsure, each.reading.guess is None))
@@ -227,15 +230,13 @@ def _is_zero(own: Field | None, cell: Any) -> bool:
     return own is not None and own.kind in (Kind.NUMBER, Kind.LEVEL) and type(cell) in (int, float) and cell == 0
 
 
-def _highest(readings: list[Reading]) -> Reading:
+def _highest(name: str, readings: list[Reading]) -> Reading:
     """Water stands at least as high as any column puts it. One that cannot be read may put it higher."""
     levels: list[Level] = [reading.value for reading in readings if reading.value]
     if not levels:
         return unsure()
-    highs = [level.high for level in levels if level.high is not None]
-    if any(reading.unsure for reading in readings):
-        return Reading(Level(max(level.low for level in levels), math.inf), True)
-    return Reading(Level(max(level.low for level in levels), max(highs, default=None)))
+    unread = any(reading.unsure for reading in readings)
+    return Reading(highest(name, [*levels, Level(-math.inf, math.inf)] if unread else levels), unread)
 
 
 def _label(value: Any) -> str:

@@ -18,21 +18,20 @@ from ...core.site.model import Site
 from ...core.site.notes import Note, Topic
 from ...core.terms import PLAN_ROLES, AnyRole, OwnLayer, Role, is_constraint
 from ...core.text import listed
+from ..limits import WINDOWED_FROM
 from ..raw_layer import Box, RawLayer, box_around
 from ..schema.exports import split_by_layer
 from ..schema.layers import NOT_REFERENCE, Layer, understand
 from ..schema.mapping import Mapping
-from ..spatial.crs import Projections
-from ..spatial.missing_crs import NEAR_FT, ReadLayer, anchor_of, apart_ft, extent_of, settle_systems, unread_points
+from ..spatial.crs import Projections, apart_ft
+from ..spatial.missing_crs import NEAR_FT, ReadLayer, anchor_of, extent_of, settle_systems, unread_points
 from ..spatial.repair import flattened
 from .answering import answered, with_layer_roles
 from .duplicates import drop_repeats
 from .features import LayerFeatures, joined, make
 from .nearby import ReadBox, any_near, far_from_the_site, off_the_site, read_around, resource_waters, strays
 from .rasters import RasterFile
-
-# A smaller layer is read whole, which also shows any of its features that has no geometry.
-WINDOWED_FROM = 1000
+from .transformations import add_datum_doubt, transformation_notes
 
 
 @dataclass(frozen=True)
@@ -49,6 +48,7 @@ class InputSettings:
     # How far from the plan the rules reach.
     reach_ft: float = 1000.0
     answers: tuple[Answer, ...] = ()
+    default_crs: str | None = None
 
 
 @dataclass(frozen=True)
@@ -71,12 +71,13 @@ def build_site(
     layers = understand(sources, mapping)
     gaps = [*gaps, *(layer.gap for layer in layers if layer.gap)]
     used = [layer for layer in layers if layer.role]
-    notes = [Note(Topic.WARNING, text) for layer in used for text in layer.source.notes]
+    notes = list(dict.fromkeys(Note(Topic.WARNING, text) for layer in used for text in layer.source.notes))
     notes += [Note(Topic.WARNING, _said(layer)) for layer in layers if layer.doubt == NOT_REFERENCE]
     has_plan = any(layer.role in PLAN_ROLES and layer.source.count for layer in used)
     large = [layer for layer in used if _is_large(layer, projections) and (has_plan or layer.source.reference)]
     reads = _read_whole([layer for layer in used if not any(layer is other for other in large)])
-    notes += [Note(Topic.WARNING, text) for text in settle_systems(reads, given.crs, projections)]
+    assumed = settle_systems(reads, given.crs, projections, large, given.default_crs)
+    notes += [Note(Topic.WARNING, text) for text in assumed]
     frame, plan_reads = _frame(reads, layers, projections, given.reach_ft)
     gaps += unread_points(layers, reads, plan_reads[0], projections)
 
@@ -101,7 +102,9 @@ def build_site(
     made += read_around(large, made, site_box.bounds, given.reach_ft + 200, read_box)
     centre = shapely.get_coordinates(shapely.centroid(site_box))[0]
     systems = [read.crs if read.drawn else None for read in reads] + [own.layer.source.crs for own in made[whole:]]
-    notes += _transformations(made, systems, frame, centre, projections)
+    placed = [(own, crs) for own, crs in zip(made, systems, strict=True) if crs]
+    notes += transformation_notes(placed, frame, centre, projections)
+    add_datum_doubt(placed, frame, centre, projections)
     readers: list[ReadBox | None] = [None if at < whole else read_box for at in range(len(made))]
     roles = {role: _role(role, made, readers, site_box, gaps) for role in (*Role, *given.mapping.own_layers)}
     notes += far_from_the_site(
@@ -123,6 +126,8 @@ def build_site(
     if "water_table" in rasters:
         rasters["water_table"].zero_is_fill = True
     notes += [Note(Topic.RASTER, raster.note) for raster in rasters.values()]
+    notes += [Note(Topic.WARNING, raster.unit.warning) for raster in rasters.values() if raster.unit.warning]
+    gaps += [raster.unit.gap for raster in rasters.values() if raster.unit.gap]
     site = Site(
         facts=facts,
         resource_waters_known=_lists_resource_waters(made, readers, site_box),
@@ -178,22 +183,6 @@ def _frame(
         else 100.0
     )
     return projections.frame_for(anchor.crs or "", extent, longest_ft), [read for read, _ in near]
-
-
-def _transformations(
-    made: list[LayerFeatures], systems: list[str | None], frame: Frame, centre: Any, projections: Projections
-) -> list[Note]:
-    code = f" ({frame.authority})" if frame.authority else ""
-    notes = [Note(Topic.COORDINATE_SYSTEM, f"Distances are ground feet, measured in {frame.name}{code}.")]
-    for crs in dict.fromkeys(filter(None, systems)):
-        text, slack_ft = projections.describe(crs, frame, centre)
-        own = [part for part, system in zip(made, systems, strict=True) if system == crs]
-        for part in own if slack_ft else ():
-            part.features = replace(part.features, slack_ft=part.features.slack_ft + slack_ft)
-        if text:
-            names = listed((part.layer.source.name for part in own), 12)
-            notes.append(Note(Topic.TRANSFORMATION, f"{names}, from {projections.name(crs)}: {text}."))
-    return notes
 
 
 def _role(

@@ -19,14 +19,16 @@ from ...core.site.roles import info_of
 from ...core.terms import AnyRole, Role
 from ...core.text import counted, listed
 from ..raw_layer import Rows
-from ..schema import other_roles
+from ..schema import cells, other_roles
 from ..schema.layers import Layer
 from ..schema.mapping import Mapping
 from ..schema.values import Interpreter
 from ..spatial.crs import Projections
 from ..spatial.linework import assembled, closed_area
 from ..spatial.missing_crs import misplaced
+from ..spatial.precision import rounding_slack_ft
 from ..spatial.repair import by_dimension, repaired
+from .boring_logs import as_logs
 
 ARC_TOLERANCE_FT = 0.002
 
@@ -44,6 +46,10 @@ def make(
 ) -> LayerFeatures:
     role, title = layer.role or Role.SITE, layer.source.title
     made = LayerFeatures(layer, Features(), [Note(Topic.WARNING, text) for text in dict.fromkeys(rows.notes)])
+    if layer.source.cut_short:
+        made.gaps.append(f"{title} says that it is only part of a download. Download a smaller area, or all its pages.")
+    if crs and rows.slack_ft is None and projections.known(crs).is_geographic:
+        rows.slack_ft = rounding_slack_ft(rows.geometry)
     as_read = rows.geometry
     if crs and (placed := projections.to_feet(rows.geometry, crs, frame)) is not rows.geometry:
         rows.geometry = placed
@@ -71,6 +77,8 @@ def make(
     facts = interpreter.facts(rows, dimensions.tolist())
     if role in (Role.WATERS, Role.INFILTRATION) and not layer.source.reference:
         facts = _with_hints_of_names(role, names, facts)
+    if role is Role.BORINGS:
+        facts = as_logs(rows.geometry, names, named, facts)
     shapes = _of_right_kind(made, rows.geometry, dimensions, names, facts, bool(mended))
 
     real = np.array([record is not None for record in facts], bool)
@@ -81,6 +89,7 @@ def make(
     slack = np.zeros(len(shapes)) if rows.slack_ft is None else rows.slack_ft
     made.features = Features(shapes, names, facts, np.array(named, bool), slack, tuple(unplaced)).only(kept)
     _report_words(made, interpreter)
+    _report_unread_columns(made, rows)
     made.notes += [Note(Topic.CAVEAT, text) for text in _caveats(made)]
     return made
 
@@ -160,6 +169,17 @@ def _report_words(made: LayerFeatures, interpreter: Interpreter) -> None:
         made.notes.append(
             Note(Topic.WARNING, f"{title}: by its name, its surfaces were taken to be existing and left as they are.")
         )
+
+
+def _report_unread_columns(made: LayerFeatures, rows: Rows) -> None:
+    for column, may_be_a_limit in made.layer.columns.unread.items():
+        if all(map(cells.says_nothing, set(map(cells.text_of, rows.columns[column])))):
+            continue
+        unread, cure = f"{made.layer.source.title}: “{column}” was not read", "Map it, or ignore it, in a mapping file."
+        if may_be_a_limit:
+            made.gaps.append(f"{unread}, and may show groundwater or bedrock. {cure}")
+        else:
+            made.notes.append(Note(Topic.WARNING, f"{unread}, and may bear on a rule. {cure}"))
 
 
 def _caveats(made: LayerFeatures) -> Iterator[str]:

@@ -14,7 +14,8 @@ from ...core.text import feet, listed
 from ...core.waters.widths import RESOURCE_CLASSES
 from ..raw_layer import Box
 from ..schema.layers import Layer
-from ..spatial.missing_crs import MILE_FT, NEAR_FT
+from ..spatial.crs import MILE_FT
+from ..spatial.missing_crs import NEAR_FT
 from .features import LayerFeatures, joined
 
 # A complex is read with this much round it: a stream may touch it with its bank, far from its centre line.

@@ -181,9 +181,6 @@ class Projections:
         metres = [self._operation(text, frame, at).accuracy for text in shifted]
         return max(round(own / 0.3048, 1) if own >= 0 else UNKNOWN_SHIFT_FT for own in metres)
 
-    def describe(self, source: str, frame: Frame, at: Floats) -> tuple[str, float]:
-        return self.route(source, frame, at), self.doubt_ft(source, frame.wkt, frame, at)
-
     def _operation(self, source: str, frame: Frame, at: Floats) -> Transformer:
         transformer = self._transformer(source, frame.wkt)
         transformer.transform(*(at / frame.ft_per_unit), direction="INVERSE")

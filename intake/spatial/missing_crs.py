@@ -12,9 +12,7 @@ from ...core.geometry.arrays import Floats
 from ...core.terms import Role, is_constraint
 from ..raw_layer import Box, RawLayer, Rows, box_around
 from ..schema.layers import Layer
-from .crs import FT_PER_DEGREE, WISCONSIN, Projections
-from .crs import MILE_FT as MILE_FT
-from .crs import apart_ft as apart_ft
+from .crs import FT_PER_DEGREE, MILE_FT, WISCONSIN, Projections, apart_ft
 from .likely_systems import NoSystem, is_county_system, likely_systems, systems_at
 
 NEAR_FT = 10 * MILE_FT
@@ -77,8 +75,8 @@ def settle_systems(
     reads: list[ReadLayer],
     given_crs: str | None,
     projections: Projections,
-    large: Sequence[Layer] = (),
-    default_crs: str | None = None,
+    large: Sequence[Layer],
+    default_crs: str | None,
 ) -> list[str]:
     """Give every layer with features a CRS, or raise. Returns what was assumed. The large layers are not yet read."""
     unstated = [read for read in reads if projections.system(read.crs) is None]
@@ -91,6 +89,7 @@ def settle_systems(
     notes = []
     for read in reads:
         source = read.layer.source
+        title = source.origin if source.form == "drawing" and source.origin else source.title
         if read.drawn and any(read is other for other in unstated):
             if crs := _adopted(read, source.named_systems, site, projections):
                 why = "as its headings suggest, so that was adopted"
@@ -101,11 +100,11 @@ def settle_systems(
             else:
                 sources = [layer.source for layer in (*(other.layer for other in reads), *large)]
                 office = [other for other in sources if other.reference and projections.system(other.crs)]
-                raise NoSystem(source.title, likely_systems(read.ways, site, office, projections))
+                raise NoSystem(title, likely_systems(read.ways, site, office, projections))
             read.crs, name = crs, projections.name(crs)
             taken = f"{name} was given" if given_crs else f"the office's usual one, {name}, was taken"
             said = f". It lies on the site in {name}, {why}" if why else f"; {taken}"
-            notes.append(f"{source.title} states no coordinate system{said}.")
+            notes.append(f"{title} states no coordinate system{said}.")
             if source.form == "drawing" and not is_county_system(projections.known(crs)):
                 notes.append(f"{source.origin} {GROUND_COORDINATES}")
         if site and read.crs and read.layer.source.form == "table" and not read.layer.source.reference:

@@ -9,6 +9,7 @@ import pytest
 import shapely
 from plans import (
     CRS,
+    FAR_ROOF,
     ORIGIN,
     basin,
     check,
@@ -193,7 +194,7 @@ def unplaced(folder, crs, longitude, latitude):
     ("crs", "longitude", "latitude"),
     [("EPSG:7599", -89.4, 43.07), ("EPSG:7540", -89.4, 43.07), ("EPSG:32054", -88.2, 43.0), ("EPSG:3071", -91, 46)],
 )
-@pytest.mark.parametrize("wells", [1])
+@pytest.mark.parametrize("wells", [1, 1001])
 def test_the_system_that_lands_by_the_offices_data_comes_first(tmp_path, crs, longitude, latitude, wells):
     plan = unplaced(tmp_path / "plan", crs, longitude, latitude)
     town = {"wells": [f(Point(longitude, latitude + 0.01))] * wells}
@@ -228,9 +229,44 @@ def test_a_rasters_unit_is_checked_against_its_heights(tmp_path, height, stated,
     with loaded(PLAN, dem=dem, z_unit=given) as result:
         ground = result.context.site.dem
         assert ground.sample(*ORIGIN[:, None]) == pytest.approx([read_as], abs=0.01)
-        assert said in ground.unit.warning + ground.unit.gap
+        warnings = [note.text for note in result.notes if note.topic == "Warning"]
+        # Where the heights do not bear out the unit that was used, the plan cannot pass.
+        assert said in " ".join(warnings if read_as == 650 else result.context.site.gaps)
 
 
 def test_feet_that_are_called_metres_are_refused(tmp_path):
     with pytest.raises(SitingError, match=r"dem\.tif is in metres, as the file states, but.*--z-unit ft"):
         review(PLAN, dem=raster(tmp_path / "dem.tif", lambda x, y: 650, cell=50, unit="m"))
+
+
+def test_layers_on_one_datum_move_together(tmp_path):
+    write(tmp_path / "plan.gpkg", {"site": site()})
+    write(tmp_path / "plan.gpkg", PLAN | {"wells": [point(99, "W", type="private")]}, "EPSG:4326")
+    assert checked(tmp_path / "plan.gpkg").said("private_well") == ["violation P W 100 99"]
+
+
+@pytest.mark.parametrize(("x", "statuses"), [(45, ["violation"]), (47, ["review"]), (53, ["review"]), (55, [])])
+def test_a_surface_on_another_datum_than_its_water(tmp_path, x, statuses):
+    write(tmp_path / "plan.gpkg", {"site": site(), "lakes": [lake()]})
+    write(tmp_path / "plan.gpkg", {"roofs": [pad(x), FAR_ROOF]}, "EPSG:4326")
+    assert checked(tmp_path / "plan.gpkg").statuses("protective_area") == statuses
+
+
+def rounded(feature, decimals):
+    return shapely.transform(placed(feature[0], "EPSG:4326"), lambda xy: xy.round(decimals)), feature[1]
+
+
+@pytest.mark.parametrize("name", ["wells.geojson", "wells.gpkg", "wells"])
+@pytest.mark.parametrize(
+    ("decimals", "x", "status"), [(4, 85, ["review"]), (4, 40, ["violation"]), (6, 85, ["violation"])]
+)
+def test_rounded_degrees_are_as_coarse_in_any_format(tmp_path, name, decimals, x, status):
+    write(tmp_path / "plan.gpkg", {"infiltration": PLAN["infiltration"]})
+    write(tmp_path / name, {"wells": [rounded(point(x, "W", type="private"), decimals)]}, "EPSG:4326", move=False)
+    assert checked(tmp_path).statuses("private_well") == status
+
+
+def test_a_surface_in_rounded_degrees(tmp_path):
+    write(tmp_path / "plan.gpkg", {"site": site(), "lakes": [lake()], "parking": [FAR_ROOF]})
+    write(tmp_path / "roofs.geojson", {"roofs": [rounded(f(box(70, 0, 170, 100)), 4)]}, "EPSG:4326", move=False)
+    assert checked(tmp_path).statuses("protective_area") == ["review"]

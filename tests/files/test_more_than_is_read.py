@@ -1,5 +1,7 @@
 """Files that hold more than we read keep the verdict from `pass`; those that only look so do not."""
 
+import json
+
 import pytest
 from plans import ORIGIN, basin, check, checked, f, lake, pad, placed, site, write
 from shapely import Point, Polygon, box
@@ -93,3 +95,19 @@ def test_a_label_point_is_no_part_of_its_polygon(plan):
 def test_nhds_pools_and_treatment_ponds_are_no_lakes(code, statuses):
     waters = [f(box(-100, -100, 0, 100), "R", FCode=code, FType=436)]
     assert check(reference={"NHDWaterbody": waters}, impervious=[pad(5)]).statuses("protective_area") == statuses
+
+
+@pytest.mark.parametrize(
+    ("said", "cut_short"),
+    [
+        ({"exceededTransferLimit": True}, True),
+        ({"properties": {"exceededTransferLimit": True}}, True),
+        ({"numberMatched": 900, "numberReturned": 1}, True),
+        ({"links": [{"rel": "next", "href": "?offset=1"}]}, True),
+        ({"properties": {"exceededTransferLimit": False}, "totalFeatures": 1, "links": [{"rel": "self"}]}, False),
+    ],
+)
+def test_a_download_that_was_cut_short(plan, said, cut_short):
+    well = {"geometry": placed(Point(1500, 0), "EPSG:4326").__geo_interface__, "properties": {"type": "private"}}
+    (plan / "wells.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": [well]} | said))
+    assert ("wells.geojson says that it is only part of a download" in gap(plan)) == cut_short

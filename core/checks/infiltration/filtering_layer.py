@@ -1,12 +1,16 @@
 """Enough fine soil lies between a practice and groundwater or bedrock."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...infiltration.drainage import kinds_of
-from ...infiltration.soils import Log, clearances
+from ...infiltration.soils import Clearance, Log, clearances
+from ...infiltration.strata import SoilLayer, fines_throughout, layer_under
 from ...ordinance.rule_set import Clause
 from ...site.asks import ask
+from ...site.boring_log import BoringLog
 from ...site.kinds import ROOFS, Texture
 from ...terms import Role, Status
 from ...text import feet, figure, listed, sentence
@@ -17,12 +21,6 @@ from .readings import drainage_readings
 from .runoff_asks import runoff_asks
 
 FIGURES = ("layer_ft", "fines_pct")
-
-
-@dataclass(frozen=True, kw_only=True)
-class SoilLayer:
-    ft: float
-    fines_percent: float
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,7 +53,7 @@ class Soil(NamedTuple):
     log: Log
 
 
-def _soils(logs: list[Log]) -> list[Soil]:
+def _soils(logs: list[Log], from_strata: Callable[[Log], Soil | None]) -> list[Soil]:
     """Each boring must show the layer. A figure that the practice states stands in where a boring is silent."""
     own, *borings = logs
 
@@ -63,7 +61,7 @@ def _soils(logs: list[Log]) -> list[Soil]:
         silent = log.facts.value(name) is None and not log.facts.doubt(name)
         return (own if silent else log).facts.value(name)
 
-    soils = [Soil(figure_at(log, "layer_ft"), figure_at(log, "fines_pct"), log) for log in borings]
+    soils = [from_strata(log) or Soil(figure_at(log, "layer_ft"), figure_at(log, "fines_pct"), log) for log in borings]
     depth, fines = own.facts.layer_ft, own.facts.fines_pct
     if soils and (depth is None) != (fines is None) and not any(map(own.facts.doubt, FIGURES)):
         # Its one figure is held against each boring's other.
@@ -73,6 +71,24 @@ def _soils(logs: list[Log]) -> list[Soil]:
         ]
     speaks = depth is not None or fines is not None or any(map(own.facts.doubt, FIGURES))
     return [*soils, Soil(depth, fines, own)] if speaks or not soils else soils
+
+
+def _soil_of_strata(rule: FilteringLayer, bottom_el: float | None, gaps: list[Clearance], log: Log) -> Soil | None:
+    """None where a boring has no strata, states its layer, or has strata that do not settle it."""
+    facts = log.facts
+    if not isinstance(facts, BoringLog) or not facts.strata or facts.layer_ft is not None or bottom_el is None:
+        return None
+    least, most = min(gap.least_ft for gap in gaps), min(gap.most_ft for gap in gaps)
+    if facts.ground_el is not None:
+        layer = layer_under(facts, bottom_el, least, most, rule.layers)
+        return layer and Soil(*layer, log)
+    # The log runs from the ground down to all that it met, so it covers the soil wherever the ground may be.
+    deepest = max((gap.least_ft for gap in gaps if gap.boring == log.name), default=least)
+    if least < 0 or (fines := fines_throughout(facts, deepest)) is None:
+        return None
+    if _meets(rule, least, min(fines)):
+        return Soil(least, min(fines), log)
+    return None if _meets(rule, most, max(fines)) else Soil(most if math.isfinite(most) else None, max(fines), log)
 
 
 def _meets(rule: FilteringLayer, depth_ft: float | None, fines_pct: float | None) -> bool:
@@ -89,12 +105,13 @@ def _requires(rule: FilteringLayer) -> str:
 
 
 def _layer(context: CheckContext, rule: FilteringLayer, row: int, needed: bool) -> Finding | None:
-    gaps = clearances(context.site.infiltration.facts[row].bottom_el, context.logs[row])
+    bottom_el = context.site.infiltration.facts[row].bottom_el
+    gaps = clearances(bottom_el, context.logs[row])
     least, most = min(gap.least_ft for gap in gaps), min(gap.most_ft for gap in gaps)
     # Only what lies above groundwater and bedrock counts.
     soils = [
         soil if None in soil else soil._replace(depth_ft=max(min(soil.depth_ft or 0, most), 0.0))
-        for soil in _soils(context.logs[row])
+        for soil in _soils(context.logs[row], lambda log: _soil_of_strata(rule, bottom_el, gaps, log))
     ]
     if failed := [soil for soil in soils if not _meets(rule, soil.depth_ft, soil.fines_pct)]:
         worst = min(failed, key=lambda soil: (None in soil, soil.fines_pct or 0, soil.depth_ft or 0))
@@ -110,6 +127,12 @@ def _layer(context: CheckContext, rule: FilteringLayer, row: int, needed: bool) 
         asks = tuple(
             own for log, name in unknown if log.name or not where or log.facts.doubt(name) for own in log.ask(name)
         )
+        if logged := [soil.log for soil in partial if isinstance(soil.log.facts, BoringLog) and soil.log.facts.strata]:
+            lacking = f"the strata of {listed(log.name for log in logged)} do not show whether there is one"
+            remedy = "Submit the ground elevation and the fines of each stratum, or the layer's thickness and fines."
+            # The strata may settle it once they can be set against the bottom, so that is asked first.
+            first = [own for log in logged if log.facts.value("ground_el") is None for own in log.ask("ground_el")]
+            asks = (*first, *(own for gap in gaps for own in gap.asks)) or asks
     elif not all(_meets(rule, min(soil.depth_ft or 0, least), soil.fines_pct) for soil in soils):
         lacking = "it is not shown that the whole layer lies above them"
         remedy = "Submit the elevations of its bottom, groundwater and bedrock."

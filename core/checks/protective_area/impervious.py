@@ -49,6 +49,7 @@ def check(context: CheckContext, rule: ProtectiveArea) -> list[Finding]:
     waters = np.array([strip.row for strip in strips], dtype=np.intp)
     slack = site.waters.slack_ft[waters]
     reach = np.array([strip.doubt_ft + strip.inset_ft for strip in strips]) + slack
+    reach += site.impervious.slack_ft.max(initial=0)
     pairs = near_pairs(site.impervious.geometry, context.shores, reach)
     whole_site = site_exemption(site, rule.exemptions.redevelopment, rule.exemptions.infill)
     chunks = _chunks(waters[pairs.source] * len(site.impervious) + pairs.subject)
@@ -76,7 +77,8 @@ def _judged(
     """A finding for each surface and water, among the chosen pairs, that are in conflict."""
     shapes, strips, readings = context.site.impervious.geometry, context.strips, context.rules.readings
     rows, sources = pairs.subject[chosen], pairs.source[chosen]
-    columns = (chosen, rows, shapes[rows], sources, pairs.distance_ft[chosen], pairs.line[chosen], slack_ft[sources])
+    slacks = slack_ft[sources] + context.site.impervious.slack_ft[rows]
+    columns = (chosen, rows, shapes[rows], sources, pairs.distance_ft[chosen], pairs.line[chosen], slacks)
     conflicts = [
         conflict
         for pair, row, surface, at, distance, line, slack in zip(*(own.tolist() for own in columns), strict=True)
@@ -199,7 +201,8 @@ def _finding(context: CheckContext, conflict: Conflict) -> Finding:
         remedy = "Show that its runoff cannot enter the open stream there."
     else:
         clause, required = width.possible_clause, width.possible_ft
-        message, remedy = _doubt(strip, distance, opening, float(site.waters.slack_ft[strip.row]))
+        slack_ft = float(site.waters.slack_ft[strip.row] + site.impervious.slack_ft[row])
+        message, remedy = _doubt(strip, distance, opening, slack_ft)
     return found(
         "protective_area",
         status,

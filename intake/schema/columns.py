@@ -1,0 +1,111 @@
+"""Which of a layer's columns are our fields, in what unit, and which others look as if they should be."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...core.site.fields import Field, Kind
+from ...core.site.roles import fields_of
+from ...core.terms import AnyRole, Role
+from ..raw_layer import Guessed, RawLayer
+from . import cells
+from .headings import DEPTH, LIMITS, boring_field, parsed, subjects_in
+from .mapping import Mapping, lookup
+from .vocabulary import squeezed, words
+
+# A heading that is understood by its parts comes after every name that a field lists.
+BY_ITS_PARTS = 1000
+# These fields bear on no rule.
+LABELS = ("name", "id")
+
+
+@dataclass
+class Columns:
+    # For each of our fields, the columns that may hold it, best first.
+    fields: dict[str, list[str]] = field(default_factory=dict)
+    # The unit in each column's heading, where that is not its field's own.
+    units: dict[str, str] = field(default_factory=dict)
+    # Columns that were not read and may bear on a rule; and whether each may hold a boring's groundwater or bedrock.
+    unread: dict[str, bool] = field(default_factory=dict)
+
+
+def columns_of(source: RawLayer, role: AnyRole, ours: dict[str, list[str]], mapping: Mapping) -> Columns:
+    """`ours` is each field with its names, from the best to the least."""
+    declared, columns, unmatched = fields_of(role), Columns(), []
+    mapped = mapping.fields_of(source.name, role)
+    ranked: dict[str, list[tuple[int, str]]] = {}
+    for name, alias in source.fields.items():
+        target = lookup(mapped, name)
+        match = (-1, target) if target else _match(name, role, ours) or _match(alias, role, ours)
+        if match is None:
+            unmatched.append(name)
+        elif match[1] in ours:
+            ranked.setdefault(match[1], []).append((match[0], name))
+            unit = parsed(name).unit or parsed(alias).unit
+            if _units(declared.get(match[1])).get(unit, 1) != 1:
+                columns.units[name] = unit
+    for target, names in ranked.items():
+        # A field that is mapped, or has our own name, is meant: look-alikes are then not read.
+        best = min(names)[0]
+        every = best > 0 or target in ("name", "class") or (target in declared and declared[target].highest_governs)
+        columns.fields[target] = [name for rank, name in sorted(names) if rank == best or every]
+    lacking = [names for target, names in ours.items() if target not in (*ranked, *LABELS) and target in declared]
+    for name in () if source.reference else unmatched:
+        subjects = subjects_in(name) if role is Role.BORINGS else set()
+        if subjects or any(set(words(known)) <= set(words(name)) for names in lacking for known in names):
+            columns.unread[name] = bool(subjects & set(LIMITS))
+    return columns
+
+
+def _units(own: Field | None) -> dict[str, float]:
+    return cells.UNITS[own.unit if own else ""]
+
+
+def _match(name: str, role: AnyRole, ours: dict[str, list[str]]) -> tuple[int, str] | None:
+    """The field that a heading names, and how far down that field's list of names it is."""
+    known = [(rank, target, own) for target, names in ours.items() for rank, own in enumerate(names)]
+    if whole := [(rank, target) for rank, target, own in known if squeezed(own) == squeezed(name)]:
+        return min(whole)
+    heading = parsed(name)
+    found = [(rank, target) for rank, target, own in known if "".join(words(own)) == heading.key]
+    if role is Role.BORINGS and (target := boring_field(name)):
+        found.append((BY_ITS_PARTS, target))
+    # "Bottom (ft bgs)" is no elevation, and "Rate (min/in)" is not in any unit of a rate.
+    fitting = [
+        (rank, target)
+        for rank, target in found
+        if heading.unit in _units(fields_of(role).get(target))
+        and not (heading.measure == DEPTH and target.endswith("_el"))
+    ]
+    if found or len(name) != 10:
+        return min(fitting, default=None)
+    cut = {target: rank for rank, target, own in known if squeezed(own).startswith(squeezed(name))}
+    # Of featuretype and featuretypelabel, a shapefile gives the first the bare ten letters.
+    bare = squeezed(name) == "featuretyp" and "featuretype" in cut
+    target = next(iter(cut)) if len(cut) == 1 else "featuretype" if bare else ""
+    return (cut[target] + 1, target) if target else None
+
+
+def as_meant(own: Field | None, column: list[Any], unit: str) -> list[Any]:
+    """A column's cells, each with the unit of its heading. Percentages that are all under 1 may be fractions."""
+    if own and own.kind is Kind.LEVEL and own.name.endswith("_depth"):
+        column = [_as_depth(cell) if isinstance(cell, str) else cell for cell in column]
+    if unit:
+        pairs = zip(column, map(cells.text_of, column), strict=True)
+        return [f"{text} {unit}" if cell and text[-1:].isdigit() else cell for cell, text in pairs]
+    if own is None or own.unit != "%":
+        return column
+    texts = list(map(cells.text_of, column))
+    figures = [cells.number(text, _units(own)) for text in texts]
+    known = [figure for figure in figures if figure is not None]
+    if "%" in "".join(texts) or not known or max(known) > 1 or not any(figure % 1 for figure in known):
+        return column
+    return [
+        Guessed(round(100 * figure, 6), f"“{text}”, which may be a fraction") if figure else cell
+        for cell, text, figure in zip(column, texts, figures, strict=True)
+    ]
+
+
+def _as_depth(text: str) -> str:
+    """Below 10 ft is a greater depth, though it is a lower elevation."""
+    return re.sub(r"(?i)^above", "<", re.sub(r"(?i)^below", ">", text))
