@@ -21,7 +21,7 @@ from .terminal import progress_bar, say
 from .version import VERSION
 from .workflow.batch import inspect_apart, review_all
 from .workflow.naming import submittals_in
-from .workflow.options import OPTIONS, Options, Takes, public_name, split_roles
+from .workflow.options import LETTER_DETAILS, OPTIONS, Options, Takes, public_name, split_roles
 
 EXIT_STATUS = {Verdict.ERROR: 2, Verdict.FAIL: 1, Verdict.REVIEW: 3}
 FLAGS: dict[Takes, dict[str, Any]] = {
@@ -55,6 +55,12 @@ def parser() -> argparse.ArgumentParser:
     inspect = commands.add_parser("inspect", help="show what was understood of a submittal, and what not")
     inspect.add_argument("submittal", type=Path, metavar="SUBMITTAL")
     inspect.add_argument("--write-mapping", type=Path, metavar="FILE", help="write a mapping file to edit")
+    letter = commands.add_parser("letter", help="store a letter's details, and write it for Word and as a PDF")
+    letter.add_argument("review", type=Path, metavar="REVIEW", help="a review.gpkg, or its folder")
+    letter.add_argument(
+        "--out", type=Path, metavar="FILE", help="a .pdf or .docx; letter.pdf beside the review if none"
+    )
+    add_options(letter, LETTER_DETAILS)
     fetch = commands.add_parser(
         "fetch",
         help="download the public reference data round a site",
@@ -104,7 +110,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     start_log("the command line")
     log.info("%s", sys.argv[1:] if arguments is None else arguments)
     try:
-        return {"inspect": _inspect, "fetch": _fetch}.get(given.command, _review)(given)
+        return {"inspect": _inspect, "fetch": _fetch, "letter": _letter}.get(given.command, _review)(given)
     except SitingError as error:
         say(f"Error: {error}", to_stderr=True)
     except OSError as error:
@@ -144,6 +150,19 @@ def _review(given: argparse.Namespace) -> int:
     elif not verdicts[Verdict.ERROR]:
         say(f"See {given.out / outcomes[0].submittal / (REPORT_FILE if options.report else REVIEW_FILE)}")
     return next((status for verdict, status in EXIT_STATUS.items() if verdicts[verdict]), 0)
+
+
+def _letter(given: argparse.Namespace) -> int:
+    from .workflow.project.letters import export_letter, update_letter
+
+    path = given.review / REVIEW_FILE if given.review.is_dir() else given.review
+    target = given.out or path.with_name("letter.pdf")
+    if details := {name: value for name, value in vars(given).items() if name in LETTER_DETAILS}:
+        for text in update_letter(path, details):
+            say(f"Warning: {text}", to_stderr=True)
+    export_letter(path, target)
+    say(f"Wrote {target}")
+    return 0
 
 
 def _fetch(given: argparse.Namespace) -> int:

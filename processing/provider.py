@@ -9,6 +9,7 @@ from .check_infiltration import CheckInfiltration
 from .check_protective_areas import CheckProtectiveAreas
 from .compare_reviews import CompareReviews
 from .create_template import CreateTemplate
+from .export_letter import ExportLetter
 from .export_report import ExportReport
 from .fetch_reference import FetchReference
 from .protective_areas import ProtectiveAreas
@@ -18,7 +19,7 @@ from .review_submittals import ReviewSubmittals
 from .top_of_channel import TopOfChannel
 
 ALGORITHMS = (
-    *(FetchReference, ReviewSite, ReviewSubmittal, ReviewSubmittals, ExportReport, CompareReviews),
+    *(FetchReference, ReviewSite, ReviewSubmittal, ReviewSubmittals, ExportLetter, ExportReport, CompareReviews),
     *(CheckProtectiveAreas, CheckInfiltration),
     *(ProtectiveAreas, TopOfChannel, AllowedAreas, CreateTemplate),
 )

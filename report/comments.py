@@ -1,18 +1,31 @@
-"""Findings as the numbered comments of a letter."""
+"""A review's findings and questions as numbered comments. The review given here is the one that its decisions leave."""
 
 from collections import defaultdict
 from dataclasses import dataclass
 
-from ..core.checks.findings import Finding
+from ..core.checks.findings import UNCONFIRMED, Finding
 from ..core.progress import cancellable
-from ..core.terms import Status
+from ..core.review.model import Review
+from ..core.review.numbering import (
+    MOST_APART,
+    in_sequence,
+    is_for_applicant,
+    key_of,
+    likeness,
+    waiting_on,
+    whole,
+)
+from ..core.review.project import QUESTION, REVIEWER, CommentState, Wording
+from ..core.review.questions import Question
+from ..core.review.rounds import earlier_comments, open_questions, states_of, title_of_question
+from ..core.site.answers import CHECKLIST
+from ..core.terms import OPEN, RANK, Status
+from ..core.text import listed
 
-# More like findings than this are one comment, with a table.
-MOST_APART = 3
 # An accepted or exempt finding asks nothing of the applicant, so it comes last.
 HEADINGS = {
     Status.VIOLATION: "Must be corrected",
-    Status.REVIEW: "Needs more information",
+    Status.REVIEW: "Must be supplied",
     Status.CONDITION: "Conditions",
     Status.ACCEPTED: "Accepted by the reviewer",
     Status.EXEMPT: "Exempt",
@@ -21,53 +34,166 @@ HEADINGS = {
 
 @dataclass(frozen=True)
 class Comment:
-    number: int
+    number: str
+    status: Status
+    title: str
+    state: CommentState
+    # One, or several that are alike, or those that wait on the question.
     findings: list[Finding]
+    question: Question | None = None
+    wording: Wording | None = None
 
     @property
-    def first(self) -> Finding:
-        return self.findings[0]
+    def is_group(self) -> bool:
+        """Its findings have numbers of their own, and are listed under it."""
+        return self.question is None and (self.findings[0].comment != self.number or len(self.findings) > 1)
 
     @property
-    def items(self) -> list[tuple[str, Finding]]:
-        """Each finding with the number that the map gives it."""
-        if len(self.findings) == 1:
-            return [(str(self.number), self.first)]
-        return [(f"{self.number}.{place}", finding) for place, finding in enumerate(self.findings, 1)]
+    def is_for_applicant(self) -> bool:
+        return self.question is not None or is_for_applicant(self.findings[0])
+
+    @property
+    def summary(self) -> str:
+        """What was found or is asked, for a terminal."""
+        if self.question:
+            return self.question.question
+        count, first = len(self.findings), self.findings[0].message
+        return first if count == 1 else f"{count:,} findings are alike. The first: {first}"
+
+    @property
+    def is_reworded(self) -> bool:
+        return bool(self.wording and self.wording.text)
+
+    @property
+    def draft(self) -> str:
+        """In our words: what was found, and what to do."""
+        if self.question:
+            return self.question.question
+        first, count = self.findings[0], len(self.findings)
+        if first.rule == CHECKLIST and self.is_group:
+            missing = "The submittal lacks the items below. Submit each."
+            return missing if self.status is Status.VIOLATION else "The items below are not yet marked."
+        found = message_of(first)
+        if first.citation and first.citation not in found:
+            found += f" See {first.citation}."
+        if count == 1:
+            return f"{found} {first.remedy}".strip()
+        remedy = first.general_remedy and f"For each: {first.general_remedy[0].lower()}{first.general_remedy[1:]}"
+        return f"{count:,} findings are alike, and are listed below. The first: {found} {remedy}".strip()
 
     @property
     def text(self) -> str:
-        if len(self.findings) == 1:
-            return self.first.message
-        return f"{len(self.findings):,} findings are alike, and are listed below. The first: {self.first.message}"
-
-    @property
-    def has_cures(self) -> bool:
-        return any(finding.cure for finding in self.findings)
-
-    @property
-    def remedy(self) -> str:
-        if len(self.findings) == 1 or not self.first.general_remedy:
-            return self.first.remedy
-        general = self.first.general_remedy
-        return f"For each: {general[0].lower()}{general[1:]}"
+        """The reviewer's words, if there are any. They must not hide that the plan has changed since."""
+        if self.wording is None or not self.wording.text:
+            return self.draft
+        if self.wording.replaces == self.draft:
+            return self.wording.text
+        return f"{self.wording.text}\nAs it now stands: {self.draft}"
 
 
-def comments_of(findings: list[Finding]) -> list[Comment]:
-    """The findings must be in order, worst status first."""
-    alike: dict[tuple[Status, str, str, str], list[Finding]] = defaultdict(list)
-    for finding in cancellable(findings):
-        # An acceptance has its own reason, which a table would hide.
-        own = finding.finding_id if finding.status is Status.ACCEPTED else ""
-        alike[finding.status, finding.rule, finding.citation, own or finding.general_remedy].append(finding)
-    groups: list[list[Finding]] = []
+@dataclass(frozen=True)
+class EarlierComment:
+    """One line on what became of a comment of the round before, or of those of its parts that fared alike."""
+
+    number: str
+    title: str
+    about: str
+    state: CommentState
+    # As they stood then.
+    findings: list[Finding]
+
+
+def message_of(finding: Finding) -> str:
+    """Without the remark on an unconfirmed figure, which a letter gives once, as a footnote."""
+    return finding.message.replace(UNCONFIRMED, "") if finding.unconfirmed else finding.message
+
+
+def title_of(shown: Review, finding: Finding) -> str:
+    return finding.subject if finding.rule in (REVIEWER, QUESTION) else shown.title_of(finding.rule)
+
+
+def comments_of(shown: Review) -> list[Comment]:
+    """Worst status first, and then by number."""
+    project, states = shown.project, states_of(shown)
+    questions = open_questions(shown)
+    waiting = waiting_on(shown.findings, questions)
+    under: dict[str, list[Finding]] = defaultdict(list)
+    alike: dict[tuple[str, ...], list[Finding]] = defaultdict(list)
+    for finding in cancellable(shown.findings):
+        question = waiting.get(finding.finding_id)
+        (under[key_of(question)] if question else alike[whole(finding.comment), *likeness(finding)]).append(finding)
+
+    def comment(number: str, status: Status, title: str, own: list[Finding], question: Question | None) -> Comment:
+        parts = [states[finding.comment] for finding in own] if question is None else [states[number]]
+        state = min(parts, key=list(CommentState).index)
+        return Comment(number, status, title, state, own, question, project.wordings.get(number))
+
+    comments = [
+        comment(
+            project.question_numbers[key_of(question)],
+            Status.REVIEW,
+            title_of_question(question),
+            under[key_of(question)],
+            question,
+        )
+        for question in questions
+    ]
+    taken = set(project.question_numbers.values())
     for group in alike.values():
-        if len(group) > MOST_APART:
-            groups.append(sorted(group, key=lambda finding: -(finding.shortfall or 0)))
+        group.sort(key=lambda finding: in_sequence(finding.comment))
+        first = group[0]
+        # Where the parts of a comment have come to differ, the worst keep its number and the others go by their own.
+        if whole(first.comment) not in taken and first.status is not Status.ACCEPTED:
+            parts = [(whole(first.comment), group)]
+            taken.add(whole(first.comment))
+        elif len(group) > MOST_APART:
+            parts = [(first.comment, group)]
         else:
-            groups += [[finding] for finding in group]
-    return [Comment(number, group) for number, group in enumerate(groups, 1)]
+            parts = [(finding.comment, [finding]) for finding in group]
+        comments += [comment(number, first.status, title_of(shown, first), own, None) for number, own in parts]
+    return sorted(comments, key=lambda comment: (RANK[comment.status], in_sequence(comment.number)))
+
+
+def question_numbers(shown: Review) -> dict[str, str]:
+    """For each finding that waits on a question, by its id, the number under which the letter asks that."""
+    waiting = waiting_on(shown.findings, open_questions(shown))
+    return {finding_id: shown.project.question_numbers[key_of(question)] for finding_id, question in waiting.items()}
 
 
 def comment_numbers(findings: list[Finding]) -> dict[str, str]:
-    return {finding.finding_id: number for comment in comments_of(findings) for number, finding in comment.items}
+    return {finding.finding_id: finding.comment for finding in findings}
+
+
+def earlier_lines(shown: Review) -> list[EarlierComment]:
+    """By number. Empty in the first round."""
+    earlier = sorted(earlier_comments(shown), key=lambda pair: in_sequence(pair[0].comment))
+    alike: dict[tuple[str, CommentState], list[Finding]] = defaultdict(list)
+    for finding, state in earlier:
+        alike[whole(finding.comment), state].append(finding)
+    states_in: dict[str, int] = defaultdict(int)
+    for number, _ in alike:
+        states_in[number] += 1
+    lines = []
+    for (number, state), own in alike.items():
+        first = own[0]
+        if first.comment != number and (states_in[number] > 1 or len(own) == 1):
+            number = listed((finding.comment for finding in own), 3)
+        if first.rule in (QUESTION, REVIEWER):
+            about = first.message
+        elif len(own) == 1 and first.source:
+            about = f"{first.subject}, {first.source}"
+        else:
+            about = listed(dict.fromkeys(finding.subject for finding in own), 3)
+        lines.append(EarlierComment(number, title_of(shown, first), about, state, own))
+    return lines
+
+
+def gone_comments(shown: Review) -> list[EarlierComment]:
+    """Those that are resolved or unverified, and so are not among the review's comments."""
+    return [line for line in earlier_lines(shown) if line.state in (CommentState.RESOLVED, CommentState.UNVERIFIED)]
+
+
+def open_count(shown: Review) -> int:
+    """How many comments wait on the applicant."""
+    asked = sum(comment.status in OPEN and comment.is_for_applicant for comment in comments_of(shown))
+    return asked + sum(line.state is CommentState.UNVERIFIED for line in earlier_lines(shown))

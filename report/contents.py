@@ -1,5 +1,6 @@
 """Results as the rows of our layers."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import shapely
@@ -13,7 +14,7 @@ from ..core.siting.allowed_areas import Part
 from ..core.terms import Role, Status
 from ..core.text import feet, figure
 from . import schema
-from .comments import comments_of
+from .comments import question_numbers
 from .markers import markers_of
 from .tables import Layers, rows_of
 
@@ -24,19 +25,12 @@ DRAWING_ORDER = (
 )
 
 
-def finding_layers(findings: list[Finding]) -> Layers:
-    """The violations and the advisories."""
-    comments, layers = comments_of(findings), {}
-    numbers = {finding.finding_id: number for comment in comments for number, finding in comment.items}
-    markers = markers_of(comments)
+def finding_layers(findings: list[Finding], shown_as: Mapping[str, str] | None = None) -> Layers:
+    """The violations and the advisories. `shown_as` has the numbers that markers give in place of a finding's own."""
+    markers, layers = markers_of(findings, shown_as), {}
     for table, violations in ((schema.VIOLATIONS, True), (schema.ADVISORIES, False)):
         own = [finding for finding in findings if (finding.status is Status.VIOLATION) == violations]
-        layers[table] = rows_of(
-            table,
-            own,
-            comment=[numbers.get(finding.finding_id) for finding in own],
-            marker=[markers.get(finding.finding_id, "") for finding in own],
-        )
+        layers[table] = rows_of(table, own, marker=[markers.get(finding.finding_id, "") for finding in own])
     return layers
 
 
@@ -44,7 +38,7 @@ def dimension_label(finding: Finding) -> str:
     measured, required = finding.measured or 0, finding.required or 0
     # One decimal, unless that would print a violation as its own limit.
     length = figure(measured, 2 if abs(measured - required) < 0.1 else 1)
-    if finding.status is Status.REVIEW:
+    if Status.REVIEW in (finding.status, finding.decided_from):
         return f"{length} ft ({f'{figure(required)} may be required' if measured < required else 'edge in doubt'})"
     return f"{length} ft ({figure(required)} required)" if required else feet(measured)
 
@@ -74,7 +68,7 @@ def map_layers(review: Review) -> Layers:
         schema.MOVES: review.moves,
     }
     return {
-        **finding_layers(review.findings),
+        **finding_layers(review.findings, question_numbers(review)),
         schema.DIMENSIONS: dimension_rows(review.findings),
         **{table: rows_of(table, records) for table, records in plain.items()},
         **plan_layers(review.plan),

@@ -1,17 +1,21 @@
 """The report and its comments. The review given here is the one that its decisions leave."""
 
 from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 
 from ..core.checks.engine import tally
+from ..core.checks.findings import UNCONFIRMED
 from ..core.review.model import Review
+from ..core.review.numbering import key_of
+from ..core.review.project import CommentState
 from ..core.review.questions import still_open
+from ..core.review.rounds import states_of
 from ..core.site.notes import Topic
 from ..core.terms import Status, Verdict
-from ..core.text import figure, listed, sentence
-from .comments import HEADINGS, comments_of
+from ..core.text import counted, figure, listed, sentence
+from .comments import HEADINGS, comments_of, earlier_lines
 from .logo import logo_of
-from .logo import logo_uri as logo_uri
 from .maps.scene import PX_PER_MM, scene_of
 from .spreadsheets import write_csv
 from .styles import CASING_MM, DASHES
@@ -25,7 +29,6 @@ VERDICTS = {
     Verdict.EXEMPT: "The chapter does not apply to this site",
 }
 COMMENT_FIELDS = (
-    "status",
     "rule",
     "citation",
     "subject",
@@ -53,6 +56,8 @@ def headline(review: Review) -> str:
         for check in review.checks
         if check.rule == "input" or (check.rule, check.status) == ("applicability", Status.EXEMPT)
     ]
+    if unverified := sum(line.state is CommentState.UNVERIFIED for line in earlier_lines(review)):
+        parts.append(f"{counted(unverified, 'earlier comment')} could not be verified.")
     parts += [note.text for note in review.notes if note.topic is Topic.CAVEAT]
     return " ".join(filter(None, parts))
 
@@ -77,10 +82,15 @@ def report_html(review: Review, for_print: bool = False) -> str:
         tally=tally(review.findings) or "No findings.",
         sections=[
             (HEADINGS[status], status, list(own))
-            for status, own in groupby(comments_of(review.findings), lambda c: c.first.status)
+            for status, own in groupby(comments_of(review), lambda comment: comment.status)
         ],
+        earlier=earlier_lines(review),
         unchecked=_unchecked(review),
-        questions=still_open(review.questions, review.findings),
+        questions=[
+            own
+            for own in still_open(review.questions, review.findings)
+            if key_of(own) not in review.project.question_numbers
+        ],
         practices=[
             (name, list(own)) for name, own in groupby(review.practices[: 8 * MOST_ITEMS], lambda fact: fact.practice)
         ],
@@ -92,16 +102,29 @@ def report_html(review: Review, for_print: bool = False) -> str:
         px_per_mm=PX_PER_MM,
         casing_mm=CASING_MM,
         dashes=DASHES,
+        unconfirmed=UNCONFIRMED,
         most_items=MOST_ITEMS,
         figure=figure,
     )
 
 
 def write_comments(review: Review, path: Path) -> None:
-    rows = (
-        (number, *(getattr(finding, name) for name in COMMENT_FIELDS))
-        for comment in comments_of(review.findings)
-        for number, finding in comment.items
+    """A row for each finding, and then one, with no status, for each earlier comment that is not among those."""
+    states = states_of(review)
+    rows = [
+        (finding, finding.status, states[finding.comment], comment.text if comment.is_reworded else "")
+        for comment in comments_of(review)
+        for finding in comment.findings
+    ]
+    current = {finding.comment for finding in review.findings}
+    earlier = [
+        (own, "", line.state, "")
+        for line in earlier_lines(review)
+        for own in line.findings
+        if own.comment not in current
+    ]
+    write_csv(
+        path,
+        ("comment", "status", *COMMENT_FIELDS, "state", "wording"),
+        ((own.comment, status, *attrgetter(*COMMENT_FIELDS)(own), *rest) for own, status, *rest in (*rows, *earlier)),
     )
-    # Excel reads the section sign rightly only after a byte-order mark.
-    write_csv(path, ("comment", *COMMENT_FIELDS), rows, "utf-8-sig")

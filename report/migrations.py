@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from ..core.checks.findings import Check
+from ..core.checks.findings import UNCONFIRMED, Check
 from ..core.checks.registry import BUILT_IN, INPUT, TITLES
 from ..core.review.model import Review
 
@@ -18,6 +18,7 @@ def from_version_2(review: Review) -> None:
     for finding in review.findings:
         remedy, _, finding.cure = finding.remedy.partition(CURE)
         finding.general_remedy = OWN_DISTANCE.sub("by at least its shortfall", remedy, count=1)
+        finding.unconfirmed = UNCONFIRMED in finding.message
     review.checks = list(map(_check, review.checks))
 
 

@@ -1,17 +1,20 @@
 """The review GeoPackage, written and read back whole."""
 
 import json
-from dataclasses import asdict, astuple, replace
+from collections.abc import Sequence
+from dataclasses import asdict, astuple, fields, replace
 from pathlib import Path
 from typing import Any
 
 import shapely
+from pandas import DataFrame
 
 from ..core.checks.engine import in_order
 from ..core.checks.findings import Check, Finding, Zone
 from ..core.errors import SitingError
 from ..core.review.decisions import standing
 from ..core.review.model import Decision, PlanFeature, PracticeFact, Review
+from ..core.review.project import PastFinding
 from ..core.review.questions import Question
 from ..core.site.answers import Answer
 from ..core.site.frame import Frame
@@ -23,6 +26,7 @@ from . import schema
 from .contents import map_layers
 from .geopackage import read_table, write_geopackage
 from .migrations import from_version_2
+from .project_file import PROJECT, SUMMED_UP, project_in, stamp_of, start_project
 from .stamp import FORMAT_VERSION, read_about, reading
 from .tables import records_of, rows_of
 
@@ -40,7 +44,6 @@ LISTS: dict[schema.Table, tuple[str, type]] = {
     schema.QUESTIONS: ("questions", Question),
     schema.ANSWERS: ("answers", Answer),
 }
-DECIDED = ("reason", "decided_by", "decided_at")
 
 
 def write_review(review: Review, path: Path) -> None:
@@ -51,32 +54,45 @@ def write_review(review: Review, path: Path) -> None:
         "findings": {f.finding_id: [f.status, f.message, f.remedy] for f in review.findings if id(f) not in unchanged},
         "checks": [astuple(check) for check in review.checks],
         "remedies": {f.finding_id: [f.general_remedy, f.cure] for f in review.findings},
+        "footings": {f.finding_id: f.footing for f in review.findings if f.footing},
+        "unconfirmed": [f.finding_id for f in review.findings if f.unconfirmed],
     }
-    about = review.about | {
-        "format_version": str(FORMAT_VERSION),
-        "submittal": review.name,
-        "verdict": shown.verdict,
-        "rule_set": review.rule_set,
-        "rule_title": review.rule_title,
-        "frame": json.dumps(asdict(review.frame)),
-        "undecided": json.dumps(undecided),
-        "surroundings_ft": str(review.surroundings_ft),
-        "withdrawn": json.dumps(sorted(review.withdrawn)),
-    }
+    about = (
+        review.about
+        | stamp_of(shown)
+        | {
+            "format_version": str(FORMAT_VERSION),
+            "submittal": review.name,
+            "verdict": shown.verdict,
+            "rule_set": review.rule_set,
+            "rule_title": review.rule_title,
+            "frame": json.dumps(asdict(review.frame)),
+            "undecided": json.dumps(undecided),
+            "surroundings_ft": str(review.surroundings_ft),
+            "withdrawn": json.dumps(sorted(review.withdrawn)),
+        }
+    )
     layers = map_layers(shown)
     layers[schema.CHECKS] = rows_of(schema.CHECKS, shown.checks)
     for table, (name, _) in LISTS.items():
         if table not in layers:
             layers[table] = rows_of(table, getattr(review, name))
-    layers[schema.DECISIONS] = rows_of(
-        schema.DECISIONS,
-        [decision.finding for decision in review.decisions],
-        dimension=[shapely.to_wkt(decision.finding.dimension) for decision in review.decisions],
-        **{name: [getattr(decision, name) for decision in review.decisions] for name in DECIDED},
-    )
+    layers[schema.DECISIONS] = _rows_with_findings(schema.DECISIONS, review.decisions)
+    layers[schema.EARLIER_FINDINGS] = _rows_with_findings(schema.EARLIER_FINDINGS, review.project.past)
     keys = sorted(about)
     layers[schema.ABOUT] = rows_of(schema.ABOUT, keys, key=keys, value=[about[key] for key in keys])
     write_geopackage(path, review.frame, layers)
+
+
+def _rows_with_findings(table: schema.Table, records: Sequence[Decision | PastFinding]) -> DataFrame:
+    """Each record holds a finding as it once stood."""
+    own = [name for name in table.names if name not in (entry.name for entry in fields(Finding))]
+    return rows_of(
+        table,
+        [record.finding for record in records],
+        dimension=[shapely.to_wkt(record.finding.dimension) for record in records],
+        **{name: [getattr(record, name) for record in records] for name in own},
+    )
 
 
 def read_review(path: Path) -> Review:
@@ -100,16 +116,23 @@ def _read(path: Path) -> Review:
     def records(kind: type[Any], *tables: schema.Table, **given: Any) -> list[Any]:
         return [record for table in tables for record in records_of(kind, table, layers[table], **given)]
 
+    def with_findings(kind: type[Any], table: schema.Table) -> list[Any]:
+        drawn = [shapely.from_wkt(text) for text in layers[table]["dimension"]]
+        return records(kind, table, finding=records(Finding, table, dimension=drawn))
+
     dimensions = layers[schema.DIMENSIONS]
     lines = dict(zip(dimensions["finding_id"], shapely.get_geometry(dimensions.geometry.array, 0), strict=True))
     findings = records(Finding, schema.VIOLATIONS, schema.ADVISORIES)
+    unconfirmed = set(undecided.get("unconfirmed", ()))
     for at, finding in enumerate(findings):
+        finding.footing = undecided.get("footings", {}).get(finding.finding_id, "")
+        finding.unconfirmed = finding.finding_id in unconfirmed
         finding.dimension = lines.get(finding.finding_id)
         finding.general_remedy, finding.cure = undecided.get("remedies", {}).get(finding.finding_id, ("", ""))
         if before := undecided["findings"].get(finding.finding_id):
             findings[at] = replace(finding, status=Status(before[0]), message=before[1], remedy=before[2])
-    drawn = [shapely.from_wkt(text) for text in layers[schema.DECISIONS]["dimension"]]
-    decided = records(Finding, schema.DECISIONS, dimension=drawn)
+    project = replace(project_in(about), past=with_findings(PastFinding, schema.EARLIER_FINDINGS))
+    about = {key: value for key, value in about.items() if key not in (PROJECT, *SUMMED_UP)}
     review = Review(
         about["submittal"],
         frame,
@@ -118,7 +141,8 @@ def _read(path: Path) -> Review:
         in_order(findings),
         [Check(rule, Status(status), *rest) for rule, status, *rest in undecided["checks"]],
         plan=records(PlanFeature, schema.PLAN_AREAS, schema.PLAN_LINES, schema.PLAN_POINTS),
-        decisions=records(Decision, schema.DECISIONS, finding=decided),
+        decisions=with_findings(Decision, schema.DECISIONS),
+        project=project,
         withdrawn=withdrawn,
         about=about,
         surroundings_ft=float(surroundings_ft),
@@ -126,4 +150,6 @@ def _read(path: Path) -> Review:
     )
     if version < 3:
         from_version_2(review)
+    if not project.rounds:
+        start_project(review)
     return review

@@ -59,6 +59,7 @@ PLAN = (
     Column("address", "Called in an answer"),
     Column("layer", "Layer"),
     Column("facts", "Facts (JSON)"),
+    Column("origin", "Origin"),
 )
 PROTECTIVE = (
     RULE,
@@ -135,6 +136,7 @@ INPUTS = Table(
         Column("remark", "Remark"),
     ),
 )
+DIMENSION_WKT = Column("dimension", "Dimension (WKT)")
 DECISIONS = Table(
     "decisions",
     "Decisions",
@@ -144,7 +146,22 @@ DECISIONS = Table(
         REASON,
         Column("decided_by", "Decided by"),
         Column("decided_at", "Decided at"),
-        Column("dimension", "Dimension (WKT)"),
+        DIMENSION_WKT,
+        Column("footing", "Facts that it rested on (JSON)"),
+    ),
+)
+EARLIER_FINDINGS = Table(
+    "earlier_findings",
+    "Earlier findings",
+    AREA,
+    (
+        *FINDING,
+        COMMENT,
+        DIMENSION_WKT,
+        Column("seen_in", "As of round", INTEGER),
+        Column("state", "State"),
+        Column("resolved_in", "Resolved in round", INTEGER),
+        Column("resolved_by", "Marked as met by"),
     ),
 )
 FACT = (Column("about", "About"), Column("field", "Field"))
@@ -191,7 +208,19 @@ MAP_LAYERS = (
     *(DIMENSIONS, VIOLATIONS, ADVISORIES, MOVES, PLAN_POINTS, PLAN_LINES, PLAN_AREAS),
     *(EXCLUSION_ZONES, PROTECTIVE_AREAS, UNCERTAIN_AREAS),
 )
-REVIEW_TABLES = (*MAP_LAYERS, CHECKS, PRACTICES, STANDARDS, BASIS, INPUTS, DECISIONS, QUESTIONS, ANSWERS, ABOUT)
+REVIEW_TABLES = (
+    *MAP_LAYERS,
+    CHECKS,
+    PRACTICES,
+    STANDARDS,
+    BASIS,
+    INPUTS,
+    DECISIONS,
+    EARLIER_FINDINGS,
+    QUESTIONS,
+    ANSWERS,
+    ABOUT,
+)
 
 TOP_OF_CHANNEL = Table(
     "top_of_channel",

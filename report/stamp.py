@@ -10,7 +10,7 @@ from ..sqlite_files import open_to_read
 from .schema import ABOUT, LAYER_STYLES, REVIEW_TABLES
 
 FORMAT_VERSION = 3
-QUESTIONS_FILE = "questions.csv"
+QUESTIONS_FILE, LETTER_FILE = "questions.csv", "letter.docx"
 REVIEW_FILE, REPORT_FILE, COMMENTS_FILE = "review.gpkg", "report.html", "comments.csv"
 
 

@@ -1,6 +1,5 @@
 """What the panel's buttons do, with no widget in sight. All but `project_layers` runs in the background."""
 
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -79,7 +78,6 @@ def review(
 ) -> Shown:
     """A review that replaces one of other input is compared with it, and the earlier one is kept."""
     path, name, out = folder / REVIEW_FILE, folder.name, folder.parent
-    before = read_review(Path(shutil.copyfile(path, scratch / "before.gpkg"))) if path.exists() else None
     check_request([what] if isinstance(what, Path) else [], out, options)
     try:
         if isinstance(what, Path):
@@ -95,15 +93,8 @@ def review(
         raise
     outcome = update_summary(out, outcome)
     earlier = Path(options.decisions) if options.decisions and Path(options.decisions) != path else None
-    if before and _hashes(before) != _hashes(read_review(path)):
-        kept = path.with_name(f"review {before.about['reviewed_at'][:19].replace(':', '').replace('T', ' ')}.gpkg")
-        shutil.copyfile(scratch / "before.gpkg", kept)
     shown = load(path, earlier or max(path.parent.glob("review ????-??-?? ??????.gpkg"), default=None))
     return replace(shown, warnings=outcome.warnings)
-
-
-def _hashes(review: Review) -> set[str]:
-    return {file.sha256 for file in review.inputs if file.kind in ("submittal", "layer")}
 
 
 def reload(shown: Shown) -> Shown:

@@ -8,8 +8,10 @@ from ..core.checks.findings import Finding
 from ..core.errors import SitingError
 from ..core.geometry.arrays import geometries
 from ..core.review.comparison import Comparison, compare, unverifiable
-from ..core.review.decisions import standing, without
-from ..core.review.model import Decision, Review
+from ..core.review.decisions import set_decision, standing
+from ..core.review.footing import for_other_files
+from ..core.review.model import Review
+from ..core.review.project import submitted_digest
 from ..core.site.frame import Frame
 from ..core.terms import OPEN
 from ..intake.spatial.crs import Projections, offline
@@ -27,9 +29,19 @@ def in_frame(findings: list[Finding], own: Frame, target: Frame, projections: Pr
     ]
 
 
+def review_in_frame(review: Review, target: Frame, projections: Projections) -> Review:
+    """With its findings, past and present, in another frame. Its other shapes are left behind."""
+    past = review.project.past
+    moved = in_frame([entry.finding for entry in past], review.frame, target, projections)
+    project = replace(review.project, past=[replace(entry, finding=f) for entry, f in zip(past, moved, strict=True)])
+    return replace(review, findings=in_frame(review.findings, review.frame, target, projections), project=project)
+
+
 def carry(earlier: Review, review: Review, projections: Projections) -> None:
     """Add the earlier review's decisions, newest first. Only a withdrawn one is dropped: a finding may come back."""
     findings = in_frame([decision.finding for decision in earlier.decisions], earlier.frame, review.frame, projections)
+    if submitted_digest(earlier.inputs) != submitted_digest(review.inputs):
+        findings = [for_other_files(finding) for finding in findings]
     moved = [replace(decision, finding=finding) for decision, finding in zip(earlier.decisions, findings, strict=True)]
     distinct = {decision.key: decision for decision in moved + review.decisions}
     review.withdrawn |= earlier.withdrawn
@@ -44,16 +56,12 @@ def decide(path: Path, finding_ids: list[str], reason: str | None, decided_by: s
         review = change.review
         findings = {finding.finding_id: finding for finding in review.findings}
         now = datetime.now().astimezone().isoformat(timespec="seconds")
-        held = {decision.key for decision in review.decisions}
         for finding_id in finding_ids:
             if finding_id not in findings or findings[finding_id].status not in OPEN:
                 raise SitingError(
                     f"{path} has no violation or review finding “{finding_id}”. Take a finding_id from its layers."
                 )
-            review.decisions = without(review, finding_id)
-            if reason is not None:
-                review.decisions.insert(0, Decision(findings[finding_id], reason.strip(), decided_by.strip(), now))
-        review.withdrawn = (review.withdrawn | held) - {decision.key for decision in review.decisions}
+            set_decision(review, findings[finding_id], reason and reason.strip(), decided_by.strip(), now)
     return change.warnings
 
 
@@ -63,5 +71,5 @@ def compare_files(before: Path, after: Path) -> tuple[list[Comparison], Frame]:
     with offline():
         old = in_frame(earlier.findings, earlier.frame, later.frame, Projections())
     shown = {finding.finding_id: finding for finding in standing(later).findings}
-    rows = compare(old, later.findings, unverifiable(old, earlier.plan, later))
+    rows = compare(old, later.findings, unverifiable(old, earlier.plan, later, earlier.project.rounds[-1].layers))
     return [replace(row, after=shown[row.after.finding_id]) if row.after else row for row in rows], later.frame

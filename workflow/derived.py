@@ -17,8 +17,10 @@ from ..core.review.model import Review
 from ..core.text import listed
 from ..report.atomic import replacing
 from ..report.html_report import report_html, write_comments
+from ..report.letter.content import letter_of
+from ..report.letter.word import write_word
 from ..report.questions_file import write_questions
-from ..report.stamp import COMMENTS_FILE, QUESTIONS_FILE, REPORT_FILE
+from ..report.stamp import COMMENTS_FILE, LETTER_FILE, QUESTIONS_FILE, REPORT_FILE
 
 KEY = "derived"
 
@@ -35,6 +37,7 @@ DERIVED = {
     REPORT_FILE: Derived(lambda shown, path: path.write_text(report_html(shown), encoding="utf-8", errors="replace")),
     COMMENTS_FILE: Derived(write_comments),
     QUESTIONS_FILE: Derived(write_questions, editable=True),
+    LETTER_FILE: Derived(lambda shown, path: write_word(letter_of(shown), path), editable=True),
 }
 
 

@@ -55,10 +55,21 @@ class Option:
     advanced: bool = False
     # It bears on how a submittal is understood, so `inspect` takes it too.
     for_inspect: bool = False
+    # It says something of the site or its files, so a later round takes it from the earlier review.
+    carried: bool = False
+    # It is a detail of the letter, which the review keeps and `letter` can change.
+    for_letter: bool = False
 
 
 def option(takes: Takes, title: str, help_text: str, default: Any = None, **details: Any) -> Any:
     return field(default=default, metadata={"option": Option(takes, title, help_text, **details)})
+
+
+def detail(takes: Takes, title: str, help_text: str, **details: Any) -> Any:
+    """An option that is a detail of the letter."""
+    return option(
+        takes, title, help_text, "" if takes is Takes.TEXT else None, advanced=True, for_letter=True, **details
+    )
 
 
 TOML, REVIEWS = "TOML files (*.toml)", "Review files (*.gpkg)"
@@ -100,23 +111,27 @@ class Options:
         "Their rules then pass; without this statement a rule with no "
         "layer is not checked.",
         (),
+        carried=True,
     )
     flow_azimuth: float | None = option(
         Takes.BEARING,
         "Groundwater flows towards (degrees)",
         "Where groundwater goes, clockwise from true north: 90 is east. It overrides the site's flow_az.",
+        carried=True,
     )
     water_table: str | Path | None = option(
         Takes.RASTER,
         "Water table",
         "Groundwater elevations. They show what is upgradient of a conduit, and can raise a doubt on separation.",
         listed_as="water table",
+        carried=True,
     )
     dem: str | Path | None = option(
         Takes.RASTER,
         "Ground elevations (DEM)",
         "Lidar with cells of 10 ft or finer. Protective areas then start at the top of the channel.",
         listed_as="DEM",
+        carried=True,
     )
     z_unit: str | None = option(
         Takes.CHOICE,
@@ -124,6 +139,7 @@ class Options:
         "For a raster that does not state whether its heights are feet or metres.",
         choices=("ft", "m"),
         advanced=True,
+        carried=True,
     )
     answers: str | Path | None = option(
         Takes.FILE,
@@ -148,6 +164,7 @@ class Options:
         "The coordinate system of any layer, table, drawing or raster that states none, such as EPSG:7614.",
         advanced=True,
         for_inspect=True,
+        carried=True,
     )
     default_crs: str | None = option(
         Takes.CRS,
@@ -161,7 +178,8 @@ class Options:
     decisions: str | Path | None = option(
         Takes.FILE,
         "Carry decisions from",
-        "An earlier review.gpkg of yours. Each acceptance carries over unless its finding got worse.",
+        "The review.gpkg of the round before. It gives the comments' numbers, acceptances, answers, mapping, CRS, "
+        "site facts and letter details.",
         file_filter=REVIEWS,
         advanced=True,
     )
@@ -177,11 +195,32 @@ class Options:
         "When added information came, as YYYY-MM-DD. The deadline then runs from that date.",
         advanced=True,
     )
-    office: str = option(
-        Takes.TEXT, "Office name", "The office's name, for the head of the report.", "", saved_as="name", advanced=True
+    office: str = detail(
+        Takes.TEXT,
+        "Office name",
+        "For the head of the report and the letter. A bar (|) starts a line.",
+        saved_as="name",
     )
-    logo: str | Path | None = option(
-        Takes.FILE, "Office logo", "A PNG or JPEG image for the head of the report.", saved_as="logo", advanced=True
+    logo: str | Path | None = detail(
+        Takes.FILE, "Office logo", "A PNG or JPEG image for the head of the report and the letter.", saved_as="logo"
+    )
+    letterhead: str | Path | None = detail(
+        Takes.FILE,
+        "Letterhead",
+        "The office's own Word letterhead, to write the letter on.",
+        file_filter="Word files (*.docx *.dotx)",
+        saved_as="letterhead",
+    )
+    addressee: str = detail(
+        Takes.TEXT, "Addressee", "The name and address that the letter goes to. A bar (|) starts a line."
+    )
+    project_name: str = detail(
+        Takes.TEXT, "Project name", "For the letter's subject line, in place of the submittal's name."
+    )
+    project_number: str = detail(Takes.TEXT, "Project number", "For the letter's subject line.")
+    signer: str = detail(Takes.TEXT, "Signer", "The name and title of who signs the letter. A bar (|) starts a line.")
+    letter_date: str | None = detail(
+        Takes.DATE, "Date of the letter", "As YYYY-MM-DD. Without it, the day it is written."
     )
     dwg_converter: str | Path | None = option(
         Takes.FILE,
@@ -208,11 +247,17 @@ class Options:
         """Every input that the options name."""
         return [*map(Path, filter(None, self.reference)), *(path for _, path in self.files())]
 
+    @property
+    def letter_details(self) -> dict[str, str | Path]:
+        """Those that are given."""
+        return {name: getattr(self, name) for name in LETTER_DETAILS if getattr(self, name)}
+
     def for_inspection(self) -> "Options":
         return Options(**{name: getattr(self, name) for name, own in OPTIONS.items() if own.for_inspect})
 
 
 OPTIONS: dict[str, Option] = {entry.name: entry.metadata["option"] for entry in fields(Options)}
+LETTER_DETAILS = [name for name, own in OPTIONS.items() if own.for_letter]
 
 
 def public_name(name: str) -> str:

@@ -15,6 +15,8 @@ from ..core.errors import SitingError
 from ..core.geometry.arrays import Geometry
 from ..core.geometry.buffers import polygon_part
 from ..core.progress import step
+from ..core.review.numbering import number_comments
+from ..core.review.project import Project
 from ..core.site.frame import Frame
 from ..core.site.notes import URGENT_TOPICS
 from ..core.siting.allowed_areas import impervious_parts, infiltration_parts
@@ -57,6 +59,7 @@ def _warnings(loaded: LoadedSite) -> list[str]:
 
 def check(loaded: LoadedSite, wanted: Callable[[Rule[Any]], bool]) -> LayerResults:
     findings, checks = run_checks(loaded.context, list(filter(wanted, rules_of(loaded.context.rules))))
+    number_comments(findings, [], Project())
     layers = finding_layers(findings) | {schema.CHECKS: rows_of(schema.CHECKS, checks)}
     violations = len(layers[schema.VIOLATIONS])
     lines = [f"{row.rule}: {row.status.replace('_', ' ')}. {row.reason}" for row in checks]

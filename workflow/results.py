@@ -63,8 +63,8 @@ def update_summary(out: Path, outcome: Outcome) -> Outcome:
 
 def outcome_of(review: Review) -> Outcome:
     shown = standing(review)
-    comments = [comment for comment in comments_of(shown.findings) if comment.first.status in OPEN]
-    lines = [f"{comment.number}. {comment.first.status}: {comment.text}" for comment in comments[:MOST_LINES]]
+    comments = [comment for comment in comments_of(shown) if comment.status in OPEN]
+    lines = [f"{comment.number}. {comment.status}: {comment.summary}" for comment in comments[:MOST_LINES]]
     if len(comments) > MOST_LINES:
         lines.append(f"... and {len(comments) - MOST_LINES} more comments.")
     lines += [f"{note.topic}: {note.text}" for note in review.notes if note.topic in (Topic.WARNING, Topic.REPAIR)][

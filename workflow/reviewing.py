@@ -13,18 +13,19 @@ from ..core.progress import step
 from ..core.review.build import full_review
 from ..core.review.model import Review
 from ..core.site.notes import InputFile
-from ..core.standards.deadline import Dates
+from ..core.standards.deadline import due_date
 from ..intake.readers.dispatch import OpenedInput, input_files
-from ..report.html_report import logo_uri
 from ..report.review_file import read_review
 from ..report.stamp import REVIEW_FILE, read_about
 from ..report.summary import Outcome
 from ..version import VERSION
 from .answers import NO_CHANGES, AnswerChanges, answers_for
 from .changing import rerunning
-from .deciding import carry
 from .derived import has_report, stale_files
-from .options import Options, as_date, as_path
+from .options import LETTER_DETAILS, Options, as_path
+from .project.continuing import continue_project, is_same_site, keep_dated_copy, lineage_of, this_round
+from .project.letters import stored_details
+from .project.settings import settings_of
 from .results import outcome_of, write_results
 from .session import LoadedSite, ReviewSession
 
@@ -36,30 +37,36 @@ def review_opened(
     replaced: Review | None = None,
     changes: AnswerChanges = NO_CHANGES,
 ) -> Review:
-    """With no name, the review takes the site's. It keeps the decisions and answers of the one that it replaces."""
+    """With no name, the review takes the site's. It continues the project of the one that it replaces."""
     options = session.options
-    earlier = [
-        *([read_review(Path(options.decisions))] if options.decisions else []),
-        *([replaced] if replaced else []),
-    ]
-    answers, withdrawn = answers_for(earlier, session.given.answers, changes)
+    named = read_review(Path(options.decisions)) if options.decisions else None
+    answers, withdrawn = answers_for([own for own in (named, replaced) if own], session.given.answers, changes)
     with session.load(submittal, answers) as loaded:
-        dates = Dates(as_date(options.received), as_date(options.information_added))
+        now, outline = datetime.now().astimezone().isoformat(timespec="seconds"), _outline(session, loaded)
+        this = this_round(submittal.inputs, options, now, loaded.layers)
+        if named and not is_same_site(named, this, outline) and (named.answers or session.has_carried):
+            raise SitingError(
+                f"{options.decisions} is a review of another site, so its answers and settings do not hold here. Leave "
+                "it out or, if this is the same site, give the coordinate system that this round is drawn in."
+            )
+        if replaced and replaced.answers and not is_same_site(replaced, this, outline):
+            return review_opened(session, submittal, name, None, changes)
+        lineage = lineage_of(this, outline, replaced, named, any(file.kind == "layer" for file in submittal.inputs))
         site = loaded.context.site.site
         name = name or (min(site.names) if site.named.any() and site.named.all() else "Site")
-        review = full_review(name, loaded.context, loaded.frame, dates, loaded.answers)
+        review = full_review(name, loaded.context, loaded.frame, lineage.dates, loaded.answers)
         review.notes = loaded.notes + review.notes
         review.inputs = loaded.inputs + [file for file in _option_files(session) if file.kind]
         review.about = {
             "product_version": VERSION,
-            "reviewed_at": datetime.now().astimezone().isoformat(timespec="seconds"),
+            "reviewed_at": now,
             "fingerprint": _fingerprint(session, submittal.inputs),
-            "office": options.office,
-            "logo": logo_uri(Path(options.logo)) if options.logo else "",
-            "outline": _outline(session, loaded),
+            "outline": outline,
+            "due": str(due_date(session.rules.standards.deadline, lineage.dates) or ""),
+            **settings_of(options, session.given.mapping),
+            **stored_details({name: getattr(options, name) for name in LETTER_DETAILS}),
         }
-    for own in earlier:
-        carry(own, review, session.projections)
+    continue_project(review, lineage, session.projections)
     review.withdrawn = (review.withdrawn | withdrawn) - {answer.key for answer in review.answers}
     return review
 
@@ -72,12 +79,15 @@ def review_into(
     source: str = "",
     changes: AnswerChanges = NO_CHANGES,
 ) -> Outcome:
-    """Review and write. Decisions in the folder's earlier review carry over."""
+    """Review and write, as the next review of the project in the folder."""
     path = folder / REVIEW_FILE
     with rerunning(path):
-        review = review_opened(session, submittal, name, read_review(path) if path.exists() else None, changes)
+        replaced = read_review(path) if path.exists() else None
+        review = review_opened(session, submittal, name, replaced, changes)
         review.about["source"] = source
         step(0.9, "Writing the results")
+        if replaced:
+            keep_dated_copy(path, replaced, review)
         return write_results(review, folder, session.options.report)
 
 

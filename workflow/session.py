@@ -22,6 +22,7 @@ from ..intake.schema.mapping import load_mapping
 from ..intake.site.build import InputSettings, build_site
 from ..intake.spatial.crs import Projections, offline
 from .options import Options, as_path, check_options
+from .project.settings import carried_mapping, carried_options
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ class ReviewSession:
     given: InputSettings
     reference: list[OpenedInput]
     projections: Projections
+    # Whether some of its settings are those of the review that `decisions` names.
+    has_carried: bool = False
 
     def open(self, submittal: Path) -> AbstractContextManager[OpenedInput]:
         return open_path(submittal, False, self.given.mapping, self.options.dwg_converter)
@@ -70,11 +73,13 @@ class ReviewSession:
 
 
 @contextmanager
-def open_session(options: Options) -> Iterator[ReviewSession]:
-    check_options(options)
+def open_session(asked: Options) -> Iterator[ReviewSession]:
+    check_options(asked)
+    options = carried_options(asked)
     rules = with_readings(load_rules(options.rules), options.readings)
+    mapping = load_mapping(as_path(options.mapping), rules.own_layers)
     given = InputSettings(
-        load_mapping(as_path(options.mapping), rules.own_layers),
+        carried_mapping(options, mapping),
         options.crs,
         tuple(options.none_of),
         options.flow_azimuth,
@@ -90,7 +95,9 @@ def open_session(options: Options) -> Iterator[ReviewSession]:
             for path in map(as_path, options.reference)
             if path
         ]
-        yield ReviewSession(options, rules, given, reference, Projections())
+        yield ReviewSession(
+            options, rules, given, reference, Projections(), (options, given.mapping) != (asked, mapping)
+        )
 
 
 def _statements(options: Options) -> list[Note]:

@@ -55,6 +55,14 @@ class Finding:
     general_remedy: str = ""
     # The suggested move, such as "move 3 ft north".
     cure: str = ""
+    # Its clause's figure is not confirmed, which its message then says.
+    unconfirmed: bool = False
+    # Its number in the letter, such as 7 or 7.2.
+    comment: str = ""
+    # The facts that it rests on; see `review/footing.py`.
+    footing: str = ""
+    # The status that it had before it was accepted.
+    decided_from: Status | None = None
     # The places of the subject and the source among their roles' features; only meaningful during a run.
     subject_row: int = field(default=-1, compare=False, repr=False)
     source_row: int = field(default=-1, compare=False, repr=False)
@@ -141,6 +149,7 @@ def found(
         geometry=subjects.geometry[row] if geometry is None else geometry,
         dimension=dimension,
         general_remedy=general,
+        unconfirmed=clause.unconfirmed,
         subject_row=row,
         source_row=source[1] if source else -1,
         asks=asks,

@@ -14,6 +14,7 @@ from ..geometry.buffers import window_around
 from ..infiltration.soils import clearances
 from ..progress import step
 from ..site.answers import Answer, addresses, as_written
+from ..site.facts import Water
 from ..site.fields import Facts
 from ..site.frame import Frame
 from ..site.notes import Note, Topic
@@ -24,6 +25,7 @@ from ..standards.deadline import Dates
 from ..standards.summary import standards_of
 from ..terms import AnyRole, Role, Status, is_constraint
 from ..text import feet, figure, listed, square_feet
+from .footing import add_footings
 from .model import MAP_MARGIN_FT, PlanFeature, PracticeFact, Review
 from .questions import Addresses, questions_of
 from .readings import readings_used, unconfirmed_used
@@ -34,6 +36,7 @@ def full_review(name: str, context: CheckContext, frame: Frame, dates: Dates, an
     review = Review(name, frame, context.rules.name, context.rules.title, findings, checks)
     review.surroundings_ft = reach_ft(context.rules) + MAP_MARGIN_FT
     address = addresses(context.site)
+    add_footings(context, findings)
     review.answers = answers
     review.questions = questions_of(context.site, findings, checks, answers, address)
     step(0.76, "Drawing the zones")
@@ -76,7 +79,9 @@ def _plan(context: CheckContext, surroundings_ft: float, address: Addresses) -> 
         for name, facts, shape, about in zip(own.names, own.facts, shapes, address[role], strict=True):
             if shape is not None:
                 kind = "enclosed" if getattr(facts, "enclosed", None) else getattr(facts, kind_field, "")
-                features.append(PlanFeature(role, name, kind or "", shape, about, facts.layer, written[id(facts)]))
+                mapped = isinstance(facts, Water) and (facts.reference or facts.surveyed is False)
+                details = (about, facts.layer, written[id(facts)], "inventory" if mapped else "")
+                features.append(PlanFeature(role, name, kind or "", shape, *details))
     return features
 
 

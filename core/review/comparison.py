@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 
 import numpy as np
 import shapely
 
 from ..checks.findings import Finding
-from ..geometry.arrays import geometries
+from ..checks.registry import BUILT_IN
+from ..geometry.arrays import Geometry, geometries
 from ..terms import PLAN_ROLES, RANK, is_constraint
 from .model import PlanFeature, Review
 
@@ -19,6 +21,7 @@ REDRAWN_FT = 25.0
 # Names such as "Basin 1" recur from site to site, so even the same name must lie this near.
 SAME_NAME_FT = 500.0
 NO_CHANGE = 0.05
+RULES = {rule.id: rule for rule in BUILT_IN}
 
 
 class Change(StrEnum):
@@ -96,6 +99,8 @@ def change_of(before: Finding, after: Finding) -> Change:
     if not moves[0]:
         if before.measured is not None and after.measured is not None and before.unit == after.unit:
             gap = (after.required or 0) - after.measured - (before.required or 0) + before.measured
+            # A limit may be a most, as on a peak flow, and not a least.
+            gap = (after.shortfall or 0) - (before.shortfall or 0) if after.shortfall or before.shortfall else gap
             moves.append(int(np.sign(gap)) if abs(gap) > NO_CHANGE else 0)
         elif (before.measured is None) != (after.measured is None) or before.unit != after.unit:
             moves.append(1)
@@ -105,30 +110,60 @@ def change_of(before: Finding, after: Finding) -> Change:
     return Change.WORSE if max(moves) > 0 else Change.BETTER if min(moves) < 0 else Change.UNCHANGED
 
 
-def unverifiable(findings: list[Finding], plan: list[PlanFeature], later: Review) -> set[str]:
-    """The ids of an earlier plan's findings that the later review could not have made, whatever was changed."""
-    unchecked = {check.rule for check in later.checks if check.unchecked}
+def unverifiable(
+    findings: list[Finding],
+    plan: list[PlanFeature],
+    later: Review,
+    layers: dict[str, str] | None = None,
+    doubted: Container[str] = (),
+) -> set[str]:
+    """The ids of an earlier plan's findings that the later review could not have made, whatever was changed.
+
+    `layers` gives the role that each earlier layer had. `doubted` are the ids that were unverified in `plan` already.
+    """
     sources = {check.rule: check.source for check in later.checks if check.source and is_constraint(check.source)}
-    # A name vouches for a feature that was moved, unless it is only a row number or fewer now bear it.
     then, now = (Counter((feature.role, feature.name) for feature in own) for own in (plan, later.plan))
-    names = {key for key, count in now.items() if count >= then[key] and not re.search(r" row \d+$", key[1])}
-    trees = {
-        roles: shapely.STRtree(geometries(feature.geometry for feature in later.plan if feature.role in roles))
-        for roles in (*((role,) for role in sources.values()), PLAN_ROLES)
-    }
+    lost = _roles_lost(layers or {}, later.project.rounds[-1].layers if later.project.rounds else {})
+
+    @cache
+    def tree(*roles: str) -> shapely.STRtree:
+        return shapely.STRtree(geometries(feature.geometry for feature in later.plan if feature.role in roles))
+
+    def is_gone(finding: Finding, role: str, name: str, place: Geometry | None) -> bool:
+        # A name vouches for a feature that was moved, unless it is only a row number or fewer now bear it.
+        enough = max(then[role, name] + (finding.finding_id in doubted), 1)
+        if now[role, name] >= enough and not re.search(r" row \d+$", name):
+            return False
+        return not len(tree(role).query(place, "dwithin", REDRAWN_FT))
 
     def source_is_gone(finding: Finding) -> bool:
-        role = sources.get(finding.rule)
-        if role is None or not finding.source or (role, finding.source) in names:
+        if finding.rule not in sources or not finding.source:
             return False
         place = finding.geometry if finding.dimension is None else shapely.get_point(finding.dimension, -1)
         # A review keeps only what lies round its plan, so a source far from the new plan may still be there.
-        in_reach = len(trees[PLAN_ROLES].query(place, "dwithin", later.surroundings_ft))
-        return bool(in_reach) and not len(trees[role,].query(place, "dwithin", REDRAWN_FT))
+        in_reach = len(tree(*PLAN_ROLES).query(place, "dwithin", later.surroundings_ft))
+        return bool(in_reach) and is_gone(finding, sources[finding.rule], finding.source, place)
+
+    def layer_is_gone(finding: Finding) -> bool:
+        """A subject that was taken off the plan resolves its finding. One whose layer is no longer read does not."""
+        rule = RULES.get(finding.rule)
+        if rule is None or rule.subject is None:
+            return bool(lost) and finding.geometry is not None
+        if lost & {rule.source, *rule.also} - set(sources.values()):
+            return True
+        return rule.subject in lost and is_gone(finding, rule.subject, finding.subject, finding.geometry)
 
     # A town's own rule is not in a review that was run under another rule set.
-    checked = {check.rule for check in later.checks} - unchecked
-    return {finding.finding_id for finding in findings if finding.rule not in checked or source_is_gone(finding)}
+    checked = {check.rule for check in later.checks if not check.unchecked}
+    return {f.finding_id for f in findings if f.rule not in checked or source_is_gone(f) or layer_is_gone(f)}
+
+
+def _roles_lost(before: dict[str, str], after: dict[str, str]) -> set[str]:
+    """The roles that fewer layers have now, or that a layer which is still there no longer has."""
+    fewer = Counter(before.values()) - Counter(after.values())
+    return (
+        {*fewer, *(role for layer, role in before.items() if after.get(layer, role) != role)} - {""} if after else set()
+    )
 
 
 def compare(before: list[Finding], after: list[Finding], unverified: Container[str] = ()) -> list[Comparison]:

@@ -1,21 +1,15 @@
-"""A reviewer's acceptances, laid over the findings."""
+"""A reviewer's acceptances, and the conditions that were met, laid over the findings."""
 
 from dataclasses import replace
 
 from ..checks.engine import in_order, summed_up
 from ..checks.findings import Finding
 from ..terms import OPEN, Status
+from ..text import sentence
 from .comparison import Change, change_of, matched
+from .footing import still_holds
 from .model import Decision, Review
-
-
-def in_force(review: Review) -> dict[str, Decision]:
-    """The decision that holds for each finding, by its id. One lapses when its finding gets worse."""
-    return {
-        finding.finding_id: decision
-        for finding, decision in _decided(review)
-        if change_of(decision.finding, finding) is not Change.WORSE
-    }
+from .project import REVIEWER
 
 
 def _decided(review: Review) -> list[tuple[Finding, Decision]]:
@@ -26,11 +20,12 @@ def _decided(review: Review) -> list[tuple[Finding, Decision]]:
     return [
         (review.findings[new], review.decisions[old])
         for new, old in pairs.items()
-        if review.findings[new].status in OPEN
+        # A condition is met, and not accepted, so an acceptance does not pass to a finding that has become one.
+        if review.findings[new].status in OPEN or review.findings[new].status is review.decisions[old].finding.status
     ]
 
 
-def without(review: Review, finding_id: str) -> list[Decision]:
+def _without(review: Review, finding_id: str) -> list[Decision]:
     """The review's decisions, less any on this finding, in force or lapsed."""
     # A finding that was accepted in two reviews has two, and the second takes the place of the first.
     while own := [decision for finding, decision in _decided(review) if finding.finding_id == finding_id]:
@@ -38,24 +33,45 @@ def without(review: Review, finding_id: str) -> list[Decision]:
     return review.decisions
 
 
+def set_decision(review: Review, finding: Finding, reason: str | None, decided_by: str, now: str) -> None:
+    """Decide on a finding for a reason or, with None, withdraw what was decided."""
+    held = {decision.key for decision in review.decisions}
+    review.decisions = _without(review, finding.finding_id)
+    if reason is not None:
+        review.decisions.insert(0, Decision(finding, reason, decided_by, now))
+    review.withdrawn = (review.withdrawn | held) - {decision.key for decision in review.decisions}
+
+
+def is_met(finding: Finding) -> bool:
+    """Whether a decision on it says that it was done, and not that it may stand."""
+    return finding.rule == REVIEWER or Status.CONDITION in (finding.status, finding.decided_from)
+
+
+def _as_decided(finding: Finding, decision: Decision) -> Finding:
+    """A decision lapses while its finding, or any fact under it, is worse than it was."""
+    verb = "marked as met" if is_met(decision.finding) else "accepted"
+    done = f"{verb} by {decision.decided_by} on {decision.decided_at[:10]}"
+    if change_of(decision.finding, finding) is Change.WORSE:
+        return replace(finding, message=f"{finding.message} It was {done}, but is now worse.")
+    if not still_holds(decision.finding, finding):
+        return replace(finding, message=f"{finding.message} It was {done}, but on facts that have since changed.")
+    return replace(
+        finding,
+        status=Status.ACCEPTED,
+        decided_from=finding.status,
+        message=f"{finding.message} {sentence(done)}" + ("." if is_met(finding) else f": {decision.reason}"),
+        remedy="",
+        general_remedy="",
+        cure="",
+    )
+
+
 def standing(review: Review) -> Review:
     """The review as its decisions leave it: accepted findings, and the checks and verdict that follow."""
-    holding = in_force(review)
-    lapsed = {finding.finding_id: decision for finding, decision in _decided(review)}
-    if not lapsed:
+    decided = {finding.finding_id: _as_decided(finding, decision) for finding, decision in _decided(review)}
+    if not decided:
         return review
-    findings = []
-    for finding in review.findings:
-        if decision := lapsed.get(finding.finding_id):
-            when = f"by {decision.decided_by} on {decision.decided_at[:10]}"
-            if finding.finding_id in holding:
-                message = f"{finding.message} Accepted {when}: {decision.reason}"
-                finding = replace(
-                    finding, status=Status.ACCEPTED, message=message, remedy="", general_remedy="", cure=""
-                )
-            else:
-                finding = replace(finding, message=f"{finding.message} It was accepted {when}, but is now worse.")
-        findings.append(finding)
+    findings = [decided.get(finding.finding_id, finding) for finding in review.findings]
     checks = []
     for check in review.checks:
         own = [finding for finding in findings if finding.rule == check.rule]

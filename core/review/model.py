@@ -11,6 +11,7 @@ from ..site.notes import InputFile, Note
 from ..siting.moves import Move
 from ..standards.model import Standard
 from ..terms import Status, Verdict
+from .project import Project
 from .questions import Question
 
 # A review keeps what lies this far beyond its rules' reach.
@@ -28,6 +29,8 @@ class PlanFeature:
     layer: str = ""
     # As JSON: for each field of which anything is known, its value, its certainty and its source.
     facts: str = ""
+    # `inventory` for a water whose edge comes from a map and not from the field.
+    origin: str = ""
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,7 @@ class Review:
     decisions: list[Decision] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     answers: list[Answer] = field(default_factory=list)
+    project: Project = field(default_factory=Project)
     # The keys of decisions and answers that were taken back, which an earlier review must not bring in again.
     withdrawn: set[tuple[str, ...]] = field(default_factory=set)
     # The product's version, the date, the letterhead, the source and its fingerprint.

@@ -1,6 +1,7 @@
 """A letter as paragraphs, tables and pictures, with the formats that its Word and PDF forms share."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
@@ -55,7 +56,7 @@ class Text:
 @dataclass(frozen=True)
 class Grid:
     heading: tuple[str, ...]
-    rows: list[tuple[str, ...]]
+    rows: Sequence[tuple[str, ...]]
     # Each column's share of the width.
     shares: tuple[float, ...]
     indent: float = INDENT

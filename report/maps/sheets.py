@@ -9,7 +9,6 @@ import shapely
 from ...core.geometry.arrays import Geometries, geometries
 from ...core.review.model import Review
 from ...core.terms import Status
-from ..comments import comments_of
 from ..markers import markers_of
 from .features import Bounds, focus_of
 
@@ -45,7 +44,7 @@ def sheets_of(review: Review, width_in: float, height_in: float) -> list[Sheet]:
         across, up = width_in * scale / 2, height_in * scale / 2
         return Sheet(title, scale, (x - across, y - up, x + across, y + up))
 
-    markers = markers_of(comments_of(review.findings))
+    markers = markers_of(review.findings)
     marked = geometries(finding.geometry for finding in review.findings if finding.finding_id in markers)
     spots = shapely.STRtree(shapely.point_on_surface(marked))
     fitting = next((scale for scale in SHEET_SCALES if scale >= needed * 1.1), SHEET_SCALES[-1])

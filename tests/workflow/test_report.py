@@ -71,7 +71,13 @@ def test_what_was_not_checked_is_said():
 
 
 def test_like_findings_are_one_comment(tmp_path):
-    result = review({"waters": [lake()], "impervious": [pad(10 + at / 10, f"Lot {at}", at) for at in range(200)]})
+    result = review(
+        {
+            "site": site(dev_type="new", none_of="infiltration"),
+            "waters": [lake()],
+            "impervious": [pad(10 + at / 10, f"Lot {at}", at) for at in range(200)],
+        }
+    )
     text = Page(report_html(result)).text
     assert (text.count("written, site-specific"), "200 findings are alike" in text, "Lot 199" in text) == (
         1,

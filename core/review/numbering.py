@@ -1,0 +1,102 @@
+"""Numbers for a review's comments. A finding or a question keeps its number for the life of the project.
+
+Like findings, and those that wait on one question, share a number: 7.1, 7.2 and so on.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from ..checks.findings import Finding
+from ..progress import cancellable
+from ..site.answers import CHECKLIST, MARK
+from ..terms import RANK, Status
+from .project import REVIEWER, Project
+from .questions import Question
+
+# More like findings than this are one comment, with a table.
+MOST_APART = 3
+
+
+def whole(number: str) -> str:
+    return number.partition(".")[0]
+
+
+def in_sequence(number: str) -> tuple[int, ...]:
+    return tuple(map(int, number.split(".")))
+
+
+def key_of(question: Question) -> str:
+    return f"{question.field} {question.about.casefold()}"
+
+
+def is_for_applicant(finding: Finding) -> bool:
+    """An exempt finding asks nothing, and an item of the checklist that is not yet marked is the reviewer's to do."""
+    return finding.status is not Status.EXEMPT and (finding.rule, finding.status) != (CHECKLIST, Status.REVIEW)
+
+
+def waiting_on(findings: list[Finding], questions: Sequence[Question]) -> dict[str, Question]:
+    """The first question that each finding for review waits on, by the finding's id. A violation stands by itself."""
+    first = {own: question for question in reversed(questions) for own in question.finding_ids.split()}
+    return {f.finding_id: first[f.finding_id] for f in findings if f.status is Status.REVIEW and f.finding_id in first}
+
+
+def likeness(finding: Finding) -> tuple[str, ...]:
+    if finding.rule == CHECKLIST:
+        return finding.status, finding.rule
+    # An acceptance has its own reason, and the reviewer's comment its own words, which a table would hide.
+    own = finding.status is Status.ACCEPTED or finding.rule == REVIEWER
+    return finding.status, finding.rule, finding.citation, finding.finding_id if own else finding.general_remedy
+
+
+def number_comments(findings: list[Finding], questions: Sequence[Question], project: Project) -> None:
+    """Give the next numbers to what has none, in the order of a letter. The findings must be worst first."""
+    questions = [question for question in questions if question.field != MARK]
+    _follow_renamed(questions, findings, project)
+    waiting = waiting_on(findings, questions)
+    under: dict[str, list[Finding]] = defaultdict(list)
+    alike: dict[tuple[str, ...], list[Finding]] = defaultdict(list)
+    for finding in cancellable(findings):
+        if not finding.comment:
+            question = waiting.get(finding.finding_id)
+            (under[key_of(question)] if question else alike[likeness(finding)]).append(finding)
+    groups = sorted(alike.values(), key=lambda group: (not is_for_applicant(group[0]), RANK[group[0].status]))
+    violations = sum(group[0].status is Status.VIOLATION for group in groups)
+    for group in groups[:violations]:
+        _number_group(group, project)
+    used: dict[str, int] = defaultdict(int)
+    for finding in (*findings, *(past.finding for past in project.past)) if under else ():
+        number, _, last = finding.comment.partition(".")
+        used[number] = max(used[number], int(last or 0))
+    for question in questions:
+        number = project.question_numbers.get(key_of(question)) or next_number(project)
+        project.question_numbers[key_of(question)] = number
+        for part, finding in enumerate(under[key_of(question)], used[number] + 1):
+            finding.comment = f"{number}.{part}"
+    for group in groups[violations:]:
+        _number_group(group, project)
+
+
+def _follow_renamed(questions: Sequence[Question], findings: list[Finding], project: Project) -> None:
+    """A question about a feature that was renamed is known by the findings that wait on it."""
+    numbers, asked = project.question_numbers, {key_of(question) for question in questions}
+    dropped = {(number, key.partition(" ")[0]): key for key, number in numbers.items() if key not in asked}
+    comments = {finding.finding_id: whole(finding.comment) for finding in findings if dropped}
+    for question in questions if dropped else ():
+        for own in question.finding_ids.split():
+            if key_of(question) not in numbers and (key := dropped.pop((comments.get(own, ""), question.field), None)):
+                numbers[key_of(question)] = numbers.pop(key)
+
+
+def next_number(project: Project) -> str:
+    project.last_number += 1
+    return str(project.last_number)
+
+
+def _number_group(group: list[Finding], project: Project) -> None:
+    if len(group) <= (1 if group[0].rule == CHECKLIST else MOST_APART):
+        for finding in group:
+            finding.comment = next_number(project)
+        return
+    number = next_number(project)
+    for part, finding in enumerate(sorted(group, key=lambda finding: -(finding.shortfall or 0)), 1):
+        finding.comment = f"{number}.{part}"

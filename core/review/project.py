@@ -1,0 +1,88 @@
+"""What a project remembers from one review to the next: its rounds, and what became of its comments."""
+
+import hashlib
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from ..checks.findings import Finding
+from ..site.notes import InputFile
+
+# The `rule` of a comment that the reviewer wrote, and of the record that is kept of a question.
+REVIEWER, QUESTION = "reviewer", "question"
+
+
+class CommentState(StrEnum):
+    """Against the round before. The worst comes first."""
+
+    WORSE = "worse"
+    # Its finding is gone, but so is the data that would show it.
+    UNVERIFIED = "unverified"
+    OPEN = "open"
+    NEW = "new"
+    ACCEPTED = "accepted"
+    MET = "met"
+    RESOLVED = "resolved"
+
+
+@dataclass(frozen=True)
+class Round:
+    # Tells what was submitted in it from what was in any other.
+    digest: str
+    first_reviewed: str
+    # When its files came, and when information was added to them, if that was stated.
+    received: str = ""
+    information_added: str = ""
+    # The role of each of its layers; blank for one that was not used.
+    layers: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def key(self) -> str:
+        """The same in each rerun of it, and in each later review of its project."""
+        return f"{self.first_reviewed} {self.digest}"
+
+
+@dataclass(frozen=True)
+class PastFinding:
+    """A numbered finding, as it stood in the last round before this one, or when it was last found."""
+
+    finding: Finding
+    seen_in: int
+    # Open while it is still found.
+    state: CommentState = CommentState.OPEN
+    resolved_in: int = 0
+    # Who saw that it was resolved, where the data could not show that.
+    resolved_by: str = ""
+
+
+@dataclass(frozen=True)
+class Wording:
+    """The reviewer's own words for a comment. Blank if they were taken back."""
+
+    text: str
+    # What we had drafted then. A different draft shows that the plan has changed since.
+    replaces: str
+    written_at: str
+
+
+@dataclass
+class Project:
+    rounds: list[Round] = field(default_factory=list)
+    # The highest number given so far. None is given twice.
+    last_number: int = 0
+    past: list[PastFinding] = field(default_factory=list)
+    # The number of each question that has been asked, by its key.
+    question_numbers: dict[str, str] = field(default_factory=dict)
+    # By the comment's number.
+    wordings: dict[str, Wording] = field(default_factory=dict)
+    # The ids of the reviewer's comments that were removed, which an earlier review must not bring in again.
+    removed: list[str] = field(default_factory=list)
+
+    @property
+    def round(self) -> int:
+        return max(len(self.rounds), 1)
+
+
+def submitted_digest(inputs: list[InputFile]) -> str:
+    """The same for the same files under any name."""
+    hashes = sorted({file.sha256 or file.remark for file in inputs if file.kind in ("submittal", "layer")})
+    return hashlib.sha256(" ".join(hashes).encode()).hexdigest()

@@ -1,0 +1,143 @@
+"""Follow each comment from one review of a project to the next."""
+
+from copy import deepcopy
+from dataclasses import replace
+
+from ..checks.engine import in_order, summed_up
+from ..checks.findings import Check, Finding
+from ..site.roles import fields_of
+from ..terms import OPEN, Status, as_role
+from .comparison import Change, change_of, matched, unverifiable
+from .decisions import is_met
+from .model import Review
+from .numbering import is_for_applicant, key_of, number_comments, whole
+from .project import QUESTION, REVIEWER, CommentState, PastFinding, Round
+from .questions import Question, still_open
+
+QUESTION_TITLES = {"role": "Layer not understood", "none_of": "What else is on or near the site"}
+
+
+def title_of_question(question: Question) -> str:
+    field = fields_of(as_role(question.role)).get(question.field) if question.role else None
+    return QUESTION_TITLES.get(question.field) or (field.label if field else "Missing fact")
+
+
+def raised_in(review: Review) -> list[Finding]:
+    """Its findings, and each of its questions in the form of one."""
+    numbers = review.project.question_numbers
+    return review.findings + [
+        Finding(
+            key_of(question),
+            Status.REVIEW,
+            QUESTION,
+            "",
+            title_of_question(question),
+            "",
+            question.question,
+            comment=number,
+        )
+        for question in review.questions
+        if (number := numbers.get(key_of(question)))
+    ]
+
+
+def open_questions(shown: Review) -> list[Question]:
+    """Those that the letter asks. The review is as its decisions leave it."""
+    return [own for own in still_open(shown.questions, shown.findings) if key_of(own) in shown.project.question_numbers]
+
+
+def set_own_comments(review: Review, own: list[Finding]) -> None:
+    """The reviewer's comments are findings like any other, and so count in the verdict."""
+    review.findings = in_order([finding for finding in review.findings if finding.rule != REVIEWER] + own)
+    review.checks = [check for check in review.checks if check.rule != REVIEWER]
+    if own:
+        review.checks.append(summed_up(Check(REVIEWER, Status.PASS, "", "", "The reviewer's own comments"), own))
+
+
+def follow(earlier: Review, review: Review, rounds: list[Round]) -> None:
+    """Number a review as the project's last one was numbered, and note what became of each earlier comment.
+
+    Both must be in one frame.
+    """
+    review.project = project = replace(deepcopy(replace(earlier.project, past=[])), rounds=rounds)
+    set_own_comments(review, [finding for finding in earlier.findings if finding.rule == REVIEWER])
+    past = {entry.finding.comment: entry for entry in earlier.project.past}
+    for finding in raised_in(earlier):
+        # A rerun is still compared with the round before it.
+        if earlier.project.round < project.round or finding.comment not in past:
+            past[finding.comment] = PastFinding(finding, earlier.project.round)
+    last = {finding.comment for finding in earlier.findings}
+    absent = [entry.finding for number, entry in past.items() if number not in last and entry.finding.rule != QUESTION]
+    for candidates in (earlier.findings, absent):
+        unnumbered = [finding for finding in review.findings if not finding.comment]
+        candidates = [finding for finding in candidates if finding.rule != REVIEWER]
+        for new, old in matched(candidates, unnumbered).items():
+            unnumbered[new].comment = candidates[old].comment
+    project.past = list(past.values())
+    number_comments(review.findings, review.questions, project)
+    project.past = _judged(project.past, earlier, review)
+
+
+def _judged(past: list[PastFinding], earlier: Review, review: Review) -> list[PastFinding]:
+    now, found = review.project.round, {finding.comment for finding in raised_in(review)}
+    gone = [entry for entry in past if entry.finding.comment not in found and entry.seen_in < now]
+    doubted = {entry.finding.finding_id for entry in gone if entry.state is CommentState.UNVERIFIED}
+    unverified: set[str] = set()
+    for seen_in in {entry.seen_in for entry in gone}:
+        own = [e.finding for e in gone if e.seen_in == seen_in and e.finding.rule not in (QUESTION, REVIEWER)]
+        ids = unverifiable(own, earlier.plan, review, review.project.rounds[seen_in - 1].layers, doubted)
+        unverified |= {finding.comment for finding in own if finding.finding_id in ids}
+    # A question is not answered by leaving out what it was about.
+    unverified |= set(map(whole, unverified)) & set(review.project.question_numbers.values())
+
+    judged = []
+    for entry in past:
+        number, settled = entry.finding.comment, 0 < entry.resolved_in < now
+        if number in found:
+            if entry.seen_in < now:
+                judged.append(entry if settled else PastFinding(entry.finding, entry.seen_in))
+        elif settled or entry.resolved_by:
+            judged.append(entry)
+        elif number in unverified:
+            judged.append(PastFinding(entry.finding, entry.seen_in, CommentState.UNVERIFIED))
+        else:
+            judged.append(PastFinding(entry.finding, entry.seen_in, CommentState.RESOLVED, now))
+    return judged
+
+
+def states_of(shown: Review) -> dict[str, CommentState]:
+    """By its number, the state of each comment that is still raised. The review is as its decisions leave it."""
+    now = shown.project.round
+    before = {entry.finding.comment: entry for entry in shown.project.past if entry.seen_in < now}
+    asked = {key_of(question) for question in open_questions(shown)}
+    return {
+        finding.comment: CommentState.ACCEPTED
+        if finding.rule == QUESTION and finding.finding_id not in asked
+        else _state(finding, before.get(finding.comment))
+        for finding in raised_in(shown)
+    }
+
+
+def _state(finding: Finding, before: PastFinding | None) -> CommentState:
+    if finding.status is Status.ACCEPTED:
+        return CommentState.MET if is_met(finding) else CommentState.ACCEPTED
+    if before is None or not is_for_applicant(before.finding):
+        return CommentState.NEW
+    if finding.status is Status.EXEMPT:
+        return CommentState.RESOLVED
+    came_back = before.state is CommentState.RESOLVED
+    # Paving that leaves a protective area gives more ground to plant, which is no fault.
+    worse = came_back or (finding.status in OPEN and change_of(before.finding, finding) is Change.WORSE)
+    return CommentState.WORSE if worse else CommentState.OPEN
+
+
+def earlier_comments(shown: Review) -> list[tuple[Finding, CommentState]]:
+    """What the letter of the round before had raised or left unverified, and what has become of it."""
+    now, states = shown.project.round, states_of(shown)
+    return [
+        (entry.finding, states.get(entry.finding.comment, entry.state))
+        for entry in shown.project.past
+        if entry.seen_in < now
+        and is_for_applicant(entry.finding)
+        and (entry.resolved_in in (0, now) or entry.finding.comment in states)
+    ]

@@ -1,0 +1,195 @@
+"""What the letter says. It is short: the method, the inputs and their hashes are in the report."""
+
+import base64
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+from itertools import groupby
+
+from ...core.checks.findings import Finding
+from ...core.review.model import Review
+from ...core.review.numbering import is_for_applicant
+from ...core.review.project import CommentState
+from ...core.terms import OPEN, Status, Verdict
+from ...core.text import counted, figure, listed
+from ..comments import HEADINGS, Comment, EarlierComment, comments_of, earlier_lines, message_of
+from ..logo import logo_of
+from ..maps.picture import picture_of
+from ..maps.scene import scene_of
+from ..stamp import COMMENTS_FILE
+from .blocks import Block, Grid, Letter, Picture, Style, Text
+
+MOST_ROWS = 100
+# A question shows the findings that wait on it, if they are no more than this.
+MOST_REASONS = 2
+MOST_LOGO_PT = (190, 54)
+FOOTNOTE = "* This figure has not been confirmed against the official text of the ordinance."
+STATE_MARKS = {CommentState.NEW: " (new)", CommentState.WORSE: " (worse)", CommentState.OPEN: " (still open)"}
+
+
+def letter_of(shown: Review) -> Letter:
+    """The review must be as its decisions leave it."""
+    about, logo = shown.about, logo_of(shown)
+    comments = [comment for comment in comments_of(shown) if comment.is_for_applicant]
+    earlier = earlier_lines(shown)
+    project = about.get("project_name") or shown.name
+    blocks = [
+        *_opening(shown, project),
+        *_verdict(shown, comments, earlier),
+        *_earlier(earlier),
+        *_sections(shown, comments),
+        *_closing(shown, comments, earlier),
+        *_map(shown, project),
+    ]
+    return Letter(
+        f"Stormwater review of {project}",
+        blocks,
+        _lines(about.get("office", "")) or ["Stormwater Management Review", shown.rule_title],
+        Picture(logo.data, *logo.fitted(*MOST_LOGO_PT), "Logo") if logo else None,
+        base64.b64decode(about.get("letterhead", "")),
+    )
+
+
+def _lines(text: str) -> list[str]:
+    """A field of one line, as on the command line, parts its lines with a bar."""
+    return [line.strip() for line in text.replace("|", "\n").splitlines() if line.strip()]
+
+
+def _in_words(day: date) -> str:
+    return f"{day:%B} {day.day}, {day.year}"
+
+
+def _opening(shown: Review, project: str) -> Iterator[Block]:
+    about = shown.about
+    day = date.fromisoformat(about["letter_date"]) if about.get("letter_date") else date.today()
+    yield Text(Style.ADDRESS, _in_words(day))
+    if addressee := _lines(about.get("addressee", "")):
+        yield Text(Style.ADDRESS, "\n".join(addressee))
+    number = f" (project no. {about['project_number']})" if about.get("project_number") else ""
+    yield Text(Style.SUBJECT, f"\nStormwater review, round {shown.project.round}", project + number, "Re:")
+    yield Text(Style.BODY, f"Dear {addressee[0].partition(',')[0] if addressee else 'Applicant'}:")
+
+
+def _verdict(shown: Review, comments: list[Comment], earlier: list[EarlierComment]) -> Iterator[Block]:
+    this_round = shown.project.rounds[-1]
+    came = this_round.information_added or this_round.received
+    received = f", received on {_in_words(date.fromisoformat(came))}," if came else ""
+    what = "resubmittal" if shown.project.round > 1 else "submittal"
+    yield Text(Style.BODY, f"We have reviewed your {what}{received} against {shown.rule_title}.", keep_with_next=True)
+    counts = {status: sum(comment.status is status for comment in comments) for status in HEADINGS}
+    unverified = sum(line.state is CommentState.UNVERIFIED for line in earlier)
+    needs = [
+        f"{counted(counts[Status.VIOLATION], 'item')} must be corrected" * bool(counts[Status.VIOLATION]),
+        f"{counted(counts[Status.REVIEW], 'item')} of information must be supplied" * bool(counts[Status.REVIEW]),
+        f"{counted(unverified, 'earlier comment')} could not be verified" * bool(unverified),
+    ]
+    details = f"{listed(filter(None, needs))}." * any(needs)
+    if shown.verdict is Verdict.FAIL:
+        lead = "The plan does not meet the ordinance as submitted."
+    elif shown.verdict is Verdict.EXEMPT:
+        lead, details = "The chapter does not apply to this site.", f"{shown.checks[0].reason} {details}"
+    elif shown.verdict is Verdict.REVIEW or any(needs):
+        lead = "The review cannot be completed yet."
+    else:
+        conditions = ", on the conditions below" * bool(counts[Status.CONDITION])
+        lead = f"The plan meets the requirements that we checked{conditions}."
+    yield Text(Style.BODY, f"{details} {_scope(shown)}".strip(), lead)
+
+
+def _scope(shown: Review) -> str:
+    """What the verdict does not cover."""
+    unchecked = [check.title.lower() for check in shown.checks if check.unchecked and check.rule != "input"]
+    parts = [f"We could not yet check the following: {'; '.join(unchecked)}."] if unchecked else []
+    parts += [check.reason for check in shown.checks if check.rule == "input"]
+    return " ".join(parts)
+
+
+def _earlier(earlier: list[EarlierComment]) -> Iterator[Block]:
+    if not earlier:
+        return
+    yield Text(Style.HEADING, "Our earlier comments")
+    rows = [(line.number, f"{line.title}: {line.about}", line.state.capitalize()) for line in earlier]
+    yield Grid(("No.", "Comment", "Now"), rows, (1.2, 8, 1.5), indent=0)
+    if any(line.state is CommentState.UNVERIFIED for line in earlier):
+        lacking = "An unverified comment stays open: this submittal lacks the data that would show it to be resolved."
+        yield Text(Style.BODY, f"{lacking} Please supply that data.")
+
+
+def _sections(shown: Review, comments: list[Comment]) -> Iterator[Block]:
+    findings = {finding.finding_id: finding for finding in shown.findings}
+    for status, own in groupby(comments, lambda comment: comment.status):
+        yield Text(Style.HEADING, HEADINGS[status])
+        for comment in own:
+            mark = STATE_MARKS.get(comment.state, "") if shown.project.round > 1 else ""
+            star = "*" * (_is_unconfirmed(comment) and not comment.question)
+            details = list(_reasons(shown, comment, findings) if comment.question else _items(comment))
+            yield Text(
+                Style.COMMENT, comment.text + star, f"{comment.title}{mark}.", f"{comment.number}.", bool(details)
+            )
+            yield from details
+
+
+def _is_unconfirmed(comment: Comment) -> bool:
+    is_shown = not comment.question or len(comment.findings) <= MOST_REASONS
+    return is_shown and any(finding.unconfirmed for finding in comment.findings)
+
+
+def _reasons(shown: Review, comment: Comment, findings: dict[str, Finding]) -> Iterator[Block]:
+    """Why a question is asked."""
+    hanging = (
+        [findings[own] for own in comment.question.finding_ids.split() if own in findings] if comment.question else []
+    )
+    if len(comment.findings) <= MOST_REASONS:
+        for finding in comment.findings:
+            yield Text(Style.DETAIL, message_of(finding) + "*" * finding.unconfirmed)
+        hanging = [finding for finding in hanging if finding not in comment.findings]
+    rules = {f"{shown.title_of(f.rule).lower()} ({f.citation})": None for f in hanging if f.status is Status.REVIEW}
+    if lifted := [finding.comment for finding in hanging if finding.status is Status.VIOLATION]:
+        rules[f"comment{'s' * (len(lifted) > 1)} {listed(lifted)}"] = None
+    if rules:
+        yield Text(Style.DETAIL, f"This bears on {listed(rules)}.")
+
+
+def _items(comment: Comment) -> Iterator[Block]:
+    if not comment.is_group:
+        return
+    own = comment.findings[:MOST_ROWS]
+    if all(finding.shortfall is not None for finding in own):
+        rows = [
+            (
+                f.comment,
+                f.subject,
+                f.source,
+                *(f"{figure(x or 0)} {f.unit}" for x in (f.measured, f.required, f.shortfall)),
+            )
+            for f in own
+        ]
+        yield Grid(
+            ("No.", "Feature", "Against", "Measured", "Required", "Shortfall"), rows, (1, 2.4, 2.4, 1.4, 1.4, 1.4)
+        )
+    elif len({finding.citation for finding in own}) > 1:
+        yield Grid(("No.", "Item", "Clause"), [(f.comment, message_of(f), f.citation) for f in own], (1, 6, 3))
+    else:
+        yield Grid(("No.", "Finding"), [(f.comment, message_of(f)) for f in own], (1, 9))
+    if others := len(comment.findings) - len(own):
+        yield Text(Style.DETAIL, f"The other {others:,} are in the enclosed {COMMENTS_FILE}.")
+
+
+def _closing(shown: Review, comments: list[Comment], earlier: list[EarlierComment]) -> Iterator[Block]:
+    if any(map(_is_unconfirmed, comments)):
+        yield Text(Style.NOTE, FOOTNOTE)
+    if any(c.status in OPEN for c in comments) or any(line.state is CommentState.UNVERIFIED for line in earlier):
+        reply = "Please answer each comment by its number, which it keeps until the review is closed."
+        yield Text(Style.CLOSING, f"{reply} This letter is not a permit.")
+    else:
+        yield Text(Style.CLOSING, "This letter is not a permit.")
+    yield Text(Style.CLOSING, "Sincerely,")
+    signer = _lines(shown.about.get("signer", "")) or _lines(shown.about.get("office", ""))[:1] or ["Reviewer"]
+    yield Text(Style.SIGNATURE, "\n".join(signer))
+
+
+def _map(shown: Review, project: str) -> Iterator[Block]:
+    if scene := scene_of(replace(shown, findings=list(filter(is_for_applicant, shown.findings)))):
+        yield Text(Style.ENCLOSURE, f"Enclosure: map of {project}")
+        yield Picture(picture_of(scene), scene.width, scene.height, "Map of the site, with the comments' numbers")
+        yield Text(Style.NOTE, "The markers give the numbers of the comments. Distances are in feet on the ground.")

@@ -1,0 +1,143 @@
+"""The letter, in Word and as a PDF."""
+
+import io
+import re
+import subprocess
+import zipfile
+
+import docx
+import pytest
+from docx.shared import Inches
+from letters import comments, letter_text, submit
+from PIL import Image
+from plans import DEM, EXAMPLE, WATER_TABLE, cli, f, pad, site
+from shapely import box
+
+from stormwater_siting import api
+from stormwater_siting.report.review_file import read_review
+from stormwater_siting.workflow.project.commenting import add_comment
+from stormwater_siting.workflow.project.letters import export_letter, update_letter
+
+
+def pdf_text(path):
+    text = subprocess.run(["pdftotext", "-raw", path, "-"], capture_output=True, text=True, check=True).stdout
+    return " ".join(re.sub(r"Stormwater review of .*, page \d+", "", text).split())
+
+
+def image(width, height):
+    data = io.BytesIO()
+    Image.new("RGB", (width, height), "navy").save(data, "PNG")
+    return data
+
+
+def test_the_examples_letter_from_the_command_line(tmp_path):
+    rasters = ("--dem", DEM, "--water-table", WATER_TABLE)
+    cli("review", EXAMPLE, "--rules", "kohler", "--out", tmp_path, *rasters, "--office", "Public Works")
+    review = tmp_path / "Fox Hollow/review.gpkg"
+    assert "Dear Applicant:" in letter_text(review)
+    details = (
+        "--addressee",
+        "Project engineer|Łódź Civil",
+        "--project-number",
+        "24-118",
+        "--signer",
+        "Village engineer",
+    )
+    done = cli("letter", review.parent, *details, "--letter-date", "2027-01-04")
+    assert done.returncode == 0, done.stderr
+    word, pdf = letter_text(review), pdf_text(review.with_name("letter.pdf"))
+    assert word.startswith("January 4, 2027\nProject engineer\nŁódź Civil\nRe:\tFox Hollow (project no. 24-118)")
+    for line in word.splitlines():
+        assert " ".join(line.split()) in pdf
+    assert "The plan does not meet the ordinance as submitted. 7 items must be corrected" in word
+    assert word.index("Must be corrected") < word.index("Must be supplied") < word.index("Conditions")
+    assert "East lot is 38.26 ft from Alder Creek; § 20.45.070(D)(4)(a)ii requires 50 ft." in word
+    assert (word.count("not been confirmed"), "move the practice.*" in word) == (1, True)
+    for kept_for_the_report in (read_review(review).inputs[0].sha256, "our copy", "EPSG", "Footbridge"):
+        assert kept_for_the_report not in word
+    document = docx.Document(review.with_name("letter.docx"))
+    assert len(document.inline_shapes) == 1
+    assert not [paragraph for paragraph in document.paragraphs if "§ " in paragraph.text]
+
+
+def test_a_question_is_one_comment_however_many_findings_wait_on_it(tmp_path):
+
+    basins = [f(box(300, 100 * at, 340, 100 * at + 40), f"P{at}") for at in range(12)]
+    review = submit(tmp_path / "a.gpkg", layers={"site": site(), "infiltration": basins})
+    asked = [comment for comment in comments(review).values() if comment.question]
+    (bottom,) = [comment for comment in asked if comment.question.field == "bottom_el"]
+    assert len(asked) == len(read_review(review).questions)
+    assert bottom.question.findings >= 12
+    assert letter_text(review).count(bottom.question.question) == 1
+
+
+@pytest.mark.parametrize(("name", "marked"), [("head.docx", False), ("head.dotx", True)])
+def test_the_offices_own_letterhead(tmp_path, name, marked):
+    own = docx.Document()
+    own.sections[0].header.paragraphs[0].add_run().add_picture(image(600, 60), Inches(6))
+    own.sections[0].header.add_paragraph("Department of Public Works")
+    own.sections[0].footer.paragraphs[0].text = "Open weekdays"
+    for text in ("File copy", "{{ letter }}", "Printed on recycled paper") if marked else ("File copy", "", ""):
+        own.add_paragraph(text)
+    own.save(saved := io.BytesIO())
+    with zipfile.ZipFile(saved) as source, zipfile.ZipFile(tmp_path / name, "w") as target:
+        for entry in source.namelist():
+            kind = b"wordprocessingml.template.main" if marked else b"wordprocessingml.document.main"
+            target.writestr(entry, source.read(entry).replace(b"wordprocessingml.document.main", kind))
+    first = submit(tmp_path / "a.gpkg", [pad(30)], letterhead=tmp_path / name, letter_date="2027-01-04")
+    (tmp_path / name).unlink()
+    assert letter_text(first).startswith("File copy\nJanuary 4, 2027\n")
+    assert letter_text(first).endswith("Printed on recycled paper") == marked
+
+    second = submit(tmp_path / "b.gpkg", [pad(40)], decisions=first)
+    section = docx.Document(second.with_name("letter.docx")).sections[0]
+    assert (section.header.paragraphs[1].text, section.footer.paragraphs[0].text) == (
+        "Department of Public Works",
+        "Open weekdays",
+    )
+    export_letter(second, tmp_path / "letter.pdf")
+    assert all(
+        text in pdf_text(tmp_path / "letter.pdf") for text in ("Department of Public", "File copy", "Open weekdays")
+    )
+    listing = subprocess.run(
+        ["pdfimages", "-list", tmp_path / "letter.pdf"], capture_output=True, text=True, check=True
+    )
+    assert ["600", "60"] in [line.split()[3:5] for line in listing.stdout.splitlines()]
+
+
+def test_a_wide_logo_keeps_its_shape(tmp_path):
+    (tmp_path / "logo.png").write_bytes(image(1000, 100).getvalue())
+    review = submit(tmp_path / "a.gpkg", [pad(30)], logo=tmp_path / "logo.png")
+    header = docx.Document(review.with_name("letter.docx")).sections[0].first_page_header
+    (extent,) = header._element.xpath(".//wp:extent")
+    assert (extent.cx.pt, extent.cy.pt) == (190, 19)
+    assert 'width="230" height="23"' in review.with_name("report.html").read_text("utf-8")
+
+
+def test_users_text_stays_text(tmp_path):
+    hostile = '<b>{{ 7*7 }}</w:t> & <img src="x"/>'
+    review = submit(tmp_path / "a.gpkg", [pad(30, hostile + "\x07")], office=hostile, addressee=hostile)
+    add_comment(review, hostile + "\x00\n" + "A long line. " * 900, title=hostile, citation=hostile)
+    export_letter(review, tmp_path / "a.pdf")
+    assert letter_text(review).count(hostile) == 6
+    assert pdf_text(tmp_path / "a.pdf").count(hostile) == 7  # and the letterhead
+
+
+def test_a_letter_that_was_edited_in_word_is_kept(tmp_path):
+    letter = submit(tmp_path / "a.gpkg", [pad(30)]).with_name("letter.docx")
+    document = docx.Document(letter)
+    document.add_paragraph("Call me.")
+    document.save(letter)
+    submit(tmp_path / "a.gpkg")
+    assert ["Call me." in letter_text(path) for path in sorted(letter.parent.glob("letter*.docx"))] == [True, False]
+
+
+def test_what_is_no_letterhead_or_letter_is_refused(tmp_path):
+    review = submit(tmp_path / "a.gpkg", [pad(30)])
+    with zipfile.ZipFile(tmp_path / "other.docx", "w") as archive:
+        archive.writestr("a.txt", "no")
+    for path in (EXAMPLE, tmp_path / "other.docx", tmp_path / "missing.docx", tmp_path):
+        with pytest.raises(api.SitingError, match="cannot be the letterhead"):
+            update_letter(review, {"letterhead": path})
+    with pytest.raises(api.SitingError, match=r"\.docx or \.pdf"):
+        export_letter(review, review)

@@ -1,0 +1,1 @@
+"""A project: the rounds of one site, what each takes from the last, its comments and its letter."""
