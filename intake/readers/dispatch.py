@@ -57,6 +57,8 @@ class OpenedInput:
     gaps: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    # The names of the files that hold no part of a plan, such as models and reports.
+    other_files: list[str] = field(default_factory=list)
     # The records of each file of fetched reference data.
     fetched: list[tuple[FetchedLayer, ...]] = field(default_factory=list)
 
@@ -133,6 +135,7 @@ def _open_entry(
         opened.sources += points.pairs_in_text(entry) if suffix in POINT_FILES else []
         opened.sources += points_in_xml(entry) if suffix in (".xml", ".landxml") else []
         opened.notes.append(f"{entry.label} was left alone.")
+        opened.other_files.append(entry.path.name)
 
 
 def _take_fetched(entry: Entry, layers: list[RawLayer], opened: OpenedInput, reference: bool) -> None:

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from typing import Any
 
@@ -84,6 +84,8 @@ def role_of(name: str, drawing: bool = False) -> Naming:
     """A name states a role only if the whole of it is understood. Otherwise the role is a guess."""
     if name.strip().lower() == Role.PONDS:
         return Naming(Role.PONDS)
+    if not drawing and (table := phrases(data()["tables"]).get(words(name))):
+        return Naming(Role(table))
     return _naming(_parts(name), drawing)
 
 
@@ -135,6 +137,11 @@ def _is_something_else(name: _Name, found: set[str], roles: set[str], left: list
 
 def _with_facts(name: _Name, role: Role, is_guess: bool = False) -> Naming:
     """The role, and what the name says of every feature."""
+    if role is Role.DRAINAGE_AREAS:
+        phases, rest = found_in(name.words, value_phrases(fields_of(role)["phase"]))
+        if phases:
+            naming = _with_facts(replace(name, words=tuple(rest)), role, is_guess)
+            return replace(naming, implied={"phase": phases[0]} if len(set(phases)) == 1 else {})
     kind_field = ROLES[role].kind_field
     kinds = value_phrases(fields_of(role)[kind_field]) if kind_field else {}
     # An abbreviation means something in a cell, but not as one word of a name.

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from ...core.site.fields import ROLE, Doubt
-from ...core.terms import CONSTRAINTS, AnyRole, OwnLayer, Role, is_constraint
+from ...core.terms import CONSTRAINTS, TABLE_ROLES, AnyRole, OwnLayer, Role, is_constraint
+from ...core.text import listed
 from ..raw_layer import RawLayer
 from . import agency_codes
 from .columns import Columns, columns_of
@@ -14,6 +15,14 @@ from .project_names import without_project
 from .vocabulary import field_names, squeezed, words
 
 NOT_REFERENCE = "reference data holds only waters, wells, conduits and contamination"
+# Many things are called soils or outlets, so a name gives these roles only to a layer that has these fields.
+KNOWN_BY: dict[AnyRole | None, tuple[str, ...]] = {
+    Role.SOILS: ("hsg",),
+    Role.SUBAREAS: ("acres",),
+    Role.STAGES: ("elev", "area_sqft"),
+    Role.OUTLETS: ("elev", "type"),
+    Role.PEAKS: ("storm_yr",),
+}
 
 
 @dataclass
@@ -67,12 +76,15 @@ def understand(sources: list[RawLayer], mapping: Mapping) -> list[Layer]:
         if source.reference and naming.role and not is_constraint(naming.role):
             naming = Naming(doubt=NOT_REFERENCE, ignored=True)
         # A table with no coordinates that is named after a basin is a model's output.
-        if source.form == "text" and naming.role not in (*CONSTRAINTS, Role.BORINGS):
+        if source.form == "text" and naming.role not in (*CONSTRAINTS, Role.BORINGS, *TABLE_ROLES):
             naming = Naming(doubt=source.unreadable or "it has no coordinates", ignored=naming.ignored)
         layer = Layer(source, naming.role, naming.implied | source.implied, Columns(), naming.doubt, naming.ignored)
         layer.role_is_guess, layer.guesses = naming.role_is_guess, naming.guesses
         if layer.role:
             layer.columns = columns_of(source, layer.role, field_names(layer.role), mapping)
+        lacking = [name for name in KNOWN_BY.get(layer.role, ()) if name not in layer.fields]
+        if lacking and not (source.role or mapping.role_word(source.name)):
+            layer = Layer(source, doubt=f"it has no field {listed(lacking, joint='or')}, which {layer.role} must have")
         # A layer that a town's rule names may have one of our roles as well, and must not be lost to our rules.
         if own := _own_layer(source, mapping):
             asked = {name: [name] for name in mapping.own_layers[own]}

@@ -10,13 +10,14 @@ import shapely
 
 from ...core.errors import SitingError
 from ...core.geometry.arrays import Geometry
+from ...core.ordinance.chapter import Checklist
 from ...core.progress import step
 from ...core.site.answers import Answer
 from ...core.site.facts import merged_facts
 from ...core.site.frame import Frame
 from ...core.site.model import Site
 from ...core.site.notes import Note, Topic
-from ...core.terms import PLAN_ROLES, AnyRole, OwnLayer, Role, is_constraint
+from ...core.terms import DRAWN_ROLES, PLAN_ROLES, TABLE_ROLES, AnyRole, OwnLayer, Role, is_constraint
 from ...core.text import listed
 from ..limits import WINDOWED_FROM
 from ..raw_layer import Box, RawLayer, box_around
@@ -31,6 +32,7 @@ from .duplicates import drop_repeats
 from .features import LayerFeatures, joined, make
 from .nearby import ReadBox, any_near, far_from_the_site, off_the_site, read_around, resource_waters, strays
 from .rasters import RasterFile
+from .tables import tables_in
 from .transformations import add_datum_doubt, transformation_notes
 
 
@@ -49,6 +51,9 @@ class InputSettings:
     reach_ft: float = 1000.0
     answers: tuple[Answer, ...] = ()
     default_crs: str | None = None
+    # The items that an answer can mark, and the submittal's unread files, which may show some to be present.
+    checklist: Checklist = field(default_factory=Checklist)
+    other_files: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,7 @@ def build_site(
     used = [layer for layer in layers if layer.role]
     notes = list(dict.fromkeys(Note(Topic.WARNING, text) for layer in used for text in layer.source.notes))
     notes += [Note(Topic.WARNING, _said(layer)) for layer in layers if layer.doubt == NOT_REFERENCE]
+    used = [layer for layer in used if layer.role not in TABLE_ROLES]
     has_plan = any(layer.role in PLAN_ROLES and layer.source.count for layer in used)
     large = [layer for layer in used if _is_large(layer, projections) and (has_plan or layer.source.reference)]
     reads = _read_whole([layer for layer in used if not any(layer is other for other in large)])
@@ -106,7 +112,8 @@ def build_site(
     notes += transformation_notes(placed, frame, centre, projections)
     add_datum_doubt(placed, frame, centre, projections)
     readers: list[ReadBox | None] = [None if at < whole else read_box for at in range(len(made))]
-    roles = {role: _role(role, made, readers, site_box, gaps) for role in (*Role, *given.mapping.own_layers)}
+    drawn: tuple[AnyRole, ...] = (*DRAWN_ROLES, *given.mapping.own_layers)
+    roles = {role: _role(role, made, readers, site_box, gaps) for role in drawn}
     notes += far_from_the_site(
         [own for own, read in zip(made, readers, strict=True) if not read], roles[Role.SITE].geometry
     )
@@ -135,9 +142,10 @@ def build_site(
         gaps=tuple(gaps),
         layers_in_doubt=tuple((layer.source.name, layer.role_doubt) for layer in layers if layer.role_doubt),
         reference_layers=frozenset(source.name for source in sources if source.reference),
+        other_files=given.other_files,
         **rasters,
-    ).with_features(roles)
-    site, answers = answered(site, list(given.answers), about_layers, mapping)
+    ).with_features(roles | tables_in(layers, mapping))
+    site, answers = answered(site, list(given.answers), about_layers, mapping, given.checklist)
     return BuiltSite(site, frame, notes, answers, layers)
 
 

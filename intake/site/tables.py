@@ -50,6 +50,19 @@ def _read(layer: Layer, role: Role, mapping: Mapping) -> Features[Any]:
     return Features(geometries([None] * len(filled)), names, facts, np.ones(len(filled), bool), np.zeros(len(filled)))
 
 
+def column_called(role: Role, heading: str) -> int | None:
+    """Which of a table's columns a heading names, if its figures are in that column's unit."""
+    columns = _typed_layer(role, [heading], []).columns
+    known = [columns_of(role).index(name) for name in columns.fields if name in columns_of(role)]
+    return known[0] if known and not columns.units else None
+
+
+def _typed_layer(role: Role, headings: list[str], rows: list[list[str]]) -> Layer:
+    # A last, blank row gives a table its fields even if it has no other.
+    records = rows_of([(None, dict(zip(headings, row, strict=True))) for row in (*rows, [""] * len(headings))])
+    return understand([replace(raw_layer_of(role, "", None, records, "text"), role=role)], Mapping())[0]
+
+
 def typed_table(role: Role, text: str) -> Features[Any]:
     """A table as an answer gives it: a row of headings, and then its rows."""
     headings, *rows = table_rows(text) or [[]]
@@ -59,12 +72,10 @@ def typed_table(role: Role, text: str) -> Features[Any]:
                 f"Row {number} of {role} has {len(row)} cells under {len(headings)} headings. Put commas between "
                 "cells, semicolons between rows, and no comma in a number."
             )
-    # The headings make a row of their own, so that a table with no rows still has its fields.
-    records = rows_of([(None, dict(zip(headings, row, strict=True))) for row in (*rows, [""] * len(headings))])
-    (layer,) = understand([replace(raw_layer_of(role, "", None, records, "text"), role=role)], Mapping())
-    if layer.role is None or len(layer.wanted) < len(headings):
+    layer = _typed_layer(role, headings, rows)
+    if not headings or len(layer.fields) < len(headings):
         raise BadTable(f"The {role} must start with a row of headings, from {listed(columns_of(role), 20)}.")
-    table = replace(_read(layer, role, Mapping()), missing="")
+    table = _read(layer, role, Mapping())
     for name, facts in zip(table.names, table.facts, strict=True):
         for doubt in facts.doubts:
             field = fields_of(role)[doubt.field]

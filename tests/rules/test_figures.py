@@ -58,3 +58,24 @@ def test_the_figures(name, tiers, days):
     tier = attrgetter("up_to_connected_percent", "target_percent", "cap_percent", "storm_percent")
     assert list(map(tier, rules.standards.target.tiers)) == tiers
     assert (rules.standards.deadline.business_days, rules.standards.deadline.after_added_days) == days
+
+
+@pytest.mark.parametrize(
+    ("name", "distribution", "storms", "limits", "solids"),
+    [
+        (
+            "kohler",
+            "MSE4",
+            {1: 2.23, 2: 2.57, 10: 3.81, 100: 6.48},
+            [(30, 55, 70, 77), (39, 61, 71, 78), (55, 69, 78, 83)],
+            (80, 40, math.inf),
+        ),
+        ("wilson", "Type II", {2: 2.5, 10: 3.8, 100: 5.4}, [(30, 58, 71, 78)] * 3, (80, 40, 5)),
+    ],
+)
+def test_the_figures_of_the_rest_of_the_chapter(name, distribution, storms, limits, solids):
+    clause = load_rules(name).clause
+    assert (clause("peak_discharge").distribution, clause("peak_discharge").storms) == (distribution, storms)
+    greatest = clause("predevelopment_cn").greatest
+    assert [attrgetter(*"ABCD")(greatest[cover]) for cover in ("woodland", "grassland", "cropland")] == limits
+    assert attrgetter("percent", "reduced_percent", "reduced_under_acres")(clause("solids")) == solids
