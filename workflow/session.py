@@ -88,6 +88,7 @@ def open_session(asked: Options) -> Iterator[ReviewSession]:
         options.z_unit,
         reach_ft(rules, LONGEST_BANK_FT if options.dem else 0),
         tuple(latest(read_answers(Path(options.answers)))) if options.answers else (),
+        default_crs=options.default_crs,
     )
     with offline(), ExitStack() as stack:
         reference = [
