@@ -11,7 +11,6 @@ from ..limits import WINDOWED_FROM
 from ..raw_layer import Box, RawLayer
 from .crs import FT_PER_DEGREE, MILE_FT, WISCONSIN, Projections, apart_ft
 from .crs_advice import LikelySystem as LikelySystem
-from .crs_advice import NoSystem as NoSystem
 from .datums import datum_of
 
 # The state's own systems, as agencies publish in them, ahead of their other realisations.

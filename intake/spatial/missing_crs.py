@@ -13,7 +13,8 @@ from ...core.terms import Role, is_constraint
 from ..raw_layer import Box, RawLayer, Rows, box_around
 from ..schema.layers import Layer
 from .crs import FT_PER_DEGREE, MILE_FT, WISCONSIN, Projections, apart_ft
-from .likely_systems import NoSystem, is_county_system, likely_systems, systems_at
+from .crs_advice import NoSystem
+from .likely_systems import is_county_system, likely_systems, systems_at
 
 NEAR_FT = 10 * MILE_FT
 GROUND_COORDINATES = (

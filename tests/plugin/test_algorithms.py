@@ -202,7 +202,7 @@ def test_outputs_never_erase_anything(tmp_path):
     assert source.read_bytes() == before
 
 
-@pytest.mark.parametrize("name", ['a "b".gpkg', "a.shp", "a.geojson"])
+@pytest.mark.parametrize("name", ['a "b".gpkg', "(old) a.gpkg", "a.shp", "a.geojson"])
 def test_outputs_as_files(tmp_path, name):
     for _ in range(2):
         layer = QgsVectorLayer(

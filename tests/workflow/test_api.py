@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 import shapely
 from geopandas import GeoDataFrame
-from plans import CRS, EXAMPLE, ORIGIN, ROOT, basin, lake, pad, placed, point, rows, whole, write
+from plans import CRS, EXAMPLE, ORIGIN, ROOT, basin, lake, pad, placed, point, rows, town, whole, write
 
 from stormwater_siting import api
 
@@ -80,6 +80,13 @@ def test_a_key_that_is_not_understood_is_no_pass():
     layers = frames(whole({"waters": [lake()], "impervious": [pad(90)]}))
     assert api.check(layers, options).verdict == "pass"
     assert api.check(layers | frames({"zzz": [pad(5)]}), options).verdict == "review"
+
+
+def test_a_key_may_name_a_towns_own_layer(tmp_path):
+    setback = '[[setbacks]]\nid = "field"\nsubject = "infiltration"\nsource = "drainfields"\nft = 35\ncite = "§ 9"'
+    layers = frames(whole({"infiltration": [basin()], "drainfields": [pad(30, "D")]}))
+    violations = api.check(layers, api.Options(rules=town(tmp_path, setback))).violations
+    assert violations[["rule", "subject", "source", "measured"]].values.tolist() == [["field", "P", "D", 30]]
 
 
 def test_what_cannot_be_checked_says_why():
