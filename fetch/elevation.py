@@ -10,6 +10,7 @@ import numpy as np
 
 from ..core.progress import step
 from ..intake.raw_layer import Box
+from ..intake.site.height_units import ONLY_FEET, ONLY_METRES, unit_named
 from ..intake.spatial.crs import Projections
 from ..scratch import scratch_folder
 from .arcgis import projected, same_name
@@ -25,8 +26,6 @@ TILE_CELLS = 2000
 MOST_CELLS = 64_000_000
 NO_DATA = -9999.0
 METRES_PER_DEGREE = 111_000
-# Wisconsin's ground lies between 579 and 1,951 ft, which is 176 and 595 m.
-SURELY_METRES_UNDER, SURELY_FEET_OVER = 570, 600
 
 
 def download_dem(source: Source, area: Box, client: Client, projections: Projections, path: Path) -> None:
@@ -93,7 +92,7 @@ def _join(tiles: list[Path], bounds: Box, cell: float, unit: str, path: Path) ->
             with gdal.OpenEx(str(tile), gdal.OF_RASTER, ["GTiff"]) as sent:
                 if sent.GetGeoTransform(can_return_null=True) is None:
                     raise RuntimeError
-                unit = unit or sent.GetRasterBand(1).GetUnitType()
+                unit = unit or unit_named(sent.GetRasterBand(1).GetUnitType()) or ""
                 copy = stack.enter_context(gdal.Translate("", sent, format="MEM", outputType=gdal.GDT_Float32))
             band = copy.GetRasterBand(1)
             heights = np.frombuffer(band.ReadRaster(), np.float32)
@@ -108,11 +107,15 @@ def _join(tiles: list[Path], bounds: Box, cell: float, unit: str, path: Path) ->
         heights = np.frombuffer(whole.GetRasterBand(1).ReadRaster(), np.float32)
         if not len(heights := heights[heights != NO_DATA]):
             raise NotCovered("it does not cover the site")
-        whole.GetRasterBand(1).SetUnitType(unit or _unit_of(float(np.median(heights))))
+        whole.GetRasterBand(1).SetUnitType(_unit_of(float(np.median(heights)), unit))
         gdal.GetDriverByName("GTiff").CreateCopy(str(path), whole, options=["COMPRESS=DEFLATE", "PREDICTOR=3"]).Close()
 
 
-def _unit_of(height: float) -> str:
-    if SURELY_METRES_UNDER <= height <= SURELY_FEET_OVER:
+def _unit_of(height: float, stated: str) -> str:
+    """Wisconsin's ground is seldom of a height that could be either unit."""
+    shown = "m" if height < ONLY_METRES[1] else "ft" if height > ONLY_FEET[0] else ""
+    if (stated, shown) == ("m", "ft"):
+        raise ServiceError(f"its heights, about {height:,.0f}, cannot be the metres that its z_unit says")
+    if not (stated or shown):
         raise ServiceError("its heights could be feet or metres, and the catalogue gives no z_unit")
-    return "m" if height < SURELY_METRES_UNDER else "ft"
+    return stated or shown

@@ -39,7 +39,9 @@ def fetch_around(
     if out.suffix.lower() != ".gpkg":
         raise SitingError(f"{out} is not the name of a GeoPackage. Give a file name that ends in .gpkg.")
     if not plan.extent:
-        raise SitingError(plan.error)
+        raise SitingError(
+            plan.error or f"{plan.name} has no site, surfaces or practices to fetch round. Add its boundary."
+        )
     west, south, east, north = plan.extent
     reach = reach_ft(load_rules(options.rules), LONGEST_BANK_FT)
     return fetch_layers(catalogue, (west, south, east, north), reach, out, transport, refresh)

@@ -12,6 +12,7 @@ from ..intake.schema.exports import split_by_layer
 from ..intake.schema.layers import Layer, understand
 from ..intake.schema.mapping import IGNORE, Mapping, mapped_axis
 from ..intake.schema.values import Interpreter
+from ..intake.site.coverage import plan_extent
 from ..intake.site.inspection import Inspection, LayerReport
 from ..intake.spatial.crs import Projections
 from ..intake.spatial.crs_advice import NoSystem
@@ -29,8 +30,7 @@ def inspect_opened(session: ReviewSession, submittal: OpenedInput, name: str) ->
     try:
         with session.load(submittal) as loaded:
             site = loaded.context.site
-            bounds = shapely.total_bounds(loaded.context.plan)
-            inspection.extent = session.projections.box_in(tuple(bounds), loaded.frame, "EPSG:4326") or ()
+            inspection.extent = plan_extent(site, loaded.frame, session.projections) or ()
             inspection.notes += [
                 note.text for note in loaded.notes if note.topic in (*URGENT_TOPICS, Topic.COORDINATE_SYSTEM)
             ]

@@ -20,6 +20,7 @@ from ..intake.rule_files import load_rules
 from ..intake.schema.layers import Layer
 from ..intake.schema.mapping import load_mapping
 from ..intake.site.build import InputSettings, build_site
+from ..intake.site.coverage import with_fetched
 from ..intake.spatial.crs import Projections, offline
 from .options import Options, as_path, check_options
 from .project.settings import carried_mapping, carried_options
@@ -60,6 +61,8 @@ class ReviewSession:
         gaps = [gap for opened in everything for gap in opened.gaps]
         with ExitStack() as stack:
             made = build_site(sources, gaps, given, self.projections, stack)
+            if fetched := [file for opened in self.reference for file in opened.fetched]:
+                made = with_fetched(made, fetched, reach_ft(self.rules, LONGEST_BANK_FT), self.projections, stack)
             notes = [Note(Topic.WARNING, text) for text in submittal.warnings] + made.notes
             notes += [Note(Topic.FILE, text) for text in submittal.notes] + _statements(self.options)
             yield LoadedSite(
@@ -96,6 +99,9 @@ def open_session(asked: Options) -> Iterator[ReviewSession]:
             for path in map(as_path, options.reference)
             if path
         ]
+        if errors_ft := [record.accuracy_ft for opened in reference for file in opened.fetched for record in file]:
+            # Fetched data may bring a DEM, and wells that lie nearer than they are drawn.
+            given = replace(given, reach_ft=reach_ft(rules, LONGEST_BANK_FT) + max(errors_ft))
         yield ReviewSession(
             options, rules, given, reference, Projections(), (options, given.mapping) != (asked, mapping)
         )

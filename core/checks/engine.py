@@ -104,7 +104,8 @@ def _run(context: CheckContext, rule: Rule[Any], scope: Scope, floor_scope: Scop
     check = Check(rule.id, status, reason, cite)
     if status is Status.NOT_CHECKED:
         roles = tuple(role for role in (rule.subject, rule.source) if role and context.site.of(role).missing)
-        asks = tuple(ask for role in roles if not context.site.states_none(role) for ask in ask_whether_none(role))
+        unseen = [role for role in roles if not context.site.states_none(role) and not len(context.site.of(role))]
+        asks = tuple(ask for role in unseen for ask in ask_whether_none(role))
         check = replace(check, unchecked=reason, asks=asks)
     return findings, summed_up(check, findings) if findings or check.unchecked else check
 
@@ -129,7 +130,8 @@ def _readiness(context: CheckContext, rule: Rule[Any]) -> tuple[Status, str]:
             continue
         if role == rule.subject and rule.subject_is_optional:
             return Status.NOT_APPLICABLE, f"No {role.label} were given."
-        if not site.states_none(role):
+        # A role with features is missing only some of them, which no statement makes up for.
+        if not site.states_none(role) or len(site.of(role)):
             return Status.NOT_CHECKED, f"for {role.label}, {site.of(role).missing}."
         statement = f"It is stated that there are none: “none_of: {role}”."
         return Status.NOT_APPLICABLE if role in (rule.subject, Role.IMPERVIOUS) else Status.PASS, statement

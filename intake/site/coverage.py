@@ -1,32 +1,63 @@
 """What fetched reference data shows of one site, and what it leaves unchecked."""
 
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ...core.site.model import Features
+import numpy as np
+import shapely
+
+from ...core.site.frame import Frame
+from ...core.site.model import Features, Site
 from ...core.site.notes import Note, Topic
-from ...core.terms import AnyRole, Role
+from ...core.terms import PLAN_ROLES, AnyRole, Role
 from ...core.text import counted, feet, listed, sentence
 from ...gdal_settings import has_gdal
-from ..fetched import DEM, FetchedLayer, State
+from ..fetched import DEGREES, DEM, FetchedLayer, State
 from ..raw_layer import Box
+from ..spatial.crs import Projections
+from .build import BuiltSite
+from .rasters import RasterFile
 
 # No list has every well or every sinkhole, so an empty one settles only these.
 SETTLED_BY_AN_EMPTY_MAP = (Role.WATERS, Role.CONTAMINATION)
 
 
+def plan_extent(site: Site, frame: Frame, projections: Projections) -> Box | None:
+    """The box in degrees round all that the applicant proposes, if that is anything."""
+    plan = np.concatenate([site.of(role).geometry for role in PLAN_ROLES])
+    return projections.box_in(tuple(shapely.total_bounds(plan)), frame, DEGREES) if len(plan) else None
+
+
+def with_fetched(
+    built: BuiltSite, files: list[tuple[FetchedLayer, ...]], reach_ft: float, projections: Projections, stack: ExitStack
+) -> BuiltSite:
+    """The site, given the records of each fetched file. Their features are in it already."""
+    site, frame = built.site, built.frame
+    coverage = Coverage(files, plan_extent(site, frame, projections), reach_ft)
+    sent = {layer.role for layer in built.layers if layer.source.count and not layer.source.reference}
+    roles: list[AnyRole] = [*Role, *site.own_layers]
+    site = site.with_features({role: coverage.judged(role, site.of(role), role in sent) for role in roles})
+    site = replace(site, resource_waters_known=coverage.knows_resource_waters(site.resource_waters_known))
+    notes = coverage.notes()
+    if coverage.dem and site.dem is None:
+        corner = np.concatenate([site.of(role).bounds.reshape(-1, 4) for role in PLAN_ROLES])[0, :2]
+        dem = RasterFile(coverage.dem, None, None, frame, projections, corner, stack)
+        site = replace(site, dem=dem, gaps=(*site.gaps, *filter(None, [dem.unit.gap])))
+        notes.append(Note(Topic.RASTER, dem.note))
+    return replace(built, site=site, notes=built.notes + notes)
+
+
 @dataclass(frozen=True)
 class Coverage:
-    # The records of each fetched file.
-    files: tuple[tuple[FetchedLayer, ...], ...]
-    # The plan's box, in degrees.
-    plan: Box
+    files: list[tuple[FetchedLayer, ...]]
+    plan: Box | None
     reach_ft: float
 
     def _covers(self, record: FetchedLayer) -> bool:
-        return record.covers(self.plan, self.reach_ft)
+        return self.plan is not None and record.covers(self.plan, self.reach_ft)
 
     @cached_property
     def _records(self) -> list[FetchedLayer]:

@@ -311,6 +311,10 @@ def test_a_dems_unit_follows_from_wisconsins_heights(fetch, height, unit):
     assert heights(fetch(Dem(lambda x, y: height), "dem", reach_ft=50))[0] == unit
 
 
+def test_a_dem_that_belies_its_unit_is_not_used(fetch):
+    assert "about 690, cannot be the metres" in problem(fetch(Dem(lambda x, y: 690), "dem", reach_ft=50, z_unit="m"))
+
+
 def test_a_coarse_dem_stays_coarse(fetch):
     assert heights(fetch(Dem(lambda x, y: 200, cell_m=10), "dem"))[1] == 10
 
