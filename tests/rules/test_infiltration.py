@@ -486,3 +486,10 @@ def test_only_the_parts_of_a_conduit_within_a_thousand_feet_count(x, status):
     """One opening is 500 ft to the side, and the other down-flow."""
     cave = f(MultiPoint([(-20, 520), (x, 0)]), "X")
     assert check(infiltration=[basin()], conduits=[cave], options={"flow_azimuth": 90}).statuses("conduit") == [status]
+
+
+@pytest.mark.parametrize(("fines", "status"), [(25, "review"), (5, "violation")])
+def test_good_soil_under_a_bottom_that_is_too_low_is_one_violation(fines, status):
+    practice = basin(bottom_el=650, gw_el=648, rock_el=600, layer_ft=5, fines_pct=fines)
+    result = check(infiltration=[practice], impervious=[pad(99, surface="road", drains_to="P")])
+    assert (result.statuses("separation"), result.statuses("filtering_layer")) == (["violation"], [status])

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ...infiltration.drainage import kinds_of
@@ -19,6 +19,7 @@ from ..findings import Finding, found
 from ..rule import Rule
 from .readings import drainage_readings
 from .runoff_asks import runoff_asks
+from .separation import SEPARATION, needs
 
 FIGURES = ("layer_ft", "fines_pct")
 
@@ -108,14 +109,19 @@ def _layer(context: CheckContext, rule: FilteringLayer, row: int, needed: bool) 
     bottom_el = context.site.infiltration.facts[row].bottom_el
     gaps = clearances(bottom_el, context.logs[row])
     least, most = min(gap.least_ft for gap in gaps), min(gap.most_ft for gap in gaps)
+    given = _soils(context.logs[row], lambda log: _soil_of_strata(rule, bottom_el, gaps, log))
     # Only what lies above groundwater and bedrock counts.
     soils = [
-        soil if None in soil else soil._replace(depth_ft=max(min(soil.depth_ft or 0, most), 0.0))
-        for soil in _soils(context.logs[row], lambda log: _soil_of_strata(rule, bottom_el, gaps, log))
+        soil if None in soil else soil._replace(depth_ft=max(min(soil.depth_ft or 0, most), 0.0)) for soil in given
     ]
     if failed := [soil for soil in soils if not _meets(rule, soil.depth_ft, soil.fines_pct)]:
         worst = min(failed, key=lambda soil: (None in soil, soil.fines_pct or 0, soil.depth_ft or 0))
-        return _failure(context, rule, row, worst, needed)
+        finding = _failure(context, rule, row, worst, needed)
+        if all(_meets(rule, soil.depth_ft, soil.fines_pct) for soil in given) and _is_too_low(context, row, most):
+            # One fault is one violation. The soil would serve, and raising the bottom is asked for already.
+            remedy = "Once the bottom is raised for separation, show the whole layer under it."
+            return replace(finding, status=Status.REVIEW, remedy=remedy, general_remedy=remedy, asks=())
+        return finding
     if partial := [soil for soil in soils if None in soil]:
         where = listed(dict.fromkeys(soil.log.name for soil in partial if soil.log.name))
         lacking = f"the layer's thickness and fines are not both given{where and f' at {where}'}"
@@ -141,6 +147,12 @@ def _layer(context: CheckContext, rule: FilteringLayer, row: int, needed: bool) 
         return None
     message, subject = f"{_requires(rule)}. For {context.practice(row)}, {lacking}.", (context.site.infiltration, row)
     return found("filtering_layer", Status.REVIEW, rule, subject, None, message, remedy, asks=asks)
+
+
+def _is_too_low(context: CheckContext, row: int, clear_ft: float) -> bool:
+    """Whether a practice with this much under its bottom surely breaks the rule on separation."""
+    sure = needs(context, row)[0] if SEPARATION.clause(context.rules).enabled else None
+    return sure is not None and context.rules.readings.short(clear_ft, sure.ft)
 
 
 def _failure(context: CheckContext, rule: FilteringLayer, row: int, soil: Soil, needed: bool) -> Finding:
