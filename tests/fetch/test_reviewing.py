@@ -164,6 +164,25 @@ def test_a_rough_well_gives_review_wherever_its_error_could_matter(server, fetch
     assert {(one.source, one.measured) for one in result.of("community_well")} <= {("AB123", x)}
 
 
+@pytest.mark.parametrize(
+    ("sent", "status"),
+    [
+        (point(420, "AB123", type="community"), "pass"),
+        (point(420, "AB124", type="community"), "review"),
+        (point(420, "AB123", type="private"), "review"),
+        (point(990, "AB123", type="community"), "review"),
+    ],
+)
+def test_a_surveyed_location_settles_a_rough_well(server, fetched, sent, status):
+    server.add("wells", Layer("Wells", [f(shapely.Point(300, 0), WI_UNIQUE_WELL_NO="AB123", WELL_USE="MC")]))
+    assert reviewed(fetched(), wells=[sent]).status("community_well") == status
+
+
+def test_a_layers_name_says_that_its_waters_are_wetlands(server, fetched):
+    server.add("waters", Layer("Wetland Class Areas", [f(box(-90, 100, 50, 200)), f(box(30, 5, 40, 15), "W")]))
+    assert "violation A W 50 20" in reviewed(fetched()).said("protective_area")
+
+
 def test_a_dem_in_metres_moves_the_edge_to_the_top_of_the_bank(server, fetched, tmp_path):
     """The bank rises 20% for 30 ft. Read as feet it would be 6%, which is no bank, and the pad would be 60 ft off."""
     server.add("dem", Dem(lambda x, y: 200 + 0.3048 * 0.2 * np.clip(x, 0, 30)), z_unit="m")
