@@ -73,6 +73,15 @@ def needs(context: CheckContext, row: int) -> tuple[Distance | None, Distance | 
     return sure, max(possible, key=_ft, default=None)
 
 
+def _least_for_paving(context: CheckContext, row: int) -> Distance | None:
+    """The least separation that is needed by any surface that may drain to the practice and is known to be no roof."""
+    site, rule = context.site, SEPARATION.clause(context.rules)
+    kinds = {site.impervious.facts[at].surface for at in context.catchments[row].maybe} - {*ROOFS}
+    uses = uses_of(site, site.infiltration.facts[row])
+    own = (_need(kind, use, False, rule) for kind in kinds if kind for use in uses)
+    return min(own, key=_ft, default=None)
+
+
 def _judge(context: CheckContext, row: int) -> Finding | None:
     site, short = context.site, context.rules.readings.short
     sure, possible = needs(context, row)
@@ -99,6 +108,11 @@ def _judge(context: CheckContext, row: int) -> Finding | None:
             remedy = Remedy.by_amount(
                 "Raise the bottom", f"at least {feet(need.ft - tightest.most_ft)}", ", or move the practice."
             )
+        elif tightest.most_ft <= 0 and (paved := _least_for_paving(context, row)):
+            # With no separation at all, only roof runoff alone could excuse it, and that must be shown.
+            status, need, asks = Status.VIOLATION, paved, _runoff_asks(context, row, tightest.most_ft)
+            message += f"{need.cite} requires at least {feet(need.ft)}, and it is not shown to take only roof runoff."
+            remedy = "Raise the bottom or move the practice, or show that no paving drains to it."
         else:
             message += f"{need.cite} requires up to {feet(need.ft)}, depending on what drains to it"
             message += f": {undrawn}." if (undrawn := context.catchments[row].undrawn) else "."
