@@ -43,7 +43,9 @@ def _limit(log: BoringLog, name: str) -> Level | None:
             levels.append(_below(log.ground_el, log.value(depth)))
         if log.doubt(depth) and not repeats:
             levels.append(UNKNOWN)
-    if levels in ([], [stated]):
+    # A figure far too low to be an elevation is asked about, and must not be lost under a plausible one.
+    too_low = stated and stated.high is not None and stated.high < (log.ground_el or 0) / 2
+    if too_low or levels in ([], [stated]):
         return stated
     return highest(name, [*levels, UNKNOWN] if log.doubt(name) else levels)
 

@@ -10,6 +10,8 @@ from .fields import elevation, level, number, text
 
 # The depths from which each elevation may follow.
 DEPTHS = {"gw_el": ("gw_depth", "shgw_depth"), "rock_el": ("rock_depth",), "end_el": ("end_depth",)}
+# The fields that say where a row's stratum lies.
+STRATUM_DEPTHS = ("depths", "from_depth", "to_depth")
 
 
 @dataclass(frozen=True)

@@ -2,34 +2,38 @@
 
 import math
 import re
-from dataclasses import replace
 from itertools import pairwise, zip_longest
 from typing import Any
 
 from ...core.geometry.arrays import Geometries
-from ...core.site.boring_log import BoringLog, Stratum, highest
+from ...core.site.boring_log import STRATUM_DEPTHS, BoringLog, Stratum, highest
 from ...core.site.facts import Level
 from ...core.site.fields import Doubt, Kind, declared_fields
 from ..schema import cells
 
 # What a row says of its own stratum, and not of the whole boring.
-OF_A_STRATUM = ("depths", "from_depth", "to_depth", "layer_ft", "fines_pct", "rate_inhr", "texture")
+OF_A_STRATUM = (*STRATUM_DEPTHS, "layer_ft", "fines_pct", "rate_inhr", "texture")
 INTERVAL = re.compile(r"([\d.,]+)\s*([a-z'\"]*?)\.?\s*(?:-|–|—|to)\s*([\d.,]+)\+?\s*([a-z'\"]*)\.?\+?", re.IGNORECASE)
 MARKS = {"'": "ft", '"': "in"}
 
 
 def as_logs(shapes: Geometries, names: list[str], named: list[bool], rows: list[BoringLog]) -> list[BoringLog | None]:
-    """The first row of each boring holds its whole log, and its other rows None."""
+    """One row of each boring holds its whole log, and its other rows None."""
     rows = list(map(_with_end, rows))
     logs: list[BoringLog | None] = list(rows)
     for group in _borings(shapes, names, named, rows):
         own = [rows[at] for at in group]
-        if len(own) == 1:
-            logs[group[0]] = replace(own[0], strata=_strata(own) if own[0].layer_ft is None else ())
-        elif any(map(_gives_depths, own)) or (len(set(own)) > 1 and all(row.layer_ft for row in own)):
+        if _is_by_stratum(own):
+            placed = next((at for at in group if shapes[at] is not None), group[0])
             for at in group:
-                logs[at] = _merged(own) if at == group[0] else None
+                logs[at] = _merged(own) if at == placed else None
     return logs
+
+
+def _is_by_stratum(rows: list[BoringLog]) -> bool:
+    if len(rows) == 1:
+        return rows[0].layer_ft is None and bool(_extents(rows))
+    return any(map(_gives_depths, rows)) or (len(set(rows)) > 1 and all(row.layer_ft for row in rows))
 
 
 def _borings(shapes: Geometries, names: list[str], named: list[bool], rows: list[BoringLog]) -> list[list[int]]:
@@ -39,7 +43,7 @@ def _borings(shapes: Geometries, names: list[str], named: list[bool], rows: list
     for at, shape in enumerate(shapes):
         continues = not named[at] and groups and (_gives_depths(rows[at]) or rows[at].layer_ft)
         group = by_name.get(names[at]) if named[at] else groups[-1] if continues else None
-        if group and (shape is None or shape == shapes[group[0]]):
+        if group and all(shape is None or other is None or shape == other for other in shapes[group]):
             group.append(at)
         else:
             groups.append([at])
@@ -54,7 +58,7 @@ def _with_end(row: BoringLog) -> BoringLog:
 
 
 def _gives_depths(row: BoringLog) -> bool:
-    return bool(row.depths or row.from_depth or row.to_depth)
+    return any(row.value(name) or row.doubt(name) for name in STRATUM_DEPTHS)
 
 
 def _extent(row: BoringLog, above_ft: float, below: BoringLog | None) -> tuple[float, float] | None:
@@ -66,7 +70,8 @@ def _extent(row: BoringLog, above_ft: float, below: BoringLog | None) -> tuple[f
             for figure, own in ((match[1], match[2] or unit), (match[3], unit))
         )
         return None if top is None or bottom is None else (top, bottom)
-    if (row.doubt("from_depth") and row.guess("from_depth") != 0) or row.doubt("to_depth"):
+    # A stored 0 is in doubt as a possible blank, but at the top of a stratum either means the same.
+    if any(row.doubt(name) and row.guess(name) != 0 for name in STRATUM_DEPTHS):
         return None
     top = above_ft if row.from_depth is None else row.from_depth
     if row.to_depth or row.layer_ft:

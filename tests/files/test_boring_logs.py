@@ -60,6 +60,7 @@ def test_a_limit_two_feet_under_the_bottom(plan, headings, row):
         # No answer can make a boring deeper.
         ("Ground Elev,Depth to GW,Depth to Bedrock,Boring Depth", "655,NE,NE,9.5", []),
         ("Ground Elev,Depth to GW,Depth to Bedrock", "655,NE,NE", ["end_el"]),
+        ("Ground Elev,Groundwater,Redox Depth,Rock Elev", "655,7,20,630", ["gw_el"]),
         ("Depth to GW,Depth to Bedrock", "17,25", ["ground_el"]),
         ("Depth to Redox,GW Elev,Rock Elev", "2,640,630", ["ground_el"]),
         ("Ground Elev,Depth to GW,Rock Elev", "655,-17,630", ["gw_el"]),
@@ -208,3 +209,9 @@ def test_an_unread_column_that_may_bear_on_a_rule(plan, heading, cell, blocks, w
 def test_a_practices_depth_is_not_its_elevation(tmp_path):
     result = review({"infiltration": [basin(**{"Bottom (ft bgs)": 4})]})
     assert "“Bottom (ft bgs)” was not read" in notes(result, "Warning")
+
+
+def test_a_boring_is_placed_by_any_of_its_rows(plan):
+    top, rest = strata("0-8,50", "8-25,3")
+    (plan / "borings.csv").write_text(f"Boring,Northing,Easting,{STRATA}\nB-1,,,{top}\nB-1,{PLACE},{rest}\n")
+    assert checked(plan).said("filtering_layer") == []

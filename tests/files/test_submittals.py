@@ -11,19 +11,31 @@ FOLDER = ROOT / "tests/cases/submittals"
 CASES = tomllib.loads((FOLDER / "expected.toml").read_text("utf-8"))
 FINDINGS = " union all ".join(f"select status, rule, measured, message from {t}" for t in ("violations", "advisories"))
 READ_SO_FAR = [
+    "boring-depths",
+    "boring-heading-units",
+    "boring-row-per-stratum",
     "bound-xref-prefix",
     "c3d-default-layers",
+    "clinic-answered",
     "clinic-as-sent",
+    "dane-county-dxf",
+    "dem-wrong-unit",
     "dimension-arrows",
+    "dnr-well-columns",
     "dxf-duplicate-block",
     "dxf-fit-spline",
     "dxf-geodata",
     "dxf-invisible-entity",
     "dxf-xclip",
     "existing-survey-layers",
+    "harn-vs-2011",
+    "kml-undeclared-xsi",
+    "landxml-beside-plan",
     "project-name-in-file",
+    "truncated-download",
     "wet-pond-in-bmps",
     "wetland-study-area",
+    "xlsx-percent-cell",
 ]
 
 

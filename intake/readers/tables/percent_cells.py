@@ -23,8 +23,9 @@ def percent_cells(workbook: zipfile.ZipFile) -> dict[str, set[Place]]:
     targets = {link.get("Id"): link.get("Target", "") for link in part("xl/_rels/workbook.xml.rels")}
     cells = {}
     for sheet in part("xl/workbook.xml").iterfind(".//{*}sheet"):
-        link = next(value for key, value in sheet.items() if key.endswith("}id"))
-        cells[sheet.get("name", "")] = _styled(part(posixpath.join("xl", targets[link]).lstrip("/")), styles)
+        # A sheet of macros has no part.
+        for target in (targets[link] for key, link in sheet.items() if key.endswith("}id") and link in targets):
+            cells[sheet.get("name", "")] = _styled(part(posixpath.join("xl", target).lstrip("/")), styles)
     return cells
 
 
