@@ -1,12 +1,13 @@
 """One marker on the map for each feature, with the numbers of all its comments."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from itertools import groupby
 
 import shapely
 
 from ..core.checks.findings import Finding
+from ..core.geometry.arrays import geometries
 from ..core.progress import cancellable
 from ..core.review.numbering import in_sequence
 
@@ -20,26 +21,32 @@ def markers_of(findings: list[Finding], numbers: Mapping[str, str] | None = None
 
     `numbers` has those of the findings that a map shows by their question's number.
     """
-    on_subject: dict[str, list[tuple[str, Finding]]] = defaultdict(list)
-    for finding in cancellable(findings):
-        if finding.geometry is not None and finding.comment:
-            on_subject[finding.subject].append(((numbers or {}).get(finding.finding_id, finding.comment), finding))
-    markers = {}
-    for items in on_subject.values():
-        if len(items) == 1:
-            markers[items[0][1].finding_id] = items[0][0]
-            continue
-        tree, left = shapely.STRtree([finding.geometry for _, finding in items]), set(range(len(items)))
-        for at, (_, finding) in enumerate(items):
-            reached, own = left & {at}, set()
+    drawn = [finding for finding in cancellable(findings) if finding.geometry is not None and finding.comment]
+    texts = [(numbers or {}).get(finding.finding_id, finding.comment) for finding in drawn]
+    beside, markers, seen = _beside(drawn), {}, set[int]()
+    for at, finding in enumerate(drawn):
+        if at not in beside:
+            markers[finding.finding_id] = texts[at]
+        elif at not in seen:
+            group, reached = set[int](), {at}
             while reached:
-                left -= reached
-                own |= {items[other][0] for other in reached}
-                near = tree.query(tree.geometries[list(reached)], "dwithin", ONE_MARKER_FT)[1]
-                reached = left.intersection(near.tolist())
-            if own:
-                markers[finding.finding_id] = _text(own)
+                group |= reached
+                reached = {other for one in reached for other in beside[one]} - group
+            seen |= group
+            markers[finding.finding_id] = _text({texts[one] for one in group})
     return markers
+
+
+def _beside(findings: list[Finding]) -> dict[int, list[int]]:
+    """For each finding that has any, the places of those near it on the same subject."""
+    counts = Counter(finding.subject for finding in findings)
+    shared = [at for at, finding in enumerate(findings) if counts[finding.subject] > 1]
+    shapes = geometries(findings[at].geometry for at in shared)
+    beside = defaultdict(list)
+    for one, other in shapely.STRtree(shapes).query(shapes, "dwithin", ONE_MARKER_FT).T.tolist():
+        if one != other and findings[shared[one]].subject == findings[shared[other]].subject:
+            beside[shared[one]].append(shared[other])
+    return dict(beside)
 
 
 def _text(numbers: set[str]) -> str:
