@@ -40,7 +40,7 @@ class LayerAlgorithm(Algorithm):
     def add_outputs(self) -> None:
         for place, (name, (table, help_text)) in enumerate(self.SINKS.items()):
             self.addParameter(sink(name, table, help_text, optional=place > 0))
-        if self.SINKS is FINDING_SINKS:
+        if FINDING_SINKS.keys() <= self.SINKS.keys():
             add_verdict_outputs(self)
 
     def gather(self) -> None:

@@ -6,6 +6,7 @@ from ..version import VERSION
 from .allowed_areas import AllowedAreas
 from .base import icon
 from .check_infiltration import CheckInfiltration
+from .check_peak_discharge import CheckPeakDischarge
 from .check_protective_areas import CheckProtectiveAreas
 from .compare_reviews import CompareReviews
 from .create_template import CreateTemplate
@@ -20,7 +21,7 @@ from .top_of_channel import TopOfChannel
 
 ALGORITHMS = (
     *(FetchReference, ReviewSite, ReviewSubmittal, ReviewSubmittals, ExportLetter, ExportReport, CompareReviews),
-    *(CheckProtectiveAreas, CheckInfiltration),
+    *(CheckProtectiveAreas, CheckInfiltration, CheckPeakDischarge),
     *(ProtectiveAreas, TopOfChannel, AllowedAreas, CreateTemplate),
 )
 

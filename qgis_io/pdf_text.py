@@ -10,11 +10,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from qgis.PyQt.QtCore import QRectF, Qt, QUrl
-from qgis.PyQt.QtGui import QFont, QImage, QTextCursor, QTextDocument
+from qgis.PyQt.QtGui import QFont, QImage, QPainter, QTextCursor, QTextDocument
+from qgis.PyQt.QtSvg import QSvgRenderer
 
 from ..core.progress import checkpoint
 from ..core.review.model import Review
 from ..report.html_report import report_html
+from ..report.hydrographs import Plot, plots_of
 from ..report.logo import logo_of
 from .pdf_pages import DPI, Pages
 
@@ -22,6 +24,8 @@ from .pdf_pages import DPI, Pages
 TEXT_DPI = 96
 LETTER_IN, MARGIN_IN = (8.5, 11.0), 0.75
 WIDTH, HEIGHT = ((side - 2 * MARGIN_IN) * TEXT_DPI for side in LETTER_IN)
+# Pixels in a plot for each of those dots.
+PLOT_SCALE = 3
 # A table with no more rows than this stays on one page.
 SHORT_TABLE = 5
 # The top and bottom of a stretch of the long page.
@@ -70,12 +74,23 @@ def _laid_out(review: Review, screen: Any) -> Any:
     document.setDocumentMargin(0)
     if logo := logo_of(review):
         document.addResource(QTextDocument.ResourceType.ImageResource, QUrl("logo"), QImage.fromData(logo.data))
+    for place, plot in enumerate(plots_of(review.hydrographs)):
+        document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(f"plot{place}"), _drawn(plot))
     html = report_html(review, for_print=True)
     checkpoint()
     document.setHtml(html)
     checkpoint()
     document.setTextWidth(WIDTH)
     return document
+
+
+def _drawn(plot: Plot) -> Any:
+    image = QImage(plot.width * PLOT_SCALE, plot.height * PLOT_SCALE, QImage.Format.Format_RGB32)
+    image.fill(Qt.GlobalColor.white)
+    painter = QPainter(image)
+    QSvgRenderer(plot.svg.encode()).render(painter)
+    painter.end()
+    return image
 
 
 def _cuts(document: Any) -> Iterator[Cut]:

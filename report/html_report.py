@@ -11,10 +11,12 @@ from ..core.review.numbering import key_of
 from ..core.review.project import CommentState
 from ..core.review.questions import still_open
 from ..core.review.rounds import states_of
+from ..core.site.answers import MARK
 from ..core.site.notes import Topic
-from ..core.terms import Status, Verdict
+from ..core.terms import CHAPTER, SITING, Status, Verdict
 from ..core.text import counted, figure, listed, sentence
 from .comments import HEADINGS, comments_of, earlier_lines
+from .hydrographs import plots_of
 from .logo import logo_of
 from .maps.scene import PX_PER_MM, scene_of
 from .spreadsheets import write_csv
@@ -25,8 +27,12 @@ MOST_ITEMS = 500
 VERDICTS = {
     Verdict.FAIL: "The plan does not meet the ordinance",
     Verdict.REVIEW: "The plan cannot be passed on this data",
-    Verdict.PASS: "The plan meets the siting rules that were checked",
+    Verdict.PASS: "The plan meets the rules that were checked",
     Verdict.EXEMPT: "The chapter does not apply to this site",
+}
+SCOPES = {
+    SITING: "Scope: siting only. Peak discharge, solids, infiltration volume and the plan's contents were not checked.",
+    CHAPTER: "Scope: the whole chapter.",
 }
 COMMENT_FIELDS = (
     "rule",
@@ -79,6 +85,8 @@ def report_html(review: Review, for_print: bool = False) -> str:
         for_print=for_print,
         logo=logo_of(review),
         verdict=VERDICTS[review.verdict],
+        scope=SCOPES.get(review.scope, ""),
+        plots=plots_of(review.hydrographs),
         tally=tally(review.findings) or "No findings.",
         sections=[
             (HEADINGS[status], status, list(own))
@@ -89,7 +97,7 @@ def report_html(review: Review, for_print: bool = False) -> str:
         questions=[
             own
             for own in still_open(review.questions, review.findings)
-            if key_of(own) not in review.project.question_numbers
+            if key_of(own) not in review.project.question_numbers and own.field != MARK
         ],
         practices=[
             (name, list(own)) for name, own in groupby(review.practices[: 8 * MOST_ITEMS], lambda fact: fact.practice)

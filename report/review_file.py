@@ -9,9 +9,11 @@ from typing import Any
 import shapely
 from pandas import DataFrame
 
+from ..core.checks.chapter.checklist import MarkedItem
 from ..core.checks.engine import in_order
 from ..core.checks.findings import Check, Finding, Zone
 from ..core.errors import SitingError
+from ..core.peak_flow.results import CurveNumberRow, DrainageTable, HydrographPoint, PeakFlow, PondRow
 from ..core.review.decisions import standing
 from ..core.review.model import Decision, PlanFeature, PracticeFact, Review
 from ..core.review.project import PastFinding
@@ -39,6 +41,12 @@ LISTS: dict[schema.Table, tuple[str, type]] = {
     schema.MOVES: ("moves", Move),
     schema.PRACTICES: ("practices", PracticeFact),
     schema.STANDARDS: ("standards", Standard),
+    schema.PEAK_FLOWS: ("peak_flows", PeakFlow),
+    schema.HYDROGRAPHS: ("hydrographs", HydrographPoint),
+    schema.POND_PEAKS: ("pond_peaks", PondRow),
+    schema.CURVE_NUMBERS: ("curve_numbers", CurveNumberRow),
+    schema.DRAINAGE_TABLES: ("drainage_tables", DrainageTable),
+    schema.CHECKLIST: ("checklist", MarkedItem),
     schema.BASIS: ("notes", Note),
     schema.INPUTS: ("inputs", InputFile),
     schema.QUESTIONS: ("questions", Question),

@@ -202,6 +202,71 @@ ANSWERS = Table(
     ),
 )
 ABOUT = Table("stormwater_review", "About this review", None, (Column("key", "Key"), Column("value", "Value")))
+OUTFALL, STORM, PHASE = (
+    Column("outfall", "Outfall"),
+    Column("storm_yr", "Storm (years)", INTEGER),
+    Column("phase", "Phase"),
+)
+PEAK_FLOWS = Table(
+    "peak_flows",
+    "Peak flows",
+    None,
+    (
+        OUTFALL,
+        STORM,
+        Column("rain_in", "Rain (in)", REAL),
+        Column("pre_cfs", "Before (cfs)", REAL),
+        Column("post_cfs", "After (cfs)", REAL),
+        Column("applicant_pre_cfs", "Applicant's before (cfs)", REAL),
+        Column("applicant_post_cfs", "Applicant's after (cfs)", REAL),
+    ),
+)
+HYDROGRAPHS = Table(
+    "hydrographs",
+    "Hydrographs",
+    None,
+    (OUTFALL, STORM, PHASE, Column("hour", "Hour", REAL), Column("flow_cfs", "Flow (cfs)", REAL)),
+)
+POND_PEAKS = Table(
+    "pond_peaks",
+    "Ponds at their peaks",
+    None,
+    (
+        Column("pond", "Pond"),
+        STORM,
+        Column("inflow_cfs", "In (cfs)", REAL),
+        Column("outflow_cfs", "Out (cfs)", REAL),
+        Column("highest_el", "Highest water (ft)", REAL),
+    ),
+)
+CURVE_NUMBERS = Table(
+    "curve_numbers",
+    "Curve numbers",
+    None,
+    (
+        Column("area", "Drainage area"),
+        PHASE,
+        Column("acres", "Acres", REAL),
+        Column("tc_min", "Time of concentration (min)", REAL),
+        Column("stated_cn", "Stated", REAL),
+        Column("used_cn", "Used", REAL),
+        Column("working", "Working"),
+    ),
+)
+DRAINAGE_TABLES = Table("drainage_tables", "Drainage tables", None, (Column("role", "Table"), Column("rows", "Rows")))
+CHECKLIST = Table(
+    "checklist",
+    "Checklist",
+    None,
+    (
+        Column("item", "Id"),
+        Column("title", "Item"),
+        Column("text", "What it must contain"),
+        CITATION,
+        Column("mark", "Mark"),
+        Column("basis", "Basis"),
+    ),
+)
 
 # From the top of the map down.
 MAP_LAYERS = (
@@ -213,6 +278,7 @@ REVIEW_TABLES = (
     CHECKS,
     PRACTICES,
     STANDARDS,
+    *(PEAK_FLOWS, HYDROGRAPHS, POND_PEAKS, CURVE_NUMBERS, DRAINAGE_TABLES, CHECKLIST),
     BASIS,
     INPUTS,
     DECISIONS,

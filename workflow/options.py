@@ -15,7 +15,7 @@ from typing import Any
 
 from ..core.errors import SitingError
 from ..core.site.kinds import NO_FUELING, NO_INDUSTRY
-from ..core.terms import Role
+from ..core.terms import CHAPTER, SITING, Role
 from ..core.text import listed
 from ..intake.office_readings import parse_readings
 from ..intake.rule_files import SHIPPED, load_rules
@@ -95,6 +95,14 @@ class Options:
         "",
         saved_as="readings",
         advanced=True,
+    )
+    scope: str = option(
+        Takes.CHOICE,
+        "Scope",
+        "siting checks where things may stand. chapter also checks peak discharge, solids, infiltration volume and the "
+        "plan's contents.",
+        SITING,
+        choices=(SITING, CHAPTER),
     )
     reference: tuple[str | Path, ...] = option(
         Takes.PATHS,

@@ -1,11 +1,13 @@
 """The questions that are less than a whole review. Each answers with layers."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import shapely
 
+from ..core.checks.chapter.curve_numbers import CURVE_NUMBER, PREDEVELOPMENT_CN
+from ..core.checks.chapter.peak_discharge import PEAK_DISCHARGE
 from ..core.checks.engine import run_checks
 from ..core.checks.findings import Zone, verdict_of
 from ..core.checks.protective_area.zones import protective_areas, uncertain_areas
@@ -15,12 +17,13 @@ from ..core.errors import SitingError
 from ..core.geometry.arrays import Geometry
 from ..core.geometry.buffers import polygon_part
 from ..core.progress import step
+from ..core.review import chapter
 from ..core.review.numbering import number_comments
 from ..core.review.project import Project
 from ..core.site.frame import Frame
 from ..core.site.notes import URGENT_TOPICS
 from ..core.siting.allowed_areas import impervious_parts, infiltration_parts
-from ..core.terms import Status
+from ..core.terms import CHAPTER, SITING, Status
 from ..core.text import sentence, titled
 from ..core.waters.edges import takes_bank
 from ..core.waters.top_of_channel import find_bank, why_blind
@@ -57,13 +60,22 @@ def _warnings(loaded: LoadedSite) -> list[str]:
     return [note.text for note in loaded.notes if note.topic in URGENT_TOPICS] + list(loaded.context.site.gaps)
 
 
-def check(loaded: LoadedSite, wanted: Callable[[Rule[Any]], bool]) -> LayerResults:
-    findings, checks = run_checks(loaded.context, list(filter(wanted, rules_of(loaded.context.rules))))
+def check(loaded: LoadedSite, wanted: Callable[[Rule[Any]], bool], scope: str = SITING) -> LayerResults:
+    findings, checks = run_checks(loaded.context, list(filter(wanted, rules_of(loaded.context.rules, scope))))
     number_comments(findings, [], Project())
     layers = finding_layers(findings) | {schema.CHECKS: rows_of(schema.CHECKS, checks)}
     violations = len(layers[schema.VIOLATIONS])
     lines = [f"{row.rule}: {row.status.replace('_', ' ')}. {row.reason}" for row in checks]
     return LayerResults(loaded.frame, layers, _warnings(loaded), verdict_of(checks), violations, lines)
+
+
+def peak_discharge(loaded: LoadedSite) -> LayerResults:
+    results = check(loaded, (PEAK_DISCHARGE, PREDEVELOPMENT_CN, CURVE_NUMBER).__contains__, CHAPTER)
+    tables = {
+        schema.PEAK_FLOWS: rows_of(schema.PEAK_FLOWS, chapter.peak_flows(loaded.context)),
+        schema.CURVE_NUMBERS: rows_of(schema.CURVE_NUMBERS, chapter.curve_numbers(loaded.context)),
+    }
+    return replace(results, layers=results.layers | tables)
 
 
 def _unplaced_waters(loaded: LoadedSite) -> list[str]:

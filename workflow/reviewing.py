@@ -57,7 +57,7 @@ def review_opened(
         review = full_review(name, loaded.context, loaded.frame, lineage.dates, loaded.answers)
         review.notes = loaded.notes + review.notes
         review.inputs = loaded.inputs + [file for file in _option_files(session) if file.kind]
-        review.about = {
+        review.about |= {
             "product_version": VERSION,
             "reviewed_at": now,
             "fingerprint": _fingerprint(session, submittal.inputs),

@@ -7,10 +7,12 @@ from pathlib import Path
 
 from ..core.checks.context import CheckContext
 from ..core.checks.registry import reach_ft
+from ..core.ordinance.chapter import checklist_of
 from ..core.ordinance.rule_set import RuleSet
 from ..core.site.answers import Answer, latest
 from ..core.site.frame import Frame
 from ..core.site.notes import InputFile, Note, Topic
+from ..core.terms import SITING
 from ..core.text import figure, listed
 from ..core.waters.top_of_channel import LONGEST_BANK_FT
 from ..intake.answer_files import read_answers
@@ -56,6 +58,7 @@ class ReviewSession:
     def load(self, submittal: OpenedInput, answers: Iterable[Answer] | None = None) -> Iterator[LoadedSite]:
         """The site can be checked until the block ends, when its rasters close. `answers` replace the options' own."""
         given = self.given if answers is None else replace(self.given, answers=tuple(answers))
+        given = replace(given, other_files=tuple(submittal.other_files))
         everything = [submittal, *self.reference]
         sources = [source for opened in everything for source in opened.sources]
         gaps = [gap for opened in everything for gap in opened.gaps]
@@ -66,7 +69,7 @@ class ReviewSession:
             notes = [Note(Topic.WARNING, text) for text in submittal.warnings] + made.notes
             notes += [Note(Topic.FILE, text) for text in submittal.notes] + _statements(self.options)
             yield LoadedSite(
-                CheckContext(made.site, self.rules),
+                CheckContext(made.site, self.rules, self.options.scope or SITING),
                 made.frame,
                 notes,
                 [file for opened in everything for file in opened.inputs],
@@ -92,6 +95,7 @@ def open_session(asked: Options) -> Iterator[ReviewSession]:
         reach_ft(rules, LONGEST_BANK_FT if options.dem else 0),
         tuple(latest(read_answers(Path(options.answers)))) if options.answers else (),
         default_crs=options.default_crs,
+        checklist=checklist_of(rules),
     )
     with offline(), ExitStack() as stack:
         reference = [

@@ -43,3 +43,11 @@ class HydrographPoint:
     phase: str
     hour: float
     flow_cfs: float
+
+
+@dataclass(frozen=True)
+class DrainageTable:
+    """A table as the review used it, in the form that an answer gives it."""
+
+    role: str
+    rows: str

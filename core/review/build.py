@@ -23,8 +23,9 @@ from ..siting.exclusion_zones import beyond, exclusion_zones
 from ..siting.moves import suggest_moves
 from ..standards.deadline import Dates
 from ..standards.summary import standards_of
-from ..terms import AnyRole, Role, Status, is_constraint
+from ..terms import CHAPTER, AnyRole, Role, Status, is_constraint
 from ..text import feet, figure, listed, square_feet
+from .chapter import add_chapter
 from .footing import add_footings
 from .model import MAP_MARGIN_FT, PlanFeature, PracticeFact, Review
 from .questions import Addresses, questions_of
@@ -54,6 +55,9 @@ def full_review(name: str, context: CheckContext, frame: Frame, dates: Dates, an
     step(0.86, "Working out the site's standards")
     review.standards = standards_of(context.site, context.rules, dates)
     review.practices = [fact for row in range(len(context.site.infiltration)) for fact in _practice(context, row)]
+    review.about["scope"] = context.scope
+    if context.scope == CHAPTER:
+        add_chapter(review, context)
     used = {check.rule for check in checks if check.status not in (Status.NOT_CHECKED, Status.NOT_APPLICABLE)}
     review.notes = [Note(Topic.READING, text) for text in readings_used(context.rules, used)]
     review.notes += [Note(Topic.UNCONFIRMED, text) for text in unconfirmed_used(context.rules, used)]

@@ -14,6 +14,7 @@ from ..checks.findings import Finding
 from ..checks.registry import BUILT_IN
 from ..geometry.arrays import Geometry, geometries
 from ..terms import PLAN_ROLES, RANK, is_constraint
+from .chapter import figures_are_gone
 from .model import PlanFeature, Review
 
 # A renamed feature is the same one if its finding lies this near.
@@ -155,7 +156,11 @@ def unverifiable(
 
     # A town's own rule is not in a review that was run under another rule set.
     checked = {check.rule for check in later.checks if not check.unchecked}
-    return {f.finding_id for f in findings if f.rule not in checked or source_is_gone(f) or layer_is_gone(f)}
+    return {
+        f.finding_id
+        for f in findings
+        if f.rule not in checked or source_is_gone(f) or layer_is_gone(f) or figures_are_gone(f, later)
+    }
 
 
 def _roles_lost(before: dict[str, str], after: dict[str, str]) -> set[str]:

@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass, field
 
+from ..checks.chapter.checklist import MarkedItem
 from ..checks.findings import Check, Finding, Zone, verdict_of
 from ..checks.registry import LEAST_REACH_FT
 from ..geometry.arrays import Geometry
+from ..peak_flow.results import CurveNumberRow, DrainageTable, HydrographPoint, PeakFlow, PondRow
 from ..site.answers import Answer
 from ..site.frame import Frame
 from ..site.notes import InputFile, Note
 from ..siting.moves import Move
 from ..standards.model import Standard
-from ..terms import Status, Verdict
+from ..terms import SITING, Status, Verdict
 from .project import Project
 from .questions import Question
 
@@ -77,6 +79,13 @@ class Review:
     questions: list[Question] = field(default_factory=list)
     answers: list[Answer] = field(default_factory=list)
     project: Project = field(default_factory=Project)
+    # These six are empty unless its scope is the whole chapter.
+    peak_flows: list[PeakFlow] = field(default_factory=list)
+    hydrographs: list[HydrographPoint] = field(default_factory=list)
+    pond_peaks: list[PondRow] = field(default_factory=list)
+    curve_numbers: list[CurveNumberRow] = field(default_factory=list)
+    drainage_tables: list[DrainageTable] = field(default_factory=list)
+    checklist: list[MarkedItem] = field(default_factory=list)
     # The keys of decisions and answers that were taken back, which an earlier review must not bring in again.
     withdrawn: set[tuple[str, ...]] = field(default_factory=set)
     # The product's version, the date, the letterhead, the source and its fingerprint.
@@ -84,6 +93,10 @@ class Review:
 
     # How far round the plan it keeps what the plan was held against.
     surroundings_ft: float = LEAST_REACH_FT + MAP_MARGIN_FT
+
+    @property
+    def scope(self) -> str:
+        return self.about.get("scope", SITING)
 
     def title_of(self, rule: str) -> str:
         return next((check.title for check in self.checks if check.rule == rule), "") or rule

@@ -10,3 +10,10 @@ WAYS = [Way(), Way(".zip", "EPSG:4326"), Way(".gdb", "EPSG:3857", 37)]
 @pytest.mark.parametrize("case", cases_in("*.toml", "facts/*.toml"))
 def test_a_plan_gets_its_findings(tmp_path, case, way):
     assert faults(case, reviewed(case, tmp_path, way)) == []
+
+
+@pytest.mark.parametrize("way", [WAYS[0], WAYS[2]], ids=["gpkg", "gdb"])
+@pytest.mark.parametrize("case", cases_in("chapter/*.toml"))
+def test_a_plan_gets_its_peaks(tmp_path, case, way):
+    """A shapefile cannot hold a table."""
+    assert faults(case, reviewed(case, tmp_path, way)) == []

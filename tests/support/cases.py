@@ -6,6 +6,9 @@ commercial site with a two-acre roof in a far corner, so that the chapter applie
 `expect` lists every finding under its `rule`, as "status subject source required measured", where "-" matches
 anything. No other rule may report a violation. `check` is the rule's own status. Where more than one result is
 lawful, a case gives a bound: `at_most = "review"` (no violation) or `at_least = "review"` (no pass).
+
+A case with a `scope` is reviewed in it, and only its own rule is judged. Its `peak_flows` are rows of that table, as
+"outfall storm_yr pre_cfs post_cfs", and `slack_percent` is how far any figure may be off.
 """
 
 import re
@@ -19,7 +22,7 @@ import shapely
 from plans import CRS, ROOT, review, write
 from shapely import affinity
 
-from stormwater_siting.core.terms import Role
+from stormwater_siting.core.terms import TABLE_ROLES, Role
 
 CASES = ROOT / "tests" / "cases"
 SHAPES = {"box": lambda corners: shapely.box(*corners), "point": shapely.Point, "line": shapely.LineString}
@@ -47,6 +50,9 @@ def saved(roles, stem, way):
     """One layer for each role and kind of geometry."""
     layers = {}
     for role, features in roles.items():
+        if role in TABLE_ROLES:
+            layers[role] = [(None, row) for row in features]
+            continue
         by_kind = defaultdict(list)
         for feature in features:
             (key,) = SHAPES.keys() & feature.keys()
@@ -65,7 +71,7 @@ def reviewed(case, folder, way):
     roles = {str(role): case[role] for role in Role if role in case} | {"site": [SITE | case.get("site", {})]}
     if "box" not in case.get("site", {}):
         roles["impervious"] = [*roles.get("impervious", []), FAR_ROOF]
-    options = {}
+    options = {"scope": case["scope"]} if "scope" in case else {}
     if "flow_azimuth" in case:
         options["flow_azimuth"] = (case["flow_azimuth"] - way.turn_deg) % 360
     if "reference" in case:
@@ -86,7 +92,11 @@ def fits(expected, found, case, words=3):
 def faults(case, result):
     """What is wrong with a review of the case, in words."""
     findings, rule = result.findings, case["rule"]
-    wrong = [f"stray: {x.message}" for x in findings if x.rule != rule and x.status == "violation"]
+    others = [] if "scope" in case else [x for x in findings if x.rule != rule]
+    wrong = [f"stray: {x.message}" for x in others if x.status == "violation"]
+    flows = [(row.outfall, str(row.storm_yr), row.pre_cfs, row.post_cfs) for row in result.peak_flows]
+    for expected in case.get("peak_flows", ()):
+        wrong += [] if any(fits(expected, row, case, words=2) for row in flows) else [f"no {expected} in {flows}"]
     wrong += [f"uncited: {x.message}" for x in findings if not (CITATION.search(x.citation) and x.message)]
     left = [(x.status, x.subject, x.source, x.required, x.measured) for x in findings if x.rule == rule]
     if "at_most" in case:

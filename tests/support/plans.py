@@ -15,6 +15,7 @@ from pyproj import Transformer
 from shapely import LineString, Point, box
 
 from stormwater_siting.core.checks.engine import run_checks
+from stormwater_siting.core.terms import TABLE_ROLES
 from stormwater_siting.gdal_settings import local_settings
 from stormwater_siting.intake.raw_layer import raw_layer_of, rows_of
 from stormwater_siting.intake.readers.dispatch import OpenedInput, open_path
@@ -178,6 +179,7 @@ def write(path, layers, crs=CRS, move=True, options=()):
             shapes = [text and ogr.CreateGeometryFromWkt(text) for text in texts]
             kinds = {shape.GetGeometryType() for shape in shapes if shape}
             kind = kinds.pop() if len(kinds) == 1 else ogr.wkbUnknown if features else ogr.wkbPolygon
+            kind = ogr.wkbNone if name in TABLE_ROLES else kind
             layer = dataset.CreateLayer(name, system if crs else None, kind, list(options))
             names = list(dict.fromkeys(key for _, facts in features for key in facts))
             for key in names:
