@@ -10,36 +10,9 @@ from plans import ROOT, cli, rows
 FOLDER = ROOT / "tests/cases/submittals"
 CASES = tomllib.loads((FOLDER / "expected.toml").read_text("utf-8"))
 FINDINGS = " union all ".join(f"select status, rule, measured, message from {t}" for t in ("violations", "advisories"))
-READ_SO_FAR = [
-    "boring-depths",
-    "boring-heading-units",
-    "boring-row-per-stratum",
-    "bound-xref-prefix",
-    "c3d-default-layers",
-    "clinic-answered",
-    "clinic-as-sent",
-    "dane-county-dxf",
-    "dem-wrong-unit",
-    "dimension-arrows",
-    "dnr-well-columns",
-    "dxf-duplicate-block",
-    "dxf-fit-spline",
-    "dxf-geodata",
-    "dxf-invisible-entity",
-    "dxf-xclip",
-    "existing-survey-layers",
-    "harn-vs-2011",
-    "kml-undeclared-xsi",
-    "landxml-beside-plan",
-    "project-name-in-file",
-    "truncated-download",
-    "wet-pond-in-bmps",
-    "wetland-study-area",
-    "xlsx-percent-cell",
-]
 
 
-@pytest.mark.parametrize("name", READ_SO_FAR)
+@pytest.mark.parametrize("name", CASES)
 def test_a_submittal(tmp_path, name):
     case = CASES[name]
     options = [*case.get("args", []), "--rules", "kohler", "--no-report", "--out", tmp_path]
