@@ -19,6 +19,7 @@ from ..intake.spatial.crs import Projections
 from ..report.atomic import replacing
 from ..report.geopackage import write_geopackage
 from ..report.schema import AREA, BOOLEAN, INTEGER, LINE, MIXED, POINT, REAL, TEXT, Column, Table
+from ..report.stamp import ensure_unlocked
 from ..report.tables import rows_of
 from ..scratch import scratch_folder
 
@@ -97,7 +98,9 @@ def write_reference_file(path: Path, stored: list[StoredLayer], projections: Pro
         if layer.rows and layer.rows.numbers:
             table = _table(layer.record, layer.rows, projections.known(layer.crs).to_wkt())
             layers[table] = rows_of(table, layer.rows.numbers, **layer.rows.columns, geometry=list(layer.rows.geometry))
-    with replacing(path.parent) as draft:
+    if path.exists():
+        ensure_unlocked(path, SOURCES_TABLE)
+    with replacing(path.parent, path.name) as draft:
         for record, name in rasters.items():
             if Path(record.raster) != path.with_name(name):
                 shutil.copyfile(record.raster, draft(name))

@@ -46,13 +46,11 @@ def read_about(path: Path) -> dict[str, str]:
     return about
 
 
-def ensure_replaceable(path: Path) -> None:
-    """Only a review file of ours is replaced, and only while no one is writing to it."""
-    if not path.exists():
-        return
+def ensure_unlocked(path: Path, our_table: str) -> None:
+    """Raise if someone is writing to a file that has this table of ours."""
     try:
         with closing(sqlite3.connect(path, timeout=0.5, isolation_level=None)) as db:
-            if db.execute("select 1 from sqlite_master where name = ?", (ABOUT.name,)).fetchone():
+            if db.execute("select 1 from sqlite_master where name = ?", (our_table,)).fetchone():
                 # This fails while anyone else has it open in WAL mode, whose log would corrupt the new file.
                 db.execute("pragma journal_mode = delete")
                 db.execute("begin exclusive")
@@ -60,6 +58,13 @@ def ensure_replaceable(path: Path) -> None:
     except sqlite3.Error as error:
         if "locked" in str(error):
             raise in_use(path) from None
+
+
+def ensure_replaceable(path: Path) -> None:
+    """Only a review file of ours is replaced, and only while no one is writing to it."""
+    if not path.exists():
+        return
+    ensure_unlocked(path, ABOUT.name)
     read_about(path)
     with reading(path) as db:
         layers = {name for (name,) in db.execute("select table_name from gpkg_contents")}

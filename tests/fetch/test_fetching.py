@@ -158,6 +158,15 @@ def test_nothing_else_is_written_over_and_nothing_is_asked_in_vain(fetch, server
     assert {path: path.read_bytes() for path in tmp_path.rglob("*.gpkg")} == before
 
 
+def test_a_file_that_is_being_edited_is_not_replaced(fetch, server, tmp_path):
+    server.add("wells", Layer("Wells", [point(350)]))
+    fetch()
+    with closing(sqlite3.connect(tmp_path / "ref.gpkg")) as db:
+        db.executescript("pragma journal_mode = wal; select * from Wells")
+        assert fetch("--refresh")[0] == 2
+    assert fetch("--refresh")[0] == 0
+
+
 def test_a_file_from_a_later_release_is_refused(fetch, server, tmp_path):
     server.add("wells", Layer("Wells"))
     fetch()
