@@ -47,7 +47,7 @@ def answer_seconds(folder: Path) -> list[float]:
     panel.tabs.setCurrentWidget(panel.questions)
 
     drawn: list[float] = []
-    canvas.mapCanvasRefreshed.connect(lambda: panel.jobs.busy or drawn.append(time.perf_counter()))
+    canvas.mapCanvasRefreshed.connect(lambda: None if panel.jobs.busy else drawn.append(time.perf_counter()))
     seconds = []
     for count, answer in enumerate(read_answers(CLINIC / "answers.csv"), 1):
         drawn.clear()

@@ -160,10 +160,6 @@ def question_numbers(shown: Review) -> dict[str, str]:
     return {finding_id: shown.project.question_numbers[key_of(question)] for finding_id, question in waiting.items()}
 
 
-def comment_numbers(findings: list[Finding]) -> dict[str, str]:
-    return {finding.finding_id: finding.comment for finding in findings}
-
-
 def earlier_lines(shown: Review) -> list[EarlierComment]:
     """By number. Empty in the first round."""
     earlier = sorted(earlier_comments(shown), key=lambda pair: in_sequence(pair[0].comment))

@@ -1,6 +1,7 @@
 """What the panel's buttons do, with no widget in sight. All but `project_layers` runs in the background."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -8,15 +9,18 @@ from typing import Any
 from qgis.core import QgsVectorLayer
 
 from ..core.errors import SitingError
-from ..core.progress import IsCancelled
+from ..core.progress import IsCancelled, watched
 from ..core.review.decisions import standing
 from ..core.review.model import Review
+from ..core.review.project import QUESTION, submitted_digest
+from ..core.review.rounds import states_of
+from ..intake.readers.dispatch import input_files
 from ..intake.site.inspection import Inspection
 from ..qgis_io.layers import LayerInputs
 from ..qgis_io.results import SHOWS
-from ..report.comments import comment_numbers
+from ..report.comments import gone_comments
 from ..report.review_file import read_review
-from ..report.stamp import REVIEW_FILE
+from ..report.stamp import REVIEW_FILE, read_about
 from ..workflow.answers import NO_CHANGES, AnswerChanges
 from ..workflow.batch import check_request, failed_outcome
 from ..workflow.deciding import compare_files
@@ -36,7 +40,7 @@ class Shown:
     path: Path
     review: Review
     entries: list[Entry]
-    earlier: Path | None
+    compared_with: Path | None = None
     # What was saved is saved, but a file beside it needs attention.
     warnings: Sequence[str] = ()
 
@@ -69,15 +73,9 @@ def previews(worker: StandingWorker, what: Path | LayerInputs, options: Options)
 
 
 def review(
-    worker: StandingWorker,
-    what: Path | LayerInputs,
-    folder: Path,
-    options: Options,
-    changes: AnswerChanges,
-    scratch: Path,
+    worker: StandingWorker, what: Path | LayerInputs, folder: Path, options: Options, changes: AnswerChanges
 ) -> Shown:
-    """A review that replaces one of other input is compared with it, and the earlier one is kept."""
-    path, name, out = folder / REVIEW_FILE, folder.name, folder.parent
+    name, out = folder.name, folder.parent
     check_request([what] if isinstance(what, Path) else [], out, options)
     try:
         if isinstance(what, Path):
@@ -92,34 +90,38 @@ def review(
             update_summary(out, failed_outcome(name, out, error))
         raise
     outcome = update_summary(out, outcome)
-    earlier = Path(options.decisions) if options.decisions and Path(options.decisions) != path else None
-    shown = load(path, earlier or max(path.parent.glob("review ????-??-?? ??????.gpkg"), default=None))
-    return replace(shown, warnings=outcome.warnings)
+    with watched(None, lambda: False):  # it is saved, so it is too late to cancel
+        return replace(load(folder / REVIEW_FILE), warnings=outcome.warnings)
 
 
-def reload(shown: Shown) -> Shown:
-    """A change that was saved is shown, even if the review that it was compared with has gone."""
-    try:
-        return load(shown.path, shown.earlier)
-    except SitingError:
-        return load(shown.path)
+def is_review_of(path: Path, submittal: Path) -> bool:
+    with suppress(SitingError):
+        return read_about(path).get("source") == str(submittal.resolve())
+    return False
 
 
-def load(path: Path, earlier: Path | None = None) -> Shown:
+def load_if_unchanged(path: Path, submittal: Path) -> Shown | None:
+    """The review, unless the submittal now holds other files than it was of."""
+    shown = load(path)
+    return shown if submitted_digest(shown.review.inputs) == submitted_digest(input_files(submittal)) else None
+
+
+def load(path: Path) -> Shown:
+    """From the second round on, each finding is marked with what has become of it."""
     review = standing(read_review(path))
-    numbers = comment_numbers(review.findings)
-    if earlier is None:
-        return Shown(
-            path,
-            review,
-            [Entry(finding, review.title_of(finding.rule), numbers[finding.finding_id]) for finding in review.findings],
-            None,
-        )
-    rows, _ = compare_files(earlier, path)
-    entries = [
-        Entry(
-            row.latest, review.title_of(row.latest.rule), numbers[row.after.finding_id] if row.after else "", row.change
-        )
-        for row in rows
+    states = states_of(review) if review.project.round > 1 else {}
+    entries = [Entry(own, review.title_of(own.rule), states.get(own.comment, "")) for own in review.findings]
+    entries += [
+        Entry(own, line.title, line.state, is_gone=True)
+        for line in gone_comments(review)
+        for own in line.findings
+        if own.rule != QUESTION and own.comment not in states
     ]
-    return Shown(path, review, entries, earlier)
+    return Shown(path, review, entries)
+
+
+def compared(shown: Shown, other: Path) -> Shown:
+    """Each finding is marked with how it differs from any other review, in place of the round before."""
+    rows, _ = compare_files(other, shown.path)
+    entries = [Entry(row.latest, shown.review.title_of(row.latest.rule), row.change, not row.after) for row in rows]
+    return Shown(shown.path, shown.review, entries, other)

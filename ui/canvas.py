@@ -21,7 +21,7 @@ CLEAR_FT, DIMMED_FT = 14.0, 10_000.0
 HIGHLIGHT, CONTEXT, VEIL = QColor("#c000c0"), QColor("#9a9a9a"), QColor(255, 255, 255, 175)
 NO_COLOUR = QColor(0, 0, 0, 0)
 # Gets the place in a review's feet, or None if none was given, and how far off a click may be.
-Picked = Callable[[Geometry | None, float], None]
+Picked = Callable[[shapely.Point | None, float], None]
 
 
 def show_extent(canvas: Any, extent: Any, crs: Any) -> None:
@@ -38,7 +38,7 @@ def zoom_to(canvas: Any, bounds: tuple[float, ...], frame: Frame) -> None:
     show_extent(canvas, QgsRectangle(*(edge / frame.ft_per_unit for edge in edges)), crs_of(frame))
 
 
-def _in_feet(canvas: Any, point: Any, frame: Frame) -> Geometry:
+def _in_feet(canvas: Any, point: Any, frame: Frame) -> shapely.Point:
     """A point of the map, as a review has its shapes. It is for choosing and marking, never for measuring."""
     transform = QgsCoordinateTransform(canvas.mapSettings().destinationCrs(), crs_of(frame), QgsProject.instance())
     moved = transform.transform(point)

@@ -21,7 +21,8 @@ from .widgets import button, plain_label, row
 
 
 class FetchRow(QWidget):
-    def __init__(self, state: PanelState, runs: Runs) -> None:
+    def __init__(self, state: PanelState, runs: Runs, *beside: QWidget) -> None:
+        """The widgets `beside` share the row of its buttons."""
         super().__init__()
         self.state, self.runs = state, runs
         self.fetch_button = button(
@@ -32,24 +33,23 @@ class FetchRow(QWidget):
         )
         self.refresh_button = button("Refresh", lambda: self.fetch(True), "Fetch again what this project already has")
         self.status = plain_label()
-        layout, buttons = QVBoxLayout(self), row(self.fetch_button, self.refresh_button)
+        layout, buttons = QVBoxLayout(self), row(self.fetch_button, self.refresh_button, *beside)
         layout.setContentsMargins(0, 0, 0, 0)
-        buttons.setStretch(0, 1)
         layout.addLayout(buttons)
         layout.addWidget(self.status)
-        state.jobs.busy_changed.connect(self.setDisabled)
-        facts = runs.form.facts
-        for changed in (runs.input_changed, runs.inspected, facts.results.fileChanged, facts.earlier.fileChanged):
+        for own in (self.fetch_button, self.refresh_button):
+            state.jobs.busy_changed.connect(own.setDisabled)
+        for changed in (runs.input_changed, runs.inspected, runs.reviewed, runs.form.results.fileChanged):
             changed.connect(self.show_status)
         self.show_status()
 
     @guarded
     def fetch(self, refresh: bool) -> None:
         state, runs, (what, name, options) = self.state, self.runs, self.runs.request()
-        if runs.is_example:
+        if runs.form.is_example:
             raise SitingError("The example site is invented, and has its own waters and wells. Choose a submittal.")
-        if (folder := runs.project_folder()) is None:
-            raise SitingError("Choose a results folder, on the Site tab.")
+        if (folder := runs.form.project_folder()) is None:
+            raise SitingError("Choose a results folder, on the Projects tab.")
         out, catalogue = folder / PROJECT_FILE, catalogue_for(options, as_path(load_office().catalogue))
         bridge = getattr(what, "bridge", None) or Bridge()
 
@@ -71,7 +71,7 @@ class FetchRow(QWidget):
     def show_status(self, *_: object) -> None:
         self.status.hide()
         self.refresh_button.hide()
-        if (path := self.runs.fetched_file()) is None:
+        if (path := self.runs.form.fetched_file()) is None:
             return
         records = [layer.record for layer in read_reference_file(path).values()]
         dates = [record.fetched_on for record in records if record.whole]

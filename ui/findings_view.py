@@ -9,6 +9,7 @@ from qgis.PyQt.QtGui import QColor
 from qgis.PyQt.QtWidgets import QTableView
 
 from ..core.checks.findings import Finding
+from ..core.review.numbering import in_sequence
 from ..core.terms import RANK
 from ..core.text import figure
 from .lists import SWATCHES, as_two_line_list, fit_columns
@@ -23,22 +24,25 @@ ROOT = QModelIndex()
 class Entry:
     finding: Finding
     title: str
-    # Empty for a finding of the earlier review that is now gone.
-    number: str
     change: str = ""
+    # Only an earlier review had it.
+    is_gone: bool = False
+
+    @property
+    def number(self) -> str:
+        return self.finding.comment
 
     def cells(self) -> tuple[str, ...]:
         f = self.finding
         amounts = ("" if value is None else f"{figure(value)} {f.unit}" for value in (f.measured, f.required))
-        status = "\n".join(filter(None, (f.status if self.number else "", self.change)))
+        status = "\n".join(dict.fromkeys(filter(None, ("" if self.is_gone else f.status, self.change))))
         parties = " – ".join(filter(None, (f.subject, f.source)))
         return (self.number, status, f"{parties}\n{self.title}", *amounts)
 
     def sort_key(self, column: int) -> Any:
-        whole, _, part = self.number.partition(".")
         return (
-            int(whole) + int(part or 0) / 1e7 if whole else math.inf,
-            RANK[self.finding.status] if self.number else len(RANK),
+            (self.is_gone, in_sequence(self.number)),
+            (len(RANK) if self.is_gone else RANK[self.finding.status], in_sequence(self.number)),
             (self.finding.subject.casefold(), self.title),
             math.inf if self.finding.measured is None else float(self.finding.measured),
             math.inf if self.finding.required is None else float(self.finding.required),
@@ -67,7 +71,7 @@ class _Model(QAbstractTableModel):
             return tooltip(entry.finding.message)
         if role == Roles.TextAlignmentRole and COLUMNS[index.column()] not in ("Status", "Finding"):
             return Qt.AlignmentFlag.AlignCenter
-        if role in (Roles.BackgroundRole, Roles.ForegroundRole) and index.column() == 0 and entry.number:
+        if role in (Roles.BackgroundRole, Roles.ForegroundRole) and index.column() == 0 and not entry.is_gone:
             return QColor(SWATCHES[entry.finding.status] if role == Roles.BackgroundRole else "black")
         return None
 
@@ -84,7 +88,7 @@ class _Filter(QSortFilterProxyModel):
 
     def filterAcceptsRow(self, at: int, parent: Any) -> bool:
         entry = self.sourceModel().entries[at]
-        if self.status and (entry.finding.status != self.status or not entry.number):
+        if self.status and (entry.finding.status != self.status or entry.is_gone):
             return False
         text = " ".join((*entry.cells(), entry.finding.citation)).casefold() if self.words else ""
         return all(word in text for word in self.words.casefold().split())
@@ -103,7 +107,7 @@ class FindingsTable(QTableView):
         self._filter.setSourceModel(self._model)
         self.setModel(self._filter)
         as_two_line_list(self, "Findings", COLUMNS.index("Finding"))
-        self.horizontalHeader().setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+        self.horizontalHeader().setSortIndicator(COLUMNS.index("Status"), Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
         self.selectionModel().selectionChanged.connect(lambda *_: self.selection_changed.emit())
         self._filter.modelReset.connect(self.selection_changed)
@@ -128,4 +132,4 @@ class FindingsTable(QTableView):
 
     def standing(self) -> list[Finding]:
         """The chosen findings, less those that only the earlier review had."""
-        return [entry.finding for entry in self.chosen() if entry.number]
+        return [entry.finding for entry in self.chosen() if not entry.is_gone]

@@ -1,69 +1,101 @@
-"""The top of the panel: what to review, and by which rules."""
+"""The top of the panel, and all that the user has said of one project: what to review, and how."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from qgis.core import QgsProject
 from qgis.PyQt.QtCore import QStandardPaths, pyqtSignal
-from qgis.PyQt.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
+from qgis.PyQt.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QWidget
 
+from ..intake.rule_files import load_rules
+from ..intake.schema.mapping import Mapping, load_mapping
 from ..qgis_io.settings import Office, load_office
-from ..workflow.options import Options
+from ..workflow.fetching import PROJECT_FILE
+from ..workflow.naming import folder_name, output_names
+from ..workflow.options import Options, as_path
+from ..workflow.project.listing import ProjectRow, list_projects
+from ..workflow.project.settings import carried_mapping, stored_options
+from .round_choice import RoundChoice
 from .site_facts import SiteFacts
-from .widgets import ask_path, button, row
+from .widgets import FOLDER, Choice, ask_path, button, chooser, row
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
 
 
 class Form(QWidget):
-    """`facts` is a page of its own, for what is said of one site."""
+    """`facts` is shown on the Site tab, and `results` on the Projects tab."""
 
     input_changed = pyqtSignal()
+    projects_changed = pyqtSignal()
 
     def __init__(self) -> None:
         super().__init__()
-        self.path = QLineEdit()
-        self.path.setPlaceholderText("Drop a file or folder here")
-        self.path.setMinimumWidth(60)
-        self.path.setAcceptDrops(False)
+        self.path = QLineEdit(placeholderText="Drop a file or folder here", acceptDrops=False, minimumWidth=60)
         self.path.setAccessibleName("Submittal")
-        self.path.editingFinished.connect(self._typed)
         self.use_project = QCheckBox("Use the open project's layers instead")
-        self.use_project.toggled.connect(self._toggled)
-        self.rules = QComboBox()
+        self.rules, self.round = Choice({}), RoundChoice()
+        self.facts, self.results = SiteFacts(), chooser(mode=FOLDER)
+        self.mapping = Mapping()
+        self.projects: list[ProjectRow] = []
+        self.is_example = False
+        # The folder of the review that is open, and the data that an earlier round had fetched.
+        self.folder: Path | None = None
+        self._fetched_earlier: Path | None = None
         self._seen = ""
         self._office: Office | None = None
-        form = QFormLayout(self)
-        form.setContentsMargins(0, 0, 0, 0)
+
         choose = (
             button("File…", lambda: self.set_submittal(ask_path(self, "Choose a submittal"))),
             button("Folder…", lambda: self.set_submittal(ask_path(self, "Choose a submittal", None))),
         )
+        rules_and_round = row(self.rules, QLabel("Round"), self.round)
+        rules_and_round.setStretch(2, 1)
+        form = QFormLayout(self)
+        form.setContentsMargins(0, 0, 0, 0)
         form.addRow("Submittal", row(self.path, *choose))
         form.addRow("", self.use_project)
-        form.addRow("Rule set", self.rules)
-        self.facts = SiteFacts()
+        form.addRow("Rule set", rules_and_round)
+
+        self.path.editingFinished.connect(self._typed)
+        self.use_project.toggled.connect(self._toggled)
+        self.results.fileChanged.connect(lambda _: self.find_projects())
         self.take_office_settings()
 
     def take_office_settings(self) -> None:
         """What the user has chosen here stands, unless the office's own choice has changed."""
-        before, office, chosen = self._office, load_office(), self.rules.currentText()
-        self._office = office
-        self.rules.clear()
-        for name, rules in office.rule_sets.items():
-            self.rules.addItem(name, rules)
-        kept = before and before.rules == office.rules and chosen in office.rule_sets
-        self.rules.setCurrentText(chosen if kept else office.rules_name)
+        before, self._office = self._office, load_office()
+        office, chosen = self._office, self.rules.currentData()
+        self.rules.offer({rules: name for name, rules in office.rule_sets.items()})
+        self._choose_rules(chosen if before and before.rules == office.rules else office.rules)
         if not before or before.results != office.results:
             documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-            self.facts.results.setFilePath(office.results or str(Path(documents, "Stormwater reviews")))
+            self.results.setFilePath(office.results or str(Path(documents, "Stormwater reviews")))
+
+    def _choose_rules(self, rules: str) -> None:
+        if self.rules.findData(rules) < 0:
+            self.rules.addItem(Path(rules).name, rules)
+        self.rules.setCurrentIndex(self.rules.findData(rules))
+
+    def find_projects(self) -> None:
+        results = as_path(self.results.filePath())
+        self.projects = list_projects(results) if results else []
+        self.round.list_projects([project for project in self.projects if project.path.parent != self.folder])
+        self.projects_changed.emit()
+
+    def show_submittal(self, path: str) -> None:
+        """With no signal."""
+        self._seen = path
+        self.path.setText(path)
+        self.path.setEnabled(True)
+        self.use_project.blockSignals(True)
+        self.use_project.setChecked(False)
+        self.use_project.blockSignals(False)
 
     def set_submittal(self, path: str) -> None:
         if path:
-            self.path.setText(path)
-            self._seen = ""
-            self.use_project.blockSignals(True)
-            self.use_project.setChecked(False)
-            self.use_project.blockSignals(False)
-            self.path.setEnabled(True)
-            self._typed()
+            self.show_submittal(path)
+            self.input_changed.emit()
 
     def _typed(self) -> None:
         if self.path.text() != self._seen:
@@ -79,6 +111,70 @@ class Form(QWidget):
         text = self.path.text().strip().strip('"')
         return Path(text) if text and not self.use_project.isChecked() else None
 
-    def options(self, mapping: Path | None) -> Options:
-        given: dict[str, Any] = load_office().options() | self.facts.options() | {"mapping": mapping}
-        return Options(rules=self.rules.currentData(), **given)
+    def clear(self) -> None:
+        """What was said of one site must not pass silently to the next, whose "Layer1" may be anything."""
+        self.facts.clear(rasters_too=self.is_example)
+        self.is_example, self.folder, self._fetched_earlier = False, None, None
+        self.mapping = Mapping()  # also if the office's file cannot be read
+        self.load_mapping(as_path(load_office().mapping))
+
+    def load_mapping(self, path: Path | None) -> None:
+        self.mapping = load_mapping(path, load_rules(self.rules.currentData()).own_layers)
+
+    def show_example(self) -> None:
+        self.show_submittal(str(EXAMPLES / "Fox Hollow.gpkg"))
+        self._choose_rules("kohler")
+        self.facts.clear(rasters_too=True)
+        self.facts.fill(Options(rules="kohler", dem=EXAMPLES / "dem.tif", water_table=EXAMPLES / "water_table.tif"))
+        self.is_example, self.folder, self.mapping = True, None, Mapping()
+
+    def take_corrections(self, review: Path) -> None:
+        """How a stored review read its files: its mapping, under any entries made here, and its CRS."""
+        stored = stored_options(review)
+        self.mapping = carried_mapping(replace(stored, decisions=review), self.mapping)
+        self.facts.fill(Options(rules=stored.rules, crs=stored.crs))
+
+    def take_settings(self, review: Path, is_earlier_round: bool = False) -> None:
+        """All that a stored review was run with, but for what is the office's to say."""
+        stored, office = stored_options(review), {Path(path).absolute() for path in load_office().reference}
+        others = [Path(path) for path in stored.reference if Path(path) not in office]
+        fetched = [review.with_name(PROJECT_FILE), *(path for path in others if path.name == PROJECT_FILE)]
+        self._fetched_earlier = next(filter(Path.is_file, fetched), None)
+        stored = replace(stored, reference=tuple(path for path in others if path.name != PROJECT_FILE))
+        self._choose_rules(str(stored.rules))
+        self.facts.fill(replace(stored, information_added=None) if is_earlier_round else stored)
+        self.take_corrections(review)
+
+    def project_folder(self) -> Path | None:
+        """Where the results of what the form names will go."""
+        results, path = as_path(self.results.filePath()), self.submittal
+        if self.is_example or not (path or self.use_project.isChecked()):
+            return None
+        if self.folder or not results:
+            return self.folder
+        if path:
+            return results / output_names([path], results)[0]
+        return results / folder_name(QgsProject.instance().baseName() or "Project")
+
+    def fetched_file(self) -> Path | None:
+        """The reference data that was fetched for this project, or else for an earlier round of it."""
+        folder = self.project_folder()
+        return folder / PROJECT_FILE if folder and (folder / PROJECT_FILE).is_file() else self._fetched_earlier
+
+    def options(self, mapping_file: Path) -> Options:
+        """The mapping is written to the file, if there is one to write."""
+        if not self.mapping.is_empty:
+            mapping_file.write_text(self.mapping.toml(), encoding="utf-8")
+        office, facts = load_office().options(), self.facts.options()
+        reference = (
+            *(() if self.is_example else office.get("reference", ())),
+            *facts["reference"],
+            self.fetched_file(),
+        )
+        own: dict[str, Any] = {
+            "rules": self.rules.currentData(),
+            "reference": tuple(filter(None, reference)),
+            "mapping": None if self.mapping.is_empty else mapping_file,
+            "decisions": self.round.earlier,
+        }
+        return Options(**office | facts | own)

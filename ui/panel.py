@@ -1,20 +1,20 @@
 """The review panel: from a submittal to a letter. It only puts the parts together."""
 
-from pathlib import Path
 from typing import Any
 
 from qgis.gui import QgsDockWidget
 from qgis.PyQt.QtWidgets import QProgressBar, QTabWidget, QVBoxLayout, QWidget
 
-from ..workflow.options import REVIEWS
 from .fetch_row import FetchRow
 from .form import Form
 from .runs import Runs
 from .state import PanelState
 from .tabs.findings import FindingsTab
 from .tabs.input import InputTab
+from .tabs.letter import LetterTab
+from .tabs.projects import ProjectsTab
 from .tabs.questions import QuestionsTab
-from .widgets import ask_path, button, row, scrolling
+from .widgets import button, row, scrolling
 
 
 class Panel(QgsDockWidget):
@@ -24,21 +24,28 @@ class Panel(QgsDockWidget):
         self.setAcceptDrops(True)
         self.state, self.form = state, form = PanelState(iface), Form()
         self.jobs, self.runs = state.jobs, Runs(state, form)
-        self.input, self.findings = InputTab(state, self.runs), FindingsTab(state)
-        self.questions = QuestionsTab(state, self.runs)
-        self.fetch_row = FetchRow(state, self.runs)
+        self.projects, self.input = ProjectsTab(state, self.runs), InputTab(state, self.runs)
+        self.questions, self.findings, self.letter = (
+            QuestionsTab(state, self.runs),
+            FindingsTab(state),
+            LetterTab(state),
+        )
         self.tabs = QTabWidget(documentMode=True)
+        # So that all six fit a narrow dock.
+        self.tabs.tabBar().setStyleSheet("QTabBar::tab { padding: 5px 7px; }")
         for page, title in (
+            (self.projects, "Projects"),
             (self.input, "Input"),
             (scrolling(form.facts), "Site"),
             (self.questions, "Questions"),
             (self.findings, "Findings"),
+            (self.letter, "Letter"),
         ):
             self.tabs.addTab(page, title)
             if page.layout():
                 page.layout().setContentsMargins(0, 6, 0, 0)
         self.run_button = button("Run Review", self.runs.run)
-        self.open_button = button("Open a Review…", self._open_review, "Go back to a review.gpkg")
+        self.fetch_row = FetchRow(state, self.runs, self.run_button)
         self.progress, self.cancel_button = QProgressBar(), button("Cancel", self.jobs.cancel)
 
         self.setWidget(QWidget())
@@ -46,8 +53,8 @@ class Panel(QgsDockWidget):
         layout.addWidget(state.bar)
         layout.addWidget(form)
         layout.addWidget(self.fetch_row)
-        layout.addLayout(row(self.run_button, self.open_button, self.progress, self.cancel_button))
         layout.addWidget(self.tabs, 1)
+        layout.addLayout(row(self.progress, self.cancel_button))
 
         self.runs.input_changed.connect(lambda: self.tabs.setCurrentWidget(self.input))
         self.runs.reviewed.connect(lambda: self.tabs.setCurrentWidget(self.findings))
@@ -60,15 +67,12 @@ class Panel(QgsDockWidget):
     def _show_busy(self, busy: bool) -> None:
         self.progress.setVisible(busy)
         self.cancel_button.setVisible(busy)
-        self.open_button.setVisible(not busy)
         self.run_button.setEnabled(not busy)
-
-    def _open_review(self) -> None:
-        if path := ask_path(self, "Open a review", REVIEWS):
-            self.runs.open_review(Path(path))
 
     def stop(self) -> None:
         """Before the plugin is unloaded."""
+        self.questions.picker.cancel()
+        self.letter.picker.cancel()
         self.jobs.stop()
         self.runs.worker.close()
         self.state.overlay.clear()

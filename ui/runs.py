@@ -1,4 +1,4 @@
-"""Read and review what the form names."""
+"""Read and review what the form names, and go back to what was reviewed before."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,81 +8,109 @@ from qgis.core import QgsProject, QgsVectorLayer
 from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal, pyqtSlot
 
 from ..core.errors import SitingError
-from ..intake.rule_files import load_rules
-from ..intake.schema.mapping import Mapping, load_mapping
 from ..intake.site.inspection import Inspection
 from ..qgis_io.layers import LayerInputs
-from ..qgis_io.settings import load_office
 from ..report.stamp import REVIEW_FILE
 from ..workflow.answers import NO_CHANGES, AnswerChanges
-from ..workflow.fetching import PROJECT_FILE
-from ..workflow.naming import folder_name, output_names, submittal_name
-from ..workflow.options import Options, as_path
+from ..workflow.naming import submittal_name
+from ..workflow.options import Options
 from ..workflow.previews import Preview
 from ..workflow.standing_worker import StandingWorker
 from . import actions
+from .actions import Shown
 from .form import Form
 from .preview import show_preview
 from .state import PanelState, guarded
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
-THE_PROJECT = "the project"
 # Saving several layers at once is one edit.
 SETTLE_MS = 200
 
 
-def _name_of(project: QgsProject) -> str:
-    return folder_name(project.baseName() or "Project")
-
-
 class Runs(QObject):
+    """The panel holds one project at a time, so that every tab speaks of the same one."""
+
     input_changed = pyqtSignal()
     # `inspection` is new.
     inspected = pyqtSignal()
-    # A run that the user asked for has ended, well or badly.
+    # A review was opened, or a run that the user asked for has ended, well or badly.
     reviewed = pyqtSignal()
 
     def __init__(self, state: PanelState, form: Form) -> None:
         super().__init__(form)
-        self.state, self.form = state, form
-        self.worker, self.mapping = StandingWorker(), Mapping()
-        self._previews: list[Preview] | None = None
+        self.state, self.form, self.worker = state, form, StandingWorker()
         self.inspection: Inspection | None = None
-        self.is_example = False
-        # The input that the corrections in `mapping` were made for.
-        self._corrected = ""
+        self._previews: list[Preview] | None = None
+        # The submittal that the form's corrections were made for.
+        self._corrected: Path | None = None
         self._edited = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._edited.timeout.connect(self._follow_edit)
         form.input_changed.connect(self._new_input)
         form.facts.crs_changed.connect(self.inspect)
+        form.round.earlier_changed.connect(self._follow)
+        form.results.fileChanged.connect(self._leave_folder)
         project = QgsProject.instance()
         project.cleared.connect(self._project_closed)
         project.layersAdded.connect(self._watch)
         self._watch(project.mapLayers().values())
 
+    def _start_afresh(self) -> None:
+        self.state.jobs.give_up()
+        self.state.bar.clearWidgets()
+        self.state.close_review()
+        self.inspection, self._previews, self._corrected = None, None, self.form.submittal
+        self.form.round.start()
+        try:
+            self.form.clear()
+        finally:
+            self.form.find_projects()
+            self.input_changed.emit()
+
     @guarded
     def _new_input(self) -> None:
-        """The panel holds one project at a time, so that every tab speaks of the same one."""
-        form = self.form
-        self.state.jobs.give_up()
-        self.state.close_review()
-        if self.is_example:
-            form.facts.dem.setFilePath("")
-            form.facts.water_table.setFilePath("")
-        self.is_example, self.inspection = False, None
-        form.facts.clear()
-        self.input_changed.emit()
-        # They stay for a file that was replaced. Another site's "Layer1" may be anything.
-        now = THE_PROJECT if form.use_project.isChecked() else str(form.submittal or "")
-        before, self._corrected = self._corrected, now
-        if before not in ("", now) or self.mapping.is_empty:
-            self.mapping = Mapping()  # also if the office's file cannot be read
-            self.load_mapping(as_path(load_office().mapping))
-        if now:
+        form, mapping, before = self.form, self.form.mapping, self._corrected
+        self._start_afresh()
+        if before and before == form.submittal and not mapping.is_empty:
+            form.mapping = mapping  # the file was replaced
+        path, folder = form.submittal, form.project_folder()
+        if path and folder and actions.is_review_of(folder / REVIEW_FILE, path):
+            stored = folder / REVIEW_FILE
+            work = lambda: actions.load_if_unchanged(stored, path)  # noqa: E731
+            self.state.jobs.start(f"Opening {folder.name}", work, lambda shown: self._come_back(stored, shown))
+        elif path or form.use_project.isChecked():
             self.inspect()
 
-    def load_mapping(self, path: Path | None) -> None:
-        self.mapping = load_mapping(path, load_rules(self.form.rules.currentData()).own_layers)
+    @guarded
+    def _come_back(self, stored: Path, shown: Shown | None) -> None:
+        """A file that was reviewed before opens its review. One that has taken its place is read as that was."""
+        if shown:
+            self._opened(shown)
+        else:
+            self.form.take_corrections(stored)
+            self.form.round.start("The next, as the file has changed")
+            self.inspect()
+
+    @guarded
+    def _follow(self, before: Path | None) -> None:
+        form = self.form
+        if before:
+            form.clear()
+        if form.round.earlier:
+            form.take_settings(form.round.earlier, is_earlier_round=True)
+        if form.submittal or form.use_project.isChecked():
+            self.inspect()
+
+    @guarded
+    def next_round(self, submittal: Path, earlier: Path) -> None:
+        self.form.show_submittal(str(submittal))
+        self._start_afresh()
+        self.form.round.follow(earlier)
+
+    def _leave_folder(self, _: str) -> None:
+        """The next run goes to the new results folder, where the open review's answers and decisions are not."""
+        if self.form.folder:
+            self.form.folder = None
+            self.form.round.start()
+            self.state.close_review()
 
     @pyqtSlot()
     def _project_closed(self) -> None:
@@ -97,44 +125,25 @@ class Runs(QObject):
                 layer.afterCommitChanges.connect(self._edited.start)
 
     def _follow_edit(self) -> None:
-        if self.state.shown and self.form.use_project.isChecked():
+        """Also after a run that failed, which the edit may have mended."""
+        if (self.state.shown or self.state.failure) and self.form.use_project.isChecked():
             self._edited.start() if self.state.jobs.busy else self.rerun()
 
     def request(self) -> tuple[Path | LayerInputs, str, Options]:
         """What to read, its name, and the options."""
-        mapping = None
-        if not self.mapping.is_empty:
-            mapping = self.state.scratch_file("mapping.toml")
-            mapping.write_text(self.mapping.toml(), encoding="utf-8")
-        options = self.form.options(mapping)
-        if self.is_example:
-            options = replace(options, reference=(), mapping=None)
-        elif fetched := self.fetched_file():
-            options = replace(options, reference=(*options.reference, fetched))
+        options = self.form.options(self.state.scratch_file("mapping.toml"))
         if path := self.form.submittal:
             return path, submittal_name(path), options
-        if not self.form.use_project.isChecked():
-            raise SitingError("Choose a submittal first, or use the open project's layers.")
-        project = QgsProject.instance()
-        layers = actions.project_layers(project, self.state.jobs.cancelled)
-        return layers, _name_of(project), options
-
-    def project_folder(self) -> Path | None:
-        """Where the results of what the form names will go."""
-        results, path = as_path(self.form.facts.results.filePath()), self.form.submittal
-        if self.is_example or not results or not (path or self.form.use_project.isChecked()):
-            return None
-        return results / (output_names([path], results)[0] if path else _name_of(QgsProject.instance()))
-
-    def fetched_file(self) -> Path | None:
-        """The reference data that was fetched for this project, or else for its earlier review."""
-        earlier = as_path(self.form.facts.earlier.filePath())
-        files = [folder / PROJECT_FILE for folder in (self.project_folder(), earlier and earlier.parent) if folder]
-        return next(filter(Path.is_file, files), None)
+        if self.form.use_project.isChecked():
+            return actions.project_layers(QgsProject.instance(), self.state.jobs.cancelled), "the layers", options
+        if self.state.shown:
+            raise SitingError("To run this review again, choose its submittal, or use the open project's layers.")
+        raise SitingError("Choose a submittal first, or use the open project's layers.")
 
     @guarded
     def inspect(self, then_run: bool = False) -> None:
         self.state.bar.clearWidgets()
+        self.inspection = None
         what, name, options = self.request()
         # The office's data shows which coordinate system is likeliest.
         options = replace(options.for_inspection(), reference=options.reference)
@@ -167,8 +176,8 @@ class Runs(QObject):
 
     @guarded
     def run(self) -> None:
-        def done(shown: actions.Shown) -> None:
-            self.state.show(shown, True)
+        def done(shown: Shown) -> None:
+            self._show(shown, zoom=True)
             self.reviewed.emit()
 
         self._review(NO_CHANGES, done)
@@ -176,15 +185,15 @@ class Runs(QObject):
     @guarded
     def rerun(self, changes: AnswerChanges = NO_CHANGES) -> None:
         """Leave the map and the tabs where they are."""
-        self._review(changes, self.state.show)
+        self._review(changes, self._show)
 
-    def _review(self, changes: AnswerChanges, done: Callable[[actions.Shown], None]) -> None:
+    def _review(self, changes: AnswerChanges, done: Callable[[Shown], None]) -> None:
         state, (what, name, options) = self.state, self.request()
         if self.inspection and self.inspection.systems is not None:
             raise SitingError(f"{self.inspection.error} Then choose it on the Input tab.")
-        folder = state.scratch / name if self.is_example else self.project_folder()
+        folder = state.scratch / name if self.form.is_example else self.form.project_folder()
         if folder is None:
-            raise SitingError("Choose a results folder, on the Site tab.")
+            raise SitingError("Choose a results folder, on the Projects tab.")
 
         def failed(error: str) -> None:
             """An earlier verdict must not stand under a run that failed."""
@@ -194,29 +203,40 @@ class Runs(QObject):
         state.rewrite(
             f"Reviewing {folder.name}",
             folder / REVIEW_FILE,
-            lambda: actions.review(self.worker, what, folder, options, changes, state.scratch),
+            lambda: actions.review(self.worker, what, folder, options, changes),
             done,
             failed if changes == NO_CHANGES else None,
             getattr(what, "bridge", None),
         )
 
     @guarded
-    def open_review(self, path: Path) -> None:
-        def done(shown: actions.Shown) -> None:
-            self.state.show(shown, True)
-            self.reviewed.emit()
+    def _show(self, shown: Shown, zoom: bool = False) -> None:
+        form = self.form
+        if form.round.earlier:
+            form.take_settings(shown.path)  # so that the form shows all that the earlier round gave
+        form.folder = None if form.is_example else shown.path.parent
+        form.round.start(f"{shown.review.project.round}, of this project")
+        self.state.show(shown, zoom)
 
-        self.state.jobs.start("Opening a review", lambda: actions.load(path), done)
+    @guarded
+    def open_review(self, path: Path) -> None:
+        self.state.jobs.start("Opening a review", lambda: actions.load(path), self._opened)
+
+    @guarded
+    def _opened(self, shown: Shown) -> None:
+        """The form is filled in as the review was last run. A dated copy is only to be read."""
+        is_current = shown.path.name == REVIEW_FILE
+        self.form.show_submittal(shown.review.about.get("source", "") if is_current else "")
+        self._start_afresh()
+        self._show(shown, zoom=True)
+        if is_current:
+            self.form.facts.clear(rasters_too=True)
+            self.form.take_settings(shown.path)
+        self.reviewed.emit()
 
     @guarded
     def review_example(self) -> None:
-        form = self.form
-        form.blockSignals(True)
-        form.set_submittal(str(EXAMPLES / "Fox Hollow.gpkg"))
-        form.blockSignals(False)
-        form.facts.clear()
-        form.rules.setCurrentText("kohler")
-        form.facts.dem.setFilePath(str(EXAMPLES / "dem.tif"))
-        form.facts.water_table.setFilePath(str(EXAMPLES / "water_table.tif"))
-        self.is_example, self._corrected, self.mapping = True, str(form.submittal), Mapping()
+        self.form.show_submittal("")
+        self._start_afresh()
+        self.form.show_example()
         self.inspect(True)

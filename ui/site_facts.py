@@ -8,7 +8,8 @@ from qgis.PyQt.QtCore import pyqtSignal
 from qgis.PyQt.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QLineEdit, QWidget
 
 from ..core.terms import CONSTRAINTS, Role
-from .widgets import FOLDER, Choice, chooser, crs_chooser, crs_text
+from ..workflow.options import Options
+from .widgets import FILES, Choice, chooser, crs_chooser, crs_text
 
 RASTERS = "Rasters (*.tif *.tiff *.img *.asc *.vrt);;All files (*)"
 UNSET = -1
@@ -20,12 +21,14 @@ class SiteFacts(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.none_of = {role: QCheckBox(role.label) for role in (*CONSTRAINTS, Role.IMPERVIOUS, Role.INFILTRATION)}
+        # What the command line or the toolbox stated, and no box shows.
+        self._also_none_of: tuple[str, ...] = ()
         boxes = QGridLayout()
         for place, box in enumerate(self.none_of.values()):
             boxes.addWidget(box, *divmod(place, 2))
         self.azimuth = QgsDoubleSpinBox()
         self.azimuth.setRange(UNSET, 360)
-        self.azimuth.setDecimals(0)
+        self.azimuth.setDecimals(1)
         self.azimuth.setSuffix("° from true north")
         self.azimuth.setClearValue(UNSET, "Not known")
         self.water_table, self.dem = chooser(RASTERS), chooser(RASTERS)
@@ -35,11 +38,13 @@ class SiteFacts(QWidget):
         self.received, self.information_added = QLineEdit(), QLineEdit()
         for date in (self.received, self.information_added):
             date.setPlaceholderText("YYYY-MM-DD")
-        self.earlier = chooser("Review files (*.gpkg)", hint="For a resubmittal")
-        self.earlier.setToolTip("Its decisions carry over, and each finding is compared with it.")
-        self.results = chooser(mode=FOLDER)
-        self.rows = QFormLayout(self)
-        self.rows.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
+        self.received.setToolTip("When the application came. The deadline runs from it.")
+        self.information_added.setToolTip(
+            "When a resubmittal or added information came. The deadline then runs from it."
+        )
+        self.reference = chooser(mode=FILES, hint="Beyond the office's own")
+        rows = QFormLayout(self)
+        rows.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         for title, widget in (
             ("Date received", self.received),
             ("Information added", self.information_added),
@@ -49,34 +54,57 @@ class SiteFacts(QWidget):
             ("Ground (DEM)", self.dem),
             ("Heights in", self.z_unit),
             ("Missing CRS", self.crs),
-            ("Earlier review", self.earlier),
-            ("Results folder", self.results),
+            ("Reference data", self.reference),
         ):
-            self.rows.addRow(title, widget)
+            rows.addRow(title, widget)
         self.clear()
 
-    def clear(self) -> None:
-        """What was said of one site must not pass silently to the next. The rasters may cover both."""
+    def clear(self, rasters_too: bool = False) -> None:
+        """The rasters may cover the next site too."""
         for box in self.none_of.values():
             box.setChecked(False)
         self.azimuth.clear()
         self.received.clear()
         self.information_added.clear()
-        self.earlier.setFilePath("")
+        self.reference.setFilePath("")
+        self._set_crs("")
+        self._also_none_of = ()
+        if rasters_too:
+            self.dem.setFilePath("")
+            self.water_table.setFilePath("")
+            self.z_unit.setCurrentIndex(0)
+
+    def _set_crs(self, text: str) -> None:
         self.blockSignals(True)
-        self.crs.setCrs(QgsCoordinateReferenceSystem())
+        self.crs.setCrs(QgsCoordinateReferenceSystem(text))
         self.blockSignals(False)
+
+    def fill(self, options: Options) -> None:
+        """Wherever nothing is said yet."""
+        said = self.options()
+        given = {name: said[name] if said[name] not in (None, ()) else getattr(options, name) for name in said}
+        for role, box in self.none_of.items():
+            box.setChecked(role in given["none_of"])
+        self._also_none_of = tuple(role for role in given["none_of"] if role not in self.none_of)
+        self.azimuth.setValue(UNSET if given["flow_azimuth"] is None else given["flow_azimuth"] % 360)
+        self.water_table.setFilePath(str(given["water_table"] or ""))
+        self.dem.setFilePath(str(given["dem"] or ""))
+        self.z_unit.setCurrentIndex(self.z_unit.findData(given["z_unit"] or ""))
+        self._set_crs(given["crs"] or "")
+        self.received.setText(given["received"] or "")
+        self.information_added.setText(given["information_added"] or "")
+        self.reference.setFilePath(" ".join(f'"{path}"' for path in given["reference"]))
 
     def options(self) -> dict[str, Any]:
         """By their names in `Options`."""
         return {
             "crs": crs_text(self.crs) or None,
-            "none_of": tuple(role for role, box in self.none_of.items() if box.isChecked()),
+            "none_of": tuple(role for role, box in self.none_of.items() if box.isChecked()) + self._also_none_of,
             "flow_azimuth": None if self.azimuth.value() == UNSET else self.azimuth.value(),
             "water_table": self.water_table.filePath() or None,
             "dem": self.dem.filePath() or None,
             "z_unit": self.z_unit.currentData() or None,
-            "decisions": self.earlier.filePath() or None,
+            "reference": tuple(self.reference.splitFilePaths(self.reference.filePath())),
             "received": self.received.text().strip() or None,
             "information_added": self.information_added.text().strip() or None,
         }

@@ -29,9 +29,9 @@ def guarded(method: Callable[..., None]) -> Callable[..., None]:
     """For a method of anything that has a `state`: what goes wrong is a line in the message bar, never a traceback."""
 
     @wraps(method)
-    def run(owner: Any, *arguments: Any) -> None:
+    def run(owner: Any, *arguments: Any, **named: Any) -> None:
         try:
-            method(owner, *arguments)
+            method(owner, *arguments, **named)
         except Exception as error:
             getattr(owner, "state", owner).warn(message_of(error, traceback.format_exc()))
 
@@ -138,6 +138,6 @@ class PanelState(QObject):
             def work() -> actions.Shown:
                 warnings = edit(shown.path)
                 with watched(None, lambda: False):  # it is saved, so it is too late to cancel
-                    return replace(actions.reload(shown), warnings=warnings)
+                    return replace(actions.load(shown.path), warnings=warnings)
 
             self.rewrite(title, shown.path, work, self.show)

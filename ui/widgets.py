@@ -28,6 +28,7 @@ from qgis.PyQt.QtWidgets import (
 from ..core.errors import SitingError
 
 FILE, FOLDER = QgsFileWidget.StorageMode.GetFile, QgsFileWidget.StorageMode.GetDirectory
+FILES = QgsFileWidget.StorageMode.GetMultipleFiles
 
 
 def chooser(file_filter: str = "", mode: Any = FILE, hint: str = "") -> Any:
@@ -91,6 +92,10 @@ def text_box(hint: str = "") -> Any:
     return box
 
 
+def text_of(editor: Any) -> str:
+    return str(editor.toPlainText() if isinstance(editor, QPlainTextEdit) else editor.text()).strip()
+
+
 def open_file(path: Path) -> None:
     if not QDesktopServices.openUrl(QUrl.fromLocalFile(str(path))):
         raise SitingError(f"No program could be started to open {path}. Open it from its folder.")
@@ -145,8 +150,7 @@ class FormDialog(QDialog):
         """The button works only once each of these lines or boxes holds some text."""
 
         def check(_: Any = None) -> None:
-            texts = (own.toPlainText() if isinstance(own, QPlainTextEdit) else own.text() for own in editors)
-            self.ok.setEnabled(all(text.strip() for text in texts))
+            self.ok.setEnabled(all(map(text_of, editors)))
 
         for editor in editors:
             editor.textChanged.connect(check)

@@ -127,7 +127,7 @@ def test_the_panel_keeps_what_it_fetches_with_the_project(start_panel, server, t
     assert later.panel.fetch_row.status.text()[:16] == "2 layers fetched"
     later.drop(write(tmp_path / "Plan rev B.gpkg", plan))
     assert not later.panel.fetch_row.status.isVisible()
-    later.panel.form.facts.earlier.setFilePath(str(tmp_path / "out/Plan/review.gpkg"))
+    later.choose(later.panel.form.round, str(tmp_path / "out/Plan/review.gpkg"))
     later.press(later.panel.run_button)
     assert (well_findings(later), server.asked) == ([("community_well", 350)], [])
 

@@ -5,10 +5,9 @@ from dataclasses import replace
 import shapely
 from plans import FAR_ROOF, f, lake, pad, placed, rows, site, write
 from qgis.core import QgsApplication, QgsGeometry, QgsPointXY, QgsProject, QgsVectorLayer, edit
-from qgis.PyQt.QtCore import QObject, Qt, QTimer, QUrl, pyqtSlot
-from qgis.PyQt.QtGui import QDesktopServices
+from qgis.PyQt.QtCore import Qt, QTimer
 from qgis.PyQt.QtWidgets import QApplication
-from reviewer import choosing
+from reviewer import choosing, files_opened
 
 from stormwater_siting.intake.schema.mapping import load_mapping
 from stormwater_siting.qgis_io.settings import load_office, save_office
@@ -61,18 +60,9 @@ def test_the_whole_loop(reviewer, qgis_iface, tmp_path):
     assert QgsProject.instance().mapLayersByName("Violations")[0].featureCount() == 2
     assert load_office().reviewer == "Zoning administrator"
 
-    class Browser(QObject):
-        opened = None
-
-        @pyqtSlot(QUrl)
-        def visit(self, url):
-            self.opened = url.toLocalFile()
-
-    browser = Browser()
-    QDesktopServices.setUrlHandler("file", browser.visit)
-    reviewer.press(panel.findings.report_button)
-    QDesktopServices.unsetUrlHandler("file")
-    assert browser.opened == str(folder / "report.html")
+    with files_opened() as opened:
+        reviewer.press(panel.findings.report_button)
+    assert opened == [folder / "report.html"]
     assert "Public Works" in (folder / "report.html").read_text("utf-8")
     reviewer.press(panel.findings.pdf_button, choosing(tmp_path / "letter.pdf"))
     assert (tmp_path / "letter.pdf").read_bytes().startswith(b"%PDF")
@@ -81,12 +71,12 @@ def test_the_whole_loop(reviewer, qgis_iface, tmp_path):
     panel.findings.status.setCurrentIndex(0)
     reviewer.drop(submittal(tmp_path / "Plan.gpkg", [pad(60, "Store"), pad(20, "Barn", 100)]))
     reviewer.press(panel.run_button)
-    changes = [("Barn", "violation", "worse"), ("Silo", "violation", "resolved"), ("Store", "accepted", "unchanged")]
+    changes = [("Barn", "violation", "worse"), ("Silo", "violation", "resolved"), ("Store", "accepted", "accepted")]
     assert reviewer.findings("subject", "status", "change")[:3] == changes
     reviewer.press(panel.run_button)
     assert reviewer.findings("subject", "status", "change")[:3] == changes
     reviewer.press(panel.findings.compare_button, choosing(next(folder.glob("review *.gpkg"))))
-    assert reviewer.findings("subject", "status", "change")[:3] == changes
+    assert reviewer.findings("subject", "status", "change")[:3] == [*changes[:2], ("Store", "accepted", "unchanged")]
     reviewer.click_row(2)
     reviewer.press(panel.findings.withdraw_button)
     assert rows(folder / "review.gpkg", "select count(*) from violations") == [(2,)]
@@ -165,11 +155,11 @@ def test_an_earlier_pass_does_not_stand_under_a_failed_run(reviewer, tmp_path):
 def test_the_panels_choices_outlast_the_options_dialog(reviewer, tmp_path):
     form = reviewer.panel.form
     form.rules.setCurrentText("wilson")
-    form.facts.results.setFilePath(str(tmp_path / "mine"))
+    form.results.setFilePath(str(tmp_path / "mine"))
     for change, rules in (({"name": "Town Hall"}, "wilson"), ({"rules": "nr151"}, "nr151")):
         save_office(replace(load_office(), **change))
         form.take_office_settings()
-        assert (form.rules.currentText(), form.facts.results.filePath()) == (rules, str(tmp_path / "mine"))
+        assert (form.rules.currentText(), form.results.filePath()) == (rules, str(tmp_path / "mine"))
 
 
 def test_a_saved_edit_reruns_the_review(reviewer, tmp_path):

@@ -1,7 +1,10 @@
 """Works the panel's real widgets as a reviewer would."""
 
-from qgis.PyQt.QtCore import QMimeData, QObject, QPoint, QPointF, Qt, QTimer, QUrl
-from qgis.PyQt.QtGui import QDropEvent
+from contextlib import contextmanager
+from pathlib import Path
+
+from qgis.PyQt.QtCore import QMimeData, QObject, QPoint, QPointF, Qt, QTimer, QUrl, pyqtSlot
+from qgis.PyQt.QtGui import QDesktopServices, QDropEvent
 from qgis.PyQt.QtTest import QTest
 from qgis.PyQt.QtWidgets import QApplication, QFileDialog
 
@@ -94,6 +97,23 @@ def fill_in(form, value, source):
         QTest.keyClicks(editor.line, value)
     form.source.setText(source)
     form.reviewer.setText("Village engineer")
+
+
+@contextmanager
+def files_opened():
+    """The files that are handed to another program meanwhile."""
+
+    class Desktop(QObject):
+        @pyqtSlot(QUrl)
+        def visit(self, url):
+            opened.append(Path(url.toLocalFile()))
+
+    opened, desktop = [], Desktop()
+    QDesktopServices.setUrlHandler("file", desktop.visit)
+    try:
+        yield opened
+    finally:
+        QDesktopServices.unsetUrlHandler("file")
 
 
 def choosing(path):

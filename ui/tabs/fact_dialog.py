@@ -68,6 +68,7 @@ class FactDialog(FormDialog):
         general = () if role == Role.SITE else (ROLE,) if self._is_layer else ("name", ROLE)
         fields: list[Field] = [field_of(role, name) for name in (*fact_fields(as_role(role)), *general)]
         values = {field.name: spoken(self._known(field.name)[0]) for field in fields}
+        fields.sort(key=lambda field: not values[field.name])
         self.fact.offer({field.name: ": ".join(filter(None, (field.label, values[field.name]))) for field in fields})
         self._show_fact()
 

@@ -63,7 +63,7 @@ class FindingsTab(QWidget):
     def _show_review(self) -> None:
         shown, failure = self.state.shown, self.state.failure
         if shown:
-            compared = f" Compared with {Path(*shown.earlier.parts[-2:])}." if shown.earlier else ""
+            compared = f" Compared with {Path(*shown.compared_with.parts[-2:])}." if shown.compared_with else ""
             title, text = f"{shown.review.name}: {shown.review.verdict.upper()}", headline(shown.review) + compared
         else:
             title, text = (f"{failure[0]}: ERROR", failure[1]) if failure else ("No review yet", "")
@@ -108,7 +108,7 @@ class FindingsTab(QWidget):
     @guarded
     def compare(self) -> None:
         if (shown := self.state.shown) and (earlier := ask_path(self, "Choose the earlier review", REVIEWS)):
-            self.state.jobs.start("Comparing", lambda: actions.load(shown.path, Path(earlier)), self.state.show)
+            self.state.jobs.start("Comparing", lambda: actions.compared(shown, Path(earlier)), self.state.show)
 
     @guarded
     def open_report(self) -> None:

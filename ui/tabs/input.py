@@ -67,9 +67,15 @@ class InputTab(QWidget):
         runs.inspected.connect(self._show_inspection)
         self._show_inspection()
 
+    def showEvent(self, event: Any) -> None:
+        """The submittal of a review that was opened is not read until it is wanted."""
+        super().showEvent(event)
+        if self.state.can_change and self.runs.inspection is None and self.runs.form.submittal:
+            self.runs.inspect()
+
     @property
     def mapping(self) -> Mapping:
-        return self.runs.mapping
+        return self.runs.form.mapping
 
     def _show_inspection(self) -> None:
         inspection = self.runs.inspection or Inspection("", [])
@@ -89,7 +95,8 @@ class InputTab(QWidget):
         texts = list(dict.fromkeys(filter(None, [inspection.error, *inspection.problems, *inspection.notes])))
         self.notes.setPlainText("\n".join(texts))
         self.notes.setVisible(bool(texts))
-        self.ignore_button.setEnabled(any(not layer.role for layer in inspection.layers))
+        self._without_role = [layer.name for layer in inspection.layers if not layer.role]
+        self.ignore_button.setEnabled(bool(self._without_role))
         self.systems.setVisible(inspection.systems is not None)
         likely = {system.code: _system_title(system) for system in inspection.systems or ()}
         self.systems.offer({"": "Choose the coordinate system…", **likely, ANOTHER: "Another…"})
@@ -106,9 +113,8 @@ class InputTab(QWidget):
             chooser.setCrs(QgsCoordinateReferenceSystem(code))
 
     def ignore_the_rest(self) -> None:
-        if self.runs.inspection:
-            self.mapping.layers |= {layer.name: IGNORE for layer in self.runs.inspection.layers if not layer.role}
-            self.runs.inspect()
+        self.mapping.layers |= dict.fromkeys(self._without_role, IGNORE)
+        self.runs.inspect()
 
     @guarded
     def save_mapping(self) -> None:
@@ -120,7 +126,7 @@ class InputTab(QWidget):
     @guarded
     def load_mapping(self) -> None:
         if path := as_path(ask_path(self, "Load a mapping", MAPPINGS)):
-            self.runs.load_mapping(path)
+            self.runs.form.load_mapping(path)
             self.runs.inspect()
 
     def _add(self, parent: Any, text: str, key: tuple[str, ...], choice: Choice, doubtful: bool) -> Any:
