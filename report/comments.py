@@ -17,7 +17,7 @@ from ..core.review.numbering import (
 )
 from ..core.review.project import QUESTION, REVIEWER, CommentState, Wording
 from ..core.review.questions import Question
-from ..core.review.rounds import earlier_comments, open_questions, states_of, title_of_question
+from ..core.review.rounds import earlier_comments, open_questions, question_titles, states_of
 from ..core.site.answers import CHECKLIST
 from ..core.terms import OPEN, RANK, Status
 from ..core.text import listed
@@ -128,15 +128,10 @@ def comments_of(shown: Review) -> list[Comment]:
         state = min(parts, key=list(CommentState).index)
         return Comment(number, status, title, state, own, question, project.wordings.get(number))
 
+    titles = question_titles(shown)
     comments = [
-        comment(
-            project.question_numbers[key_of(question)],
-            Status.REVIEW,
-            title_of_question(question),
-            under[key_of(question)],
-            question,
-        )
-        for question in questions
+        comment(project.question_numbers[key], Status.REVIEW, titles[key], under[key], question)
+        for key, question in zip(map(key_of, questions), questions, strict=True)
     ]
     taken = set(project.question_numbers.values())
     for group in alike.values():

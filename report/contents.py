@@ -48,10 +48,13 @@ def dimension_rows(findings: list[Finding]) -> DataFrame:
     return rows_of(schema.DIMENSIONS, own, label=list(map(dimension_label, own)), geometry=[f.dimension for f in own])
 
 
+def _level(feature: PlanFeature) -> tuple[int, bool]:
+    """A delineated wetland is drawn over the inventory's."""
+    return DRAWING_ORDER.index(feature.role if feature.role in DRAWING_ORDER else None), not feature.origin
+
+
 def plan_layers(plan: list[PlanFeature]) -> Layers:
-    plan = sorted(
-        plan, key=lambda feature: DRAWING_ORDER.index(feature.role if feature.role in DRAWING_ORDER else None)
-    )
+    plan = sorted(plan, key=_level)
     shapes = geometries(feature.geometry for feature in plan)
     dimensions = shapely.get_dimensions(shapes).tolist()
     return {

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from ..checks.engine import in_order, summed_up
 from ..checks.findings import Check, Finding
-from ..site.roles import fields_of
+from ..site.answers import WHOLE_SITE
+from ..site.fields import ROLE
 from ..terms import OPEN, Status, as_role
 from .comparison import Change, change_of, matched, unverifiable
 from .decisions import is_met
@@ -14,30 +15,27 @@ from .numbering import is_for_applicant, key_of, number_comments, whole
 from .project import QUESTION, REVIEWER, CommentState, PastFinding, Round
 from .questions import Question, still_open
 
-QUESTION_TITLES = {"role": "Layer not understood", "none_of": "What else is on or near the site"}
 
-
-def title_of_question(question: Question) -> str:
-    field = fields_of(as_role(question.role)).get(question.field) if question.role else None
-    return QUESTION_TITLES.get(question.field) or (field.label if field else "Missing fact")
+def question_titles(review: Review) -> dict[str, str]:
+    """By its key, what a letter heads each question with: the rule that it bears on, if there is just one."""
+    rules = {finding.finding_id: finding.rule for finding in review.findings} if review.questions else {}
+    titles = {}
+    for question in review.questions:
+        own = {*question.rules.split(), *(rules[key] for key in question.finding_ids.split() if key in rules)}
+        if question.field == ROLE or len(own) != 1:
+            titles[key_of(question)] = "Site" if question.about == WHOLE_SITE else question.about
+        else:
+            titles[key_of(question)] = review.title_of(own.pop())
+    return titles
 
 
 def raised_in(review: Review) -> list[Finding]:
-    """Its findings, and each of its questions in the form of one."""
-    numbers = review.project.question_numbers
+    """Its findings, and each of its numbered questions in the form of one."""
+    numbers, titles = review.project.question_numbers, question_titles(review)
     return review.findings + [
-        Finding(
-            key_of(question),
-            Status.REVIEW,
-            QUESTION,
-            "",
-            title_of_question(question),
-            "",
-            question.question,
-            comment=number,
-        )
+        Finding(key, Status.REVIEW, QUESTION, "", titles[key], "", question.question, comment=numbers[key])
         for question in review.questions
-        if (number := numbers.get(key_of(question)))
+        if (key := key_of(question)) in numbers
     ]
 
 

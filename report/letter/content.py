@@ -16,12 +16,10 @@ from ..comments import HEADINGS, Comment, EarlierComment, comments_of, earlier_l
 from ..logo import logo_of
 from ..maps.picture import picture_of
 from ..maps.scene import scene_of
-from ..stamp import COMMENTS_FILE
+from ..stamp import COMMENTS_FILE, QUESTIONS_FILE
 from .blocks import Block, Grid, Letter, Picture, Style, Text
 
 MOST_ROWS = 100
-# A question shows the findings that wait on it, if they are no more than this.
-MOST_REASONS = 2
 MOST_LOGO_PT = (190, 54)
 FOOTNOTE = "* This figure has not been confirmed against the official text of the ordinance."
 STATE_MARKS = {CommentState.NEW: " (new)", CommentState.WORSE: " (worse)", CommentState.OPEN: " (still open)"}
@@ -130,24 +128,30 @@ def _sections(shown: Review, comments: list[Comment]) -> Iterator[Block]:
 
 
 def _is_unconfirmed(comment: Comment) -> bool:
-    is_shown = not comment.question or len(comment.findings) <= MOST_REASONS
+    is_shown = not comment.question or len(comment.findings) == 1
     return is_shown and any(finding.unconfirmed for finding in comment.findings)
 
 
 def _reasons(shown: Review, comment: Comment, findings: dict[str, Finding]) -> Iterator[Block]:
-    """Why a question is asked."""
-    hanging = (
-        [findings[own] for own in comment.question.finding_ids.split() if own in findings] if comment.question else []
-    )
-    if len(comment.findings) <= MOST_REASONS:
-        for finding in comment.findings:
-            yield Text(Style.DETAIL, message_of(finding) + "*" * finding.unconfirmed)
-        hanging = [finding for finding in hanging if finding not in comment.findings]
-    rules = {f"{shown.title_of(f.rule).lower()} ({f.citation})": None for f in hanging if f.status is Status.REVIEW}
-    if lifted := [finding.comment for finding in hanging if finding.status is Status.VIOLATION]:
-        rules[f"comment{'s' * (len(lifted) > 1)} {listed(lifted)}"] = None
-    if rules:
-        yield Text(Style.DETAIL, f"This bears on {listed(rules)}.")
+    """Why a question is asked: the one finding that waits on it, or else the features and clauses."""
+    if comment.question is None:
+        return
+    hanging = [findings[key] for key in comment.question.finding_ids.split() if key in findings]
+    waiting = [finding for finding in hanging if finding.status is Status.REVIEW]
+    clauses = [finding.citation for finding in waiting]
+    clauses += [check.citation for check in shown.checks if check.rule in comment.question.rules.split()]
+    reasons = []
+    if len(comment.findings) == 1:
+        reasons.append(message_of(comment.findings[0]) + "*" * _is_unconfirmed(comment))
+    elif clauses:
+        subjects = listed(dict.fromkeys(finding.subject for finding in waiting if finding.geometry is not None), 4)
+        reasons.append(
+            f"We need this to check {subjects and f'{subjects} against '}{listed(dict.fromkeys(clauses), 3)}."
+        )
+    if others := list(dict.fromkeys(finding.comment for finding in hanging if finding.status is not Status.REVIEW)):
+        reasons.append(f"The answer may change comment{'s' * (len(others) > 1)} {listed(others)}.")
+    if reasons:
+        yield Text(Style.DETAIL, " ".join(reasons))
 
 
 def _items(comment: Comment) -> Iterator[Block]:
@@ -172,7 +176,7 @@ def _items(comment: Comment) -> Iterator[Block]:
     else:
         yield Grid(("No.", "Finding"), [(f.comment, message_of(f)) for f in own], (1, 9))
     if others := len(comment.findings) - len(own):
-        yield Text(Style.DETAIL, f"The other {others:,} are in the enclosed {COMMENTS_FILE}.")
+        yield Text(Style.DETAIL, f"The other {others:,} are in {COMMENTS_FILE}.")
 
 
 def _closing(shown: Review, comments: list[Comment], earlier: list[EarlierComment]) -> Iterator[Block]:
@@ -180,6 +184,8 @@ def _closing(shown: Review, comments: list[Comment], earlier: list[EarlierCommen
         yield Text(Style.NOTE, FOOTNOTE)
     if any(c.status in OPEN for c in comments) or any(line.state is CommentState.UNVERIFIED for line in earlier):
         reply = "Please answer each comment by its number, which it keeps until the review is closed."
+        if any(comment.question for comment in comments):
+            reply += f" The questions are also in {QUESTIONS_FILE}, which you may fill in and return."
         yield Text(Style.CLOSING, f"{reply} This letter is not a permit.")
     else:
         yield Text(Style.CLOSING, "This letter is not a permit.")

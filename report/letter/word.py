@@ -16,6 +16,9 @@ from docx.shared import Pt, RGBColor
 from .blocks import ACCENT, FONT, MARGIN, PAGE, RULE, SHADE, Grid, Letter, Picture, Style, Text, typeset
 from .letterhead import opened_letterhead
 
+# Word sets a table this far left of its indent, so that the text lines up.
+CELL_MARGIN = 5.4
+
 
 def write_word(letter: Letter, path: Path) -> None:
     document, place = opened_letterhead(letter.letterhead) if letter.letterhead else _blank()
@@ -84,6 +87,7 @@ class _Writer:
             size = block.within(self.width, PAGE[1] - 3 * MARGIN)
             picture = paragraph.add_run().add_picture(io.BytesIO(block.data), *map(Pt, size))
             picture._inline.docPr.set("descr", block.description)
+            picture._inline.attrib.update({"distL": "0", "distR": "0"})  # LibreOffice would indent it
             return
         if lead := (f"{block.number}\t" if block.number else "") + typeset(block.lead):
             paragraph.add_run(lead + (" " if block.lead and block.text else "")).bold = True
@@ -94,7 +98,7 @@ class _Writer:
     def table(self, grid: Grid) -> Any:
         table = self.document.add_table(0, len(grid.heading))
         lines = [_element(side, val="single", sz=4, color=RULE) for side in ("bottom", "insideH")]
-        _lay_out(table, grid.widths(self.width), grid.indent + 5, lines)
+        _lay_out(table, grid.widths(self.width), grid.indent + CELL_MARGIN, lines)
         for texts in (grid.heading, *grid.rows):
             row, is_heading = table.add_row(), texts is grid.heading
             row._tr.get_or_add_trPr().extend(map(_element, ("cantSplit", "tblHeader")[: 1 + is_heading]))
@@ -112,7 +116,10 @@ class _Writer:
         table = header.add_table(1, 2, Pt(self.width))
         logo_width = letter.logo.width + 12 if letter.logo else 12
         _lay_out(
-            table, [self.width - logo_width, logo_width], 0, [_element("bottom", val="single", sz=12, color=ACCENT)]
+            table,
+            [self.width - logo_width, logo_width],
+            CELL_MARGIN,
+            [_element("bottom", val="single", sz=12, color=ACCENT)],
         )
         names, logo = table.rows[0].cells
         names.vertical_alignment = logo.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.BOTTOM

@@ -20,7 +20,7 @@ from .labels import Label, Position, Room
 
 WIDTH, MOST_HEIGHT, LEAST_HEIGHT = 860, 760, 420
 PX_PER_MM = 3.4
-MARGIN_FT = 70
+MARGIN_FT = 50
 MOST_SHAPES = 4000
 # With more than these they could not be read, and the sheets of the PDF show them.
 MOST_MARKERS, MOST_DIMENSIONS, MOST_NAMES = 60, 15, 60
