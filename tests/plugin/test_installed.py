@@ -10,6 +10,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from letters import letter_text
 from plans import EXAMPLE, ROOT
 from qgis.core import Qgis
 
@@ -26,6 +27,10 @@ def installed(tmp_path):
         contents.extractall(profile / "python/plugins")
     assert {name.split("/")[0] for name in names} == {"stormwater_siting"}
     assert "stormwater_siting/LICENSE" in names
+    for library in ("python_docx", "reportlab"):
+        assert [
+            name for name in names if name.startswith(f"stormwater_siting/bundled/{library}-") and "LICENSE" in name
+        ]
     assert not [name for name in names if "tests/" in name or name.endswith(".pyc")]
     (profile / "python/plugins/stormwater_siting").rename(profile / "python/plugins/stormwater-siting")
     (profile / "QGIS").mkdir()
@@ -35,6 +40,7 @@ def installed(tmp_path):
     return os.environ | {
         "QGIS_CUSTOM_CONFIG_PATH": str(tmp_path),
         "QT_QPA_PLATFORM": "offscreen",
+        "PYTHONPATH": os.pathsep.join((str(SCRIPTS / "bare"), os.environ["PYTHONPATH"])),
         "DISPLAY": os.environ.get("DISPLAY", ":unused"),  # QGIS insists on one, though it draws offscreen
         "REPORT": str(tmp_path / "report.json"),
     }
@@ -65,6 +71,24 @@ def test_qgis_process(installed, tmp_path):
         f"--OUTPUT={tmp_path / 'a.pdf'}",
     )
     assert (done.returncode, (tmp_path / "a.pdf").exists()) == (0, True)
+
+
+def test_the_letter_needs_only_the_libraries_that_the_zip_brings(installed, tmp_path):
+    assert "No module named 'docx'" in run(installed, sys.executable, "-c", "import docx").stderr
+    review = tmp_path / "out/Fox Hollow/review.gpkg"
+    for words in (
+        ("stormwater:reviewsubmittal", f"--SUBMITTAL={EXAMPLE}", f"--OUTPUT_FOLDER={tmp_path / 'out'}"),
+        (
+            "stormwater:exportletter",
+            f"--REVIEW={review}",
+            "--SIGNER=Village engineer",
+            f"--OUTPUT={tmp_path / 'a.pdf'}",
+        ),
+    ):
+        done = run(installed, "qgis_process", "run", *words)
+        assert done.returncode == 0, done.stderr
+    assert "Sincerely,\nVillage engineer" in letter_text(review)
+    assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_in_a_real_qgis(installed):
