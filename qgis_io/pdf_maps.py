@@ -29,13 +29,15 @@ from ..core.review.model import Review
 from ..report.logo import logo_of
 from ..report.maps.features import MapFeature, MapFeatures, legend_of
 from ..report.maps.sheets import Sheet, sheets_of
-from ..report.schema import Table
+from ..report.schema import EXCLUSION_ZONES, PLAN_LINES, PLAN_POINTS, Table
 from .layout import COMPONENT, sheet_layout
 from .pdf_pages import DPI, Pages
 from .results import crs_of, styled_layer, tables_to_show
 
 # QGIS 3.38 has no Qgis.PictureFormat, and later versions keep this name for it.
 RASTER = QgsLayoutItemPicture.Format.FormatRaster
+# The overview names the site's surroundings. What is on the site could not be read at that scale.
+NAMED_ON_OVERVIEW = (PLAN_POINTS, PLAN_LINES, EXCLUSION_ZONES)
 
 
 @contextmanager
@@ -67,12 +69,12 @@ def print_sheets(pages: Pages, review: Review, path: Path, template: Path | None
         logo = layout.itemById("logo")
         if isinstance(logo, QgsLayoutItemPicture) and (image := logo_of(review)):
             logo.setPicturePath(f"base64:{image.base64}", RASTER)
-        labelled = {layer: layer.labelsEnabled() for layer in layers.values()}
+        labelled = {table: layer for table, layer in layers.items() if layer.labelsEnabled()}
         features = MapFeatures(review)
         for sheet in sheets:
             checkpoint()
             variables = {
-                "site_name": review.name,
+                "site_name": review.project_name,
                 "verdict": review.verdict,
                 "rule_title": review.rule_title,
                 "reviewed_on": review.about.get("reviewed_at", "")[:10],
@@ -82,9 +84,9 @@ def print_sheets(pages: Pages, review: Review, path: Path, template: Path | None
             }
             for name, value in variables.items():
                 QgsExpressionContextUtils.setLayoutVariable(layout, name, str(value))
-            for layer, has_labels in labelled.items():
-                layer.setLabelsEnabled(has_labels and (sheet is not sheets[0] or len(sheets) <= 2))
-            map_item.setLayers([index, *labelled] if sheet is sheets[0] else [*labelled])
+            for table, layer in labelled.items():
+                layer.setLabelsEnabled(sheet is not sheets[0] or (table in NAMED_ON_OVERVIEW and len(sheets) <= 2))
+            map_item.setLayers([index, *layers.values()] if sheet is sheets[0] else [*layers.values()])
             map_item.zoomToExtent(_rectangle(sheet, review))
             for item in layout.items():
                 if isinstance(item, QgsLayoutItemScaleBar):

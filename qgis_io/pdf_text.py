@@ -55,7 +55,7 @@ def print_report(pages: Pages, review: Review) -> None:
         painter.scale(DPI / TEXT_DPI, DPI / TEXT_DPI)
         painter.translate(MARGIN_IN * TEXT_DPI, MARGIN_IN * TEXT_DPI)
         painter.setFont(font)
-        footer = f"{review.name}, page {number} of {len(spans)}"
+        footer = f"{review.project_name}, page {number} of {len(spans)}"
         painter.drawText(QRectF(0, HEIGHT + 20, WIDTH, 20), Qt.AlignmentFlag.AlignRight, footer)
         for top, bottom in page:
             _draw(painter, document, top, bottom)

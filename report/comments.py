@@ -1,5 +1,6 @@
 """A review's findings and questions as numbered comments. The review given here is the one that its decisions leave."""
 
+import textwrap
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -22,6 +23,8 @@ from ..core.site.answers import CHECKLIST
 from ..core.terms import OPEN, RANK, Status
 from ..core.text import listed
 
+# An earlier comment is recalled in no more characters than this.
+MOST_QUOTED = 85
 # An accepted or exempt finding asks nothing of the applicant, so it comes last.
 HEADINGS = {
     Status.VIOLATION: "Must be corrected",
@@ -116,7 +119,7 @@ def comments_of(shown: Review) -> list[Comment]:
     """Worst status first, and then by number."""
     project, states = shown.project, states_of(shown)
     questions = open_questions(shown)
-    waiting = waiting_on(shown.findings, questions)
+    waiting = waiting_on(shown.findings, questions, project)
     under: dict[str, list[Finding]] = defaultdict(list)
     alike: dict[tuple[str, ...], list[Finding]] = defaultdict(list)
     for finding in cancellable(shown.findings):
@@ -151,7 +154,7 @@ def comments_of(shown: Review) -> list[Comment]:
 
 def question_numbers(shown: Review) -> dict[str, str]:
     """For each finding that waits on a question, by its id, the number under which the letter asks that."""
-    waiting = waiting_on(shown.findings, open_questions(shown))
+    waiting = waiting_on(shown.findings, open_questions(shown), shown.project)
     return {finding_id: shown.project.question_numbers[key_of(question)] for finding_id, question in waiting.items()}
 
 
@@ -169,14 +172,17 @@ def earlier_lines(shown: Review) -> list[EarlierComment]:
         first = own[0]
         if first.comment != number and (states_in[number] > 1 or len(own) == 1):
             number = listed((finding.comment for finding in own), 3)
-        if first.rule in (QUESTION, REVIEWER):
-            about = first.message
-        elif len(own) == 1 and first.source:
-            about = f"{first.subject}, {first.source}"
-        else:
-            about = listed(dict.fromkeys(finding.subject for finding in own), 3)
-        lines.append(EarlierComment(number, title_of(shown, first), about, state, own))
+        lines.append(EarlierComment(number, title_of(shown, first), _about(own), state, own))
     return lines
+
+
+def _about(findings: list[Finding]) -> str:
+    first = findings[0]
+    if first.rule in (QUESTION, REVIEWER):
+        return textwrap.shorten(first.message, MOST_QUOTED, placeholder=" …")
+    if len(findings) == 1 and first.source:
+        return f"{first.subject} and {first.source}"
+    return listed(dict.fromkeys(finding.subject for finding in findings), 3)
 
 
 def gone_comments(shown: Review) -> list[EarlierComment]:

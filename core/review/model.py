@@ -95,6 +95,10 @@ class Review:
     surroundings_ft: float = LEAST_REACH_FT + MAP_MARGIN_FT
 
     @property
+    def project_name(self) -> str:
+        return self.about.get("project_name") or self.name
+
+    @property
     def scope(self) -> str:
         return self.about.get("scope", SITING)
 

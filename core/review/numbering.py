@@ -34,10 +34,18 @@ def is_for_applicant(finding: Finding) -> bool:
     return finding.status is not Status.EXEMPT and (finding.rule, finding.status) != (CHECKLIST, Status.REVIEW)
 
 
-def waiting_on(findings: list[Finding], questions: Sequence[Question]) -> dict[str, Question]:
-    """The first question that each finding for review waits on, by the finding's id. A violation stands by itself."""
+def waiting_on(findings: list[Finding], questions: Sequence[Question], project: Project) -> dict[str, Question]:
+    """The first question that each finding for review waits on, by the finding's id.
+
+    A violation stands by itself, and so does a finding that the applicant already knows by a number of its own.
+    """
     first = {own: question for question in reversed(questions) for own in question.finding_ids.split()}
-    return {f.finding_id: first[f.finding_id] for f in findings if f.status is Status.REVIEW and f.finding_id in first}
+    numbers = {"", *project.question_numbers.values()}
+    return {
+        finding.finding_id: first[finding.finding_id]
+        for finding in findings
+        if finding.status is Status.REVIEW and finding.finding_id in first and whole(finding.comment) in numbers
+    }
 
 
 def likeness(finding: Finding) -> tuple[str, ...]:
@@ -52,7 +60,7 @@ def number_comments(findings: list[Finding], questions: Sequence[Question], proj
     """Give the next numbers to what has none, in the order of a letter. The findings must be worst first."""
     questions = [question for question in questions if question.field != MARK]
     _follow_renamed(questions, findings, project)
-    waiting = waiting_on(findings, questions)
+    waiting = waiting_on(findings, questions, project)
     under: dict[str, list[Finding]] = defaultdict(list)
     alike: dict[tuple[str, ...], list[Finding]] = defaultdict(list)
     for finding in cancellable(findings):

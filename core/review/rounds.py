@@ -7,7 +7,7 @@ from ..checks.engine import in_order, summed_up
 from ..checks.findings import Check, Finding
 from ..site.answers import WHOLE_SITE
 from ..site.fields import ROLE
-from ..terms import OPEN, Status, as_role
+from ..terms import OPEN, Status
 from .comparison import Change, change_of, matched, unverifiable
 from .decisions import is_met
 from .model import Review

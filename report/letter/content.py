@@ -7,10 +7,11 @@ from datetime import date
 from itertools import groupby
 
 from ...core.checks.findings import Finding
+from ...core.checks.registry import INPUT
 from ...core.review.model import Review
-from ...core.review.numbering import is_for_applicant
+from ...core.review.numbering import is_for_applicant, whole
 from ...core.review.project import CommentState
-from ...core.terms import OPEN, Status, Verdict
+from ...core.terms import OPEN, SITING, Status, Verdict
 from ...core.text import counted, figure, listed
 from ..comments import HEADINGS, Comment, EarlierComment, comments_of, earlier_lines, message_of
 from ..logo import logo_of
@@ -22,6 +23,9 @@ from .blocks import Block, Grid, Letter, Picture, Style, Text
 MOST_ROWS = 100
 MOST_LOGO_PT = (190, 54)
 FOOTNOTE = "* This figure has not been confirmed against the official text of the ordinance."
+SITING_ONLY = (
+    "This review covers siting only, and not peak discharge, solids, infiltration volume or the plan's contents."
+)
 STATE_MARKS = {CommentState.NEW: " (new)", CommentState.WORSE: " (worse)", CommentState.OPEN: " (still open)"}
 
 
@@ -30,41 +34,35 @@ def letter_of(shown: Review) -> Letter:
     about, logo = shown.about, logo_of(shown)
     comments = [comment for comment in comments_of(shown) if comment.is_for_applicant]
     earlier = earlier_lines(shown)
-    project = about.get("project_name") or shown.name
     blocks = [
-        *_opening(shown, project),
+        *_opening(shown),
         *_verdict(shown, comments, earlier),
         *_earlier(earlier),
         *_sections(shown, comments),
         *_closing(shown, comments, earlier),
-        *_map(shown, project),
+        *_map(shown),
     ]
     return Letter(
-        f"Stormwater review of {project}",
+        f"Stormwater review of {shown.project_name}",
         blocks,
-        _lines(about.get("office", "")) or ["Stormwater Management Review", shown.rule_title],
+        about.get("office", "").splitlines() or ["Stormwater Management Review", shown.rule_title],
         Picture(logo.data, *logo.fitted(*MOST_LOGO_PT), "Logo") if logo else None,
         base64.b64decode(about.get("letterhead", "")),
     )
-
-
-def _lines(text: str) -> list[str]:
-    """A field of one line, as on the command line, parts its lines with a bar."""
-    return [line.strip() for line in text.replace("|", "\n").splitlines() if line.strip()]
 
 
 def _in_words(day: date) -> str:
     return f"{day:%B} {day.day}, {day.year}"
 
 
-def _opening(shown: Review, project: str) -> Iterator[Block]:
+def _opening(shown: Review) -> Iterator[Block]:
     about = shown.about
     day = date.fromisoformat(about["letter_date"]) if about.get("letter_date") else date.today()
     yield Text(Style.ADDRESS, _in_words(day))
-    if addressee := _lines(about.get("addressee", "")):
+    if addressee := about.get("addressee", "").splitlines():
         yield Text(Style.ADDRESS, "\n".join(addressee))
     number = f" (project no. {about['project_number']})" if about.get("project_number") else ""
-    yield Text(Style.SUBJECT, f"\nStormwater review, round {shown.project.round}", project + number, "Re:")
+    yield Text(Style.SUBJECT, f"\nStormwater review, round {shown.project.round}", shown.project_name + number, "Re:")
     yield Text(Style.BODY, f"Dear {addressee[0].partition(',')[0] if addressee else 'Applicant'}:")
 
 
@@ -73,7 +71,8 @@ def _verdict(shown: Review, comments: list[Comment], earlier: list[EarlierCommen
     came = this_round.information_added or this_round.received
     received = f", received on {_in_words(date.fromisoformat(came))}," if came else ""
     what = "resubmittal" if shown.project.round > 1 else "submittal"
-    yield Text(Style.BODY, f"We have reviewed your {what}{received} against {shown.rule_title}.", keep_with_next=True)
+    reviewed = f"We have reviewed your {what}{received} against {shown.rule_title}."
+    yield Text(Style.BODY, f"{reviewed} {SITING_ONLY}" if shown.scope == SITING else reviewed, keep_with_next=True)
     counts = {status: sum(comment.status is status for comment in comments) for status in HEADINGS}
     unverified = sum(line.state is CommentState.UNVERIFIED for line in earlier)
     needs = [
@@ -91,14 +90,17 @@ def _verdict(shown: Review, comments: list[Comment], earlier: list[EarlierCommen
     else:
         conditions = ", on the conditions below" * bool(counts[Status.CONDITION])
         lead = f"The plan meets the requirements that we checked{conditions}."
-    yield Text(Style.BODY, f"{details} {_scope(shown)}".strip(), lead)
+    yield Text(Style.BODY, f"{details} {_left_unchecked(shown)}".strip(), lead)
 
 
-def _scope(shown: Review) -> str:
+def _left_unchecked(shown: Review) -> str:
     """What the verdict does not cover."""
-    unchecked = [check.title.lower() for check in shown.checks if check.unchecked and check.rule != "input"]
-    parts = [f"We could not yet check the following: {'; '.join(unchecked)}."] if unchecked else []
-    parts += [check.reason for check in shown.checks if check.rule == "input"]
+    unchecked = [check.title.lower() for check in shown.checks if check.unchecked and check.rule != INPUT]
+    parts = [f"We could not yet check {counted(len(unchecked), 'rule')}: {listed(unchecked, 4)}."] if unchecked else []
+    if any(check.rule == INPUT for check in shown.checks):
+        parts.append("Part of the data could not be used, as the report explains.")
+    if any(finding.status in OPEN and not is_for_applicant(finding) for finding in shown.findings):
+        parts.append("We have not finished checking that the submittal is complete.")
     return " ".join(parts)
 
 
@@ -106,8 +108,8 @@ def _earlier(earlier: list[EarlierComment]) -> Iterator[Block]:
     if not earlier:
         return
     yield Text(Style.HEADING, "Our earlier comments")
-    rows = [(line.number, f"{line.title}: {line.about}", line.state.capitalize()) for line in earlier]
-    yield Grid(("No.", "Comment", "Now"), rows, (1.2, 8, 1.5), indent=0)
+    rows = [(line.number, line.title, line.about, line.state.capitalize()) for line in earlier]
+    yield Grid(("No.", "Subject", "Comment", "Now"), rows, (0.9, 2.9, 6.4, 1.4), indent=0)
     if any(line.state is CommentState.UNVERIFIED for line in earlier):
         lacking = "An unverified comment stays open: this submittal lacks the data that would show it to be resolved."
         yield Text(Style.BODY, f"{lacking} Please supply that data.")
@@ -148,8 +150,11 @@ def _reasons(shown: Review, comment: Comment, findings: dict[str, Finding]) -> I
         reasons.append(
             f"We need this to check {subjects and f'{subjects} against '}{listed(dict.fromkeys(clauses), 3)}."
         )
-    if others := list(dict.fromkeys(finding.comment for finding in hanging if finding.status is not Status.REVIEW)):
-        reasons.append(f"The answer may change comment{'s' * (len(others) > 1)} {listed(others)}.")
+    if guess := comment.question.guess:
+        reasons.append(f"We take it to be “{guess.replace('_', ' ')}”, from {comment.question.basis}; please confirm.")
+    asked = set(shown.project.question_numbers.values())
+    if changed := sorted({whole(finding.comment) for finding in hanging} - asked, key=int):
+        reasons.append(f"The answer may change comment{'s' * (len(changed) > 1)} {listed(changed)}.")
     if reasons:
         yield Text(Style.DETAIL, " ".join(reasons))
 
@@ -190,12 +195,12 @@ def _closing(shown: Review, comments: list[Comment], earlier: list[EarlierCommen
     else:
         yield Text(Style.CLOSING, "This letter is not a permit.")
     yield Text(Style.CLOSING, "Sincerely,")
-    signer = _lines(shown.about.get("signer", "")) or _lines(shown.about.get("office", ""))[:1] or ["Reviewer"]
-    yield Text(Style.SIGNATURE, "\n".join(signer))
+    signer = shown.about.get("signer") or shown.about.get("office", "").partition("\n")[0] or "Reviewer"
+    yield Text(Style.SIGNATURE, signer)
 
 
-def _map(shown: Review, project: str) -> Iterator[Block]:
+def _map(shown: Review) -> Iterator[Block]:
     if scene := scene_of(replace(shown, findings=list(filter(is_for_applicant, shown.findings)))):
-        yield Text(Style.ENCLOSURE, f"Enclosure: map of {project}")
+        yield Text(Style.ENCLOSURE, f"Enclosure: map of {shown.project_name}")
         yield Picture(picture_of(scene), scene.width, scene.height, "Map of the site, with the comments' numbers")
         yield Text(Style.NOTE, "The markers give the numbers of the comments. Distances are in feet on the ground.")

@@ -90,7 +90,7 @@ class _Writer:
             picture._inline.attrib.update({"distL": "0", "distR": "0"})  # LibreOffice would indent it
             return
         if lead := (f"{block.number}\t" if block.number else "") + typeset(block.lead):
-            paragraph.add_run(lead + (" " if block.lead and block.text else "")).bold = True
+            paragraph.add_run(lead + (" " if block.lead and block.text[:1].strip() else "")).bold = True
         paragraph.add_run(typeset(block.text))
         if block.keep_with_next:
             paragraph.paragraph_format.keep_with_next = True

@@ -56,5 +56,6 @@ def test_leaving_the_practices_unread_resolves_none_of_their_comments(first, tmp
         row for row in csv_rows(second).values() if row["subject"] in ("BIO-1", "BIO-2") and row["rule"] != "question"
     ]
     assert (len(gone) >= 10, {row["state"] for row in gone}) == (True, {"unverified"})
+    assert {number for number, state in states(second).items() if state == "open"} == set(comments(second))
     bottoms = [number for number, own in comments(first).items() if own.question and own.question.field == "bottom_el"]
     assert {states(second)[number] for number in bottoms} == {"unverified"}

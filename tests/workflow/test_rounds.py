@@ -46,7 +46,7 @@ def test_a_comment_keeps_its_number_and_says_what_became_of_it(tmp_path):
         assert {number: row["state"] for number, row in csv_rows(second).items()} == expected | {"5": "new"}
         second = submit(tmp_path / "b.gpkg")
     assert (csv_rows(second)["3"]["subject"], csv_rows(second)["3"]["status"]) == ("C", "")
-    assert "3\nProtective area: C, W\nResolved" in letter_text(second)
+    assert "3\nProtective area\nC and W\nResolved" in letter_text(second)
     assert "2.\tProtective area (worse)." in letter_text(second)
     assert "<td>resolved</td>" in second.with_name("report.html").read_text("utf-8")
 

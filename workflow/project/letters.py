@@ -17,6 +17,8 @@ from ..options import OPTIONS, Takes, as_date
 
 # The files among the details go into the review themselves.
 STORED_AS = {"logo": logo_uri, "letterhead": stored_letterhead}
+# In a field of one line, as on the command line, a bar parts their lines.
+SEVERAL_LINES = ("office", "addressee", "signer")
 
 
 def stored_details(details: Mapping[str, str | Path | None]) -> dict[str, str]:
@@ -25,6 +27,8 @@ def stored_details(details: Mapping[str, str | Path | None]) -> dict[str, str]:
     for name, value in stored.items():
         if value and name in STORED_AS:
             stored[name] = STORED_AS[name](Path(value))
+        elif name in SEVERAL_LINES:
+            stored[name] = "\n".join(filter(None, map(str.strip, value.replace("|", "\n").splitlines())))
         elif value and OPTIONS[name].takes is Takes.DATE:
             stored[name] = str(as_date(value))
     return stored
