@@ -8,7 +8,9 @@ from ..geometry.adjacency import covers_at_least, union_area_sqft
 from ..ordinance.exemptions import Exemption
 from ..ordinance.rule_set import Clause
 from ..site.asks import ask, ask_site
+from ..site.facts import Surface
 from ..site.fields import ROLE
+from ..site.model import Site
 from ..site.kinds import FUELING, NO_FUELING, UNRECOGNISED
 from ..standards.areas import connected_share, disturbed_ground
 from ..terms import PLAN_ROLES, SQFT_PER_ACRE, Role, Status
@@ -25,6 +27,8 @@ class Scope:
     keeps_protective_areas: bool = False
     # Why an exemption that the map shows does not hold.
     findings: tuple[Finding, ...] = ()
+    # Set if the chapter applies only should a guess prove right. It keeps every finding to `review`.
+    doubt: Exemption | None = None
 
 
 def scope_of(context: CheckContext) -> Scope:
@@ -33,19 +37,29 @@ def scope_of(context: CheckContext) -> Scope:
     if scope.exemption is None or not cite:
         return scope
     surfaces = enumerate(site.impervious.facts)
-    rows = [row for row, own in surfaces if (own.surface or own.guess("surface")) in FUELING and not own.existing]
+    rows = [row for row, own in surfaces if _may_be_fueling(site, own) and not own.existing]
     if not rows:
         why = f"{scope.exemption.why} A new fueling or vehicle maintenance area would bring it in ({cite})."
         return scope if site.states_none(NO_FUELING) else replace(scope, exemption=replace(scope.exemption, why=why))
     asks = tuple(own for row in rows for own in ask(site, Role.IMPERVIOUS, row, "surface"))
+    guessed = len(asks) == len(rows)
     message = (
-        f"By its size the site would be exempt, but it {'may have' if len(asks) == len(rows) else 'has'} a new fueling "
+        f"By its size the site would be exempt, but it {'may have' if guessed else 'has'} a new fueling "
         f"or vehicle maintenance area ({listed(sorted(site.impervious.names[row] for row in rows))}), to which {cite} "
         "applies the chapter whatever the size."
     )
     remedy = "Submit a stormwater management plan, with practices that keep a petroleum sheen out of the runoff."
-    clause = Clause(cite=cite)
-    return Scope(findings=(found_on_site("applicability", Status.REVIEW, clause, site, message, remedy, asks=asks),))
+    finding = found_on_site("applicability", Status.REVIEW, Clause(cite=cite), site, message, remedy, asks=asks)
+    why = "By its size the site is exempt, unless it has a new fueling or vehicle maintenance area."
+    doubt = Exemption(Status.REVIEW, scope.exemption.cite, why, "State whether it has one.", asks)
+    return Scope(findings=(finding,), doubt=doubt if guessed else None)
+
+
+def _may_be_fueling(site: Site, surface: Surface) -> bool:
+    """Words that are not understood may mean one. A blank does not, or no small site would be exempt."""
+    if doubt := surface.doubt("surface"):
+        return doubt.guess in (None, *FUELING) and not site.states_none(NO_FUELING)
+    return surface.surface in FUELING
 
 
 def _by_size(context: CheckContext) -> Scope:

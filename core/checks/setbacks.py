@@ -82,12 +82,14 @@ def _judge(near: Near, rule: Setback) -> Finding | None:
     theirs = _unsettled(site, source_facts, source_where)
     if status is Status.PASS or mine is None or theirs is None:
         return None
-    message = f"{near.opening(kind_of(source, source_facts))}; {rule.cite} requires {feet(rule.ft)}"
+    noun = kind_of(source, source_facts)
+    message = f"{near.opening(noun)}; {rule.cite} requires {feet(rule.ft)}"
+    message += " from its edge" if source in ENCLOSING else ""
     if status is Status.VIOLATION and not mine and not theirs:
         message, status, remedy = f"{message}.", Status(rule.status), near.move(rule.ft, ".")
     else:
         conditions = [f"its {_condition(name, subject_where)}" for name in mine]
-        conditions += [f"the other's {_condition(name, source_where)}" for name in theirs]
+        conditions += [f"the {noun}'s {_condition(name, source_where)}" for name in theirs]
         message += f" if {listed(conditions)}." if conditions else "."
         status = Status.CONDITION if rule.status == "condition" else Status.REVIEW
         remedy = near.move(rule.ft, ", or state that fact." if conditions else ", or submit a surveyed location.")

@@ -47,6 +47,9 @@ class Destinations(NamedTuple):
 # Each word on where a surface drains, after the drainage area that gives it; None for the surface's own.
 Route = list[tuple[int | None, Destinations]]
 NOTHING = shapely.Polygon()
+BETWEEN_DESTINATIONS = re.compile(r"[;,&]| and | via ", re.IGNORECASE)
+# What may stand before a practice's name: "to infiltration basin IB-1".
+BEFORE_A_NAME = re.compile(r"^(to )?(infiltration |bioretention )?((basin|trench|rain garden|bmp) )?", re.IGNORECASE)
 
 
 def kinds_of(site: Site, surface: Surface) -> tuple[str, ...]:
@@ -125,6 +128,8 @@ def _undrawn(site: Site, readings: Readings, row: int) -> tuple[str, Asks]:
         return "it may serve other sites, as a regional device", ask(site, Role.INFILTRATION, row, "regional")
     if (practice.type or practice.guess("type")) == "permeable_pavement":
         return "it takes the runoff of its own pavement", ask(site, Role.INFILTRATION, row, "type")
+    if practice.doubt("type") and practice.guess("type") is None:
+        return "its kind is not understood, and it may itself be pavement", ask(site, Role.INFILTRATION, row, "type")
     for at in site.post_areas:
         area, shape = areas.facts[at], areas.geometry[at]
         if area.offsite is not False and row in destinations(area.drains_to, site).practices:
@@ -139,10 +144,10 @@ def destinations(text: str | None, site: Site, passed: tuple[int, ...] = ()) -> 
     """Runoff is followed through ponds, and stops at a practice. `passed` holds the ponds that it has been through."""
     text = text or ""
     whole = any(_named(text, own) for own in (site.infiltration, site.ponds, site.waters))
-    parts = [text] if whole else [part.strip() for part in re.split(r"[;,&]| and ", text) if part.strip()]
+    parts = [text] if whole else [part.strip() for part in BETWEEN_DESTINATIONS.split(text) if part.strip()]
     practices, waters, unrouted, ponds, known = [], [], [], [], bool(parts)
     for part in parts:
-        if rows := _named(part, site.infiltration):
+        if rows := _named(part, site.infiltration) or _by_kind_and_name(part, site):
             practices += rows
         elif rows := _named(part, site.ponds):
             for pond in rows:
@@ -168,6 +173,11 @@ def _named(text: str, features: Features[Any]) -> list[int]:
     ]
     exact = [row for row, own in enumerate(labels) if text in own]
     return exact or [row for row, own in enumerate(labels) if loose_name(text) in map(loose_name, own)]
+
+
+def _by_kind_and_name(text: str, site: Site) -> list[int]:
+    """`Basin 1` is practice 1, unless a pond has that very name."""
+    return [] if _named(text, site.ponds) else _named(BEFORE_A_NAME.sub("", text), site.infiltration)
 
 
 def _outfalls(site: Site) -> set[str]:

@@ -1,13 +1,15 @@
 """One question for each fact that is missing or guessed, however many findings hang on it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ..checks.findings import Check, Finding
 from ..site.answers import CHECKLIST, MARK, MARKS, WHOLE_SITE, Answer, Standing, as_written
 from ..site.asks import NO_ROW, Ask
-from ..site.fields import ROLE, Doubt, Facts, Kind
+from ..site.fields import ROLE, Doubt, Facts, Field, Kind
+from ..site.facts import Water
+from ..site.kinds import ELSEWHERE, UNRECOGNISED
 from ..site.model import Site
 from ..site.roles import ROLES, columns_of, fields_of, kind_of
 from ..terms import IGNORE, TABLE_ROLES, AnyRole, Role, Status, as_role
@@ -133,18 +135,37 @@ def _question(site: Site, asks: list[Ask], addresses: Addresses) -> Question:
         about, it = addresses[role][row], titled(kind_of(role, facts), site.of(role).names[row])
     doubt = facts.doubt(name) or Doubt(name, None, "")
     if name == ROLE:
-        return replace(_role_question(site, about, doubt), question=f"What is {it}?", role=role)
+        text = f"Does {it} belong among the {_spelled_out(role)}? Give its role, or ignore."
+        return replace(_role_question(site, about, doubt), question=text, role=role)
     if name in TABLE_ROLES:
         return _table_question(Role(name))
     field = fields_of(role)[name]
-    text, choices = field.question.format(it=it), list(field.choices)
-    if name == "none_of":
-        choices = list(dict.fromkeys(ask.item for ask in asks))
-        text += f" Submit those that there are: {listed(map(_spelled_out, choices), 20)}."
-    elif name == "drains_to":
-        choices = [*dict.fromkeys(site.infiltration.names + site.ponds.names), "none"]
+    text, choices = _wording(site, asks, field, it)
     guess = as_written(doubt.guess) if doubt.guess is not None else ""
     return Question(about, name, text, "; ".join(choices), field.unit, guess, doubt.basis, role)
+
+
+def _wording(site: Site, asks: list[Ask], field: Field, it: str) -> tuple[str, Sequence[str]]:
+    """The question and its choices: the field's own, unless what is known of the feature narrows them."""
+    text, features = field.question.format(it=it), [_facts(site, ask) for ask in asks]
+    waters = {facts.type for facts in features if isinstance(facts, Water)}
+    if field.name == "none_of":
+        items = list(dict.fromkeys(ask.item for ask in asks))
+        things = listed(map(_spelled_out, items), 20)
+        return f"Which of these are absent, at and near {it}: {things}? List those, and submit any that are there.", items
+    if field.name == "drains_to":
+        return text, [*dict.fromkeys(site.infiltration.names + site.ponds.names), ELSEWHERE]
+    if field.name == "type" and waters == {"ditch"}:
+        return f"Is {it} a stream on the USGS or soil-survey map, or only a channel?", ("stream", "channel")
+    if field.name == "class" and waters <= {"stream", "lake"}:
+        text = f"Is {it} an outstanding (NR 102.10) or exceptional (NR 102.11) resource water, or ordinary?"
+        return text, ("orw", "erw", "ordinary")
+    if field.name == "class" and waters == {"wetland"}:
+        # An answer replaces all of a class, so it must repeat what is stated.
+        stated = dict.fromkeys(own for facts in features for own in facts.value("class") if own != UNRECOGNISED)
+        also = f" Give “{'; '.join(stated)}” as well, if that holds." if stated else ""
+        return text + also, [own for own in field.choices if own not in ("orw", "erw")]
+    return text, field.choices
 
 
 def _table_question(table: Role) -> Question:

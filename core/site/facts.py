@@ -289,7 +289,7 @@ class Boring(Facts):
     )
     end_el: float | None = elevation(
         "Elevation where the boring ends",
-        "At what elevation does the boring at {it} end?",
+        "To what elevation was the soil explored at {it}?",
         "end_elev end_elevation eob eob_el eob_elev end_of_boring bottom_of_boring termination_el",
     )
     layer_ft: float | None = number(

@@ -50,6 +50,10 @@ class Unfit(Exception):
     """Why an answer cannot be applied, and the cure."""
 
 
+class NoSuchFact(Unfit):
+    """The plan has no such feature, or the feature no such field."""
+
+
 def with_layer_roles(
     mapping: Mapping, sources: list[RawLayer], answers: list[Answer]
 ) -> tuple[Mapping, dict[int, Answer]]:
@@ -73,14 +77,20 @@ def answered(
 ) -> tuple[Site, list[Answer]]:
     """The site with the answers applied, and each answer with what became of it. `done` were about layers' roles."""
     overlay, results = _Overlay(site, mapping, checklist), dict(done)
+    # An answer about one feature is an exception to one about its layer, so it comes after.
+    layers = {facts.layer.casefold() for role in site.roles for facts in site.of(role).facts} if answers else set()
+    in_order = sorted(enumerate(answers), key=lambda pair: pair[1].about.casefold() not in layers)
+    recast = {answer.about.casefold() for answer in answers if answer.field == ROLE}
     # Roles come first, as they say which fields a feature has; then all the names that a `drains_to` may use.
     for stage in (ROLE, "name", *TABLE_ROLES, "outfall", None):
-        for at, answer in enumerate(answers):
+        for at, answer in in_order:
             if at not in results and stage in (answer.field, None):
                 try:
                     results[at] = overlay.apply(answer)
                 except Unfit as unfit:
-                    results[at] = _refused(answer, unfit)
+                    # What was asked of a basin is moot, and no error, once it is said to be a pond.
+                    moot = isinstance(unfit, NoSuchFact) and stage != ROLE and answer.about.casefold() in recast
+                    results[at] = replace(answer, standing=Standing.GONE) if moot else _refused(answer, unfit)
         if stage == ROLE:
             overlay = _Overlay(_sorted_into_roles(overlay.site), mapping, checklist)
     practices = overlay.site.infiltration
@@ -173,7 +183,7 @@ class _Overlay:
         known = [name for role in self.site.roles for name in self.site.of(role).names[:200]]
         close = nearest(about, known) if difflib.get_close_matches(about, known, 1) else ""
         cure = close or "Give site, a layer's name or a feature's name."
-        raise Unfit(f"“{about}” names nothing in the plan. {cure}")
+        raise NoSuchFact(f"“{about}” names nothing in the plan. {cure}")
 
     def _roles(self, targets: list[Target], answer: Answer) -> list[AnyRole]:
         """Those of the targets' roles that the answer can be for. A well and a wetland may share a name."""
@@ -181,7 +191,7 @@ class _Overlay:
         having = [role for role in roles if answer.field in (ROLE, "name", *fact_fields(role))]
         if not having:
             names = dict.fromkeys(name for role in roles for name in ("name", *fact_fields(role), ROLE))
-            raise Unfit(f"{answer.about} has no field “{answer.field}”. {nearest(answer.field, names)}")
+            raise NoSuchFact(f"{answer.about} has no field “{answer.field}”. {nearest(answer.field, names)}")
         fitting = [role for role in having if self._fits(role, answer)] or having[:1]
         if len(fitting) > 1 and len({self._facts(target).layer for target in targets}) > 1:
             options = listed((f"“{role}: {answer.about}”" for role in fitting), joint="or")
@@ -201,7 +211,8 @@ class _Overlay:
             return word if word == IGNORE or word in self._mapping.own_layers else str(role_of(word).role)
         field = fields_of(role)[answer.field]
         reading = read_cell(field, answer.value, self._mapping.own_layers)
-        if reading is None or reading.unsure:
+        # "None" could say that none of them is there, or that none is absent.
+        if reading is None or reading.unsure or (field.name == "none_of" and not reading.value):
             raise Unfit(f"“{answer.value}” cannot be the {field.name} of {answer.about}. {_cure(field, answer.value)}")
         if (
             field.name == "drains_to"

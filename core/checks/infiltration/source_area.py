@@ -119,9 +119,10 @@ def _finding(
     bars = [bar for bar in outcomes if bar]
     status, clause, what = min(bars, key=lambda bar: bar[0] is not Status.VIOLATION)
     certain = len(bars) == len(outcomes) and len({bar[0] for bar in bars}) == 1
+    lacking = "" if certain else f", whose {'industrial tier' if surface.surface else 'kind'} is not stated"
     message = (
         f"{sentence(context.practice(practice))} {'receives' if drains else 'may receive'} runoff from "
-        f"{context.surface(row)}{'' if certain else ', whose kind or tier is not given'}; {clause.cite} "
+        f"{context.surface(row)}{lacking}; {clause.cite} "
     )
     if status is Status.VIOLATION:
         message += f"bars infiltrating runoff from {what}."

@@ -35,7 +35,7 @@ CLAIMS = {
 }
 # A crossing's approach runs this many widths through the protective area if it meets the water at 42 degrees.
 SKEW = 1.5
-NO_CROSSINGS = ("parking", "storage", *FUELING)
+NO_CROSSINGS = ("roof", "parking", "storage", *FUELING)
 
 
 def speaks_of_exemption(surface: Surface) -> bool:
@@ -75,13 +75,7 @@ def _excess(context: CheckContext, claim: str, row: int, strip: Strip, inside: G
     """What a claim does not cover, in words: "" if it covers all, and None if it cannot hold at all."""
     shape = context.site.impervious.geometry[row]
     if claim == "shoreland":
-        rule = context.rules.protective_area.exemptions.shoreland
-        if round(shape.area, 1) <= rule.up_to_sqft:
-            return ""
-        return (
-            f"It is claimed as a shoreland structure, but covers {square_feet(shape.area)}, and one may cover "
-            f"{square_feet(rule.up_to_sqft)}.{UNCONFIRMED * rule.unconfirmed}"
-        )
+        return _over_shoreland_limit(context, shape)
     if claim not in ("crossing", "wetland_fill"):
         return ""
     covered = _crossing(context, row, strip) if claim == "crossing" else _fill(context, shape, strip)
@@ -94,6 +88,22 @@ def _excess(context: CheckContext, claim: str, row: int, strip: Strip, inside: G
         "a crossing, but {} of it is not where it crosses" if claim == "crossing" else "on a fill, but {} of it is not"
     )
     return f"It is claimed to be {place.format(square_feet(rest.area))}."
+
+
+def _over_shoreland_limit(context: CheckContext, shape: Geometry) -> str:
+    """The limit is on all such structures together. One that is too large by itself is not one of them."""
+    surfaces, rule = context.site.impervious, context.rules.protective_area.exemptions.shoreland
+    areas = shapely.area(surfaces.geometry[["shoreland" in surface.exemption for surface in surfaces.facts]]).round(1)
+    if round(shape.area, 1) > rule.up_to_sqft:
+        covers = f"covers {square_feet(shape.area)}"
+    elif (total := areas[areas <= rule.up_to_sqft].sum()) > rule.up_to_sqft:
+        covers = f"with the others so claimed it covers {square_feet(total)}"
+    else:
+        return ""
+    return (
+        f"It is claimed as a shoreland structure, but {covers}, and such structures may cover "
+        f"{square_feet(rule.up_to_sqft)} in all.{UNCONFIRMED * rule.unconfirmed}"
+    )
 
 
 def _touched(context: CheckContext, shape: Geometry) -> list[int]:
@@ -118,7 +128,12 @@ def _crossing(context: CheckContext, row: int, strip: Strip) -> Geometry | None:
         # By its span, since a ragged edge is far longer than the structure is wide.
         spans = 2 * shapely.minimum_bounding_radius(stretches) - 2 * (half_ft + readings.touch_ft)
         crossed = stretches[spans <= readings.widest_crossing_ft]
-        parts += list(shapely.buffer(crossed, SKEW * (strip.doubt_ft + strip.inset_ft)))
+        approaches = shapely.buffer(crossed, SKEW * (strip.doubt_ft + strip.inset_ft))
+        parts += list(approaches)
+        if strip.kind == "wetland" and strip.row not in touched:
+            # A fringe beside the structure reaches inland from the bank, and its protective area with it.
+            fringe = shapely.intersection(approaches[shapely.dwithin(crossed, strip.geometry, strip.doubt_ft)], strip.geometry)
+            parts += list(shapely.buffer(fringe, strip.doubt_ft + readings.touch_ft))
         if len(crossed) == len(stretches):
             parts.append(reach.intersection(water))
     return shapely.union_all([shapely.Polygon(), *parts])
