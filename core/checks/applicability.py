@@ -10,8 +10,8 @@ from ..ordinance.rule_set import Clause
 from ..site.asks import ask, ask_site
 from ..site.facts import Surface
 from ..site.fields import ROLE
-from ..site.model import Site
 from ..site.kinds import FUELING, NO_FUELING, UNRECOGNISED
+from ..site.model import Site
 from ..standards.areas import connected_share, disturbed_ground
 from ..terms import PLAN_ROLES, SQFT_PER_ACRE, Role, Status
 from ..text import acres, figure, listed

@@ -1,6 +1,7 @@
 """What the borings at a practice say lies under it."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..geometry.distance import near_pairs
@@ -61,13 +62,27 @@ def logs_by_practice(site: Site, readings: Readings) -> list[list[Log]]:
 def clearances(bottom_el: float | None, logs: list[Log]) -> list[Clearance]:
     """At least one for each limit, however little is known. The first log is the practice's own."""
     if bottom_el is None:
-        return [Clearance(-math.inf, math.inf, "", "", "its bottom elevation is not given", logs[0].ask("bottom_el"))]
+        asks = (*logs[0].ask("bottom_el"), *_needed_anyway(logs))
+        return [Clearance(-math.inf, math.inf, "", "", "its bottom elevation is not given", asks)]
     result = []
     for field, limit in LIMITS.items():
         given = [_clearance(bottom_el, field, log) for log in logs if log.facts.value(field) or log.facts.doubt(field)]
         asks = tuple(own for log in logs[1:] or logs for own in log.ask(field))
         result += given or [Clearance(-math.inf, math.inf, limit, "", f"the elevation of {limit} is not given", asks)]
     return result
+
+
+def _needed_anyway(logs: list[Log]) -> Iterator[Ask]:
+    """What the logs lack wherever the bottom may be. Asking now saves a round of letters."""
+    for field in LIMITS:
+        given = [log for log in logs if log.facts.value(field) or log.facts.doubt(field)]
+        for log in given or logs[1:] or logs:
+            level = log.facts.value(field)
+            name = "end_el" if level and level.high is None else field
+            if isinstance(log.facts, BoringLog) and (lacking := open_depths(log.facts, name)):
+                yield from log.ask(*lacking)
+            elif log.facts.value(name) is None:
+                yield from log.ask(name)
 
 
 def _clearance(bottom_el: float, field: str, log: Log) -> Clearance:
@@ -89,6 +104,6 @@ def _clearance(bottom_el: float, field: str, log: Log) -> Clearance:
     least, most = round(bottom_el - high, 2), round(bottom_el - level.low, 2)
     if least == most:
         return Clearance(least, most, limit, log.name)
-    return Clearance(
-        least, most, limit, log.name, doubt, log.ask(asked) if log.facts.is_open(asked) or level == UNKNOWN else ()
-    )
+    # A bound such as >640 can be made a figure. A boring that ends too shallow must be drilled again.
+    asks = log.ask(asked) if asked == field or log.facts.is_open(asked) else ()
+    return Clearance(least, most, limit, log.name, doubt, asks)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from ..checks.findings import Check, Finding
 from ..site.answers import CHECKLIST, MARK, MARKS, WHOLE_SITE, Answer, Standing, as_written
 from ..site.asks import NO_ROW, Ask
-from ..site.fields import ROLE, Doubt, Facts, Field, Kind
 from ..site.facts import Water
+from ..site.fields import ROLE, Doubt, Facts, Field, Kind
 from ..site.kinds import ELSEWHERE, UNRECOGNISED
 from ..site.model import Site
 from ..site.roles import ROLES, columns_of, fields_of, kind_of
@@ -152,7 +152,10 @@ def _wording(site: Site, asks: list[Ask], field: Field, it: str) -> tuple[str, S
     if field.name == "none_of":
         items = list(dict.fromkeys(ask.item for ask in asks))
         things = listed(map(_spelled_out, items), 20)
-        return f"Which of these are absent, at and near {it}: {things}? List those, and submit any that are there.", items
+        return (
+            f"Which of these are absent, at and near {it}: {things}? List those, and submit any that are there.",
+            items,
+        )
     if field.name == "drains_to":
         return text, [*dict.fromkeys(site.infiltration.names + site.ponds.names), ELSEWHERE]
     if field.name == "type" and waters == {"ditch"}:

@@ -152,6 +152,7 @@ class SiteFacts(ReportedResults, CurveNumbers):
         "Which of these are there none of, at or near {it}?",
         "none_present",
         words="none_of",
+        whole_cell_only=True,
     )
     delineated: bool | None = yes_no(
         "The wetland delineation covers the whole site",

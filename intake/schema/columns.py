@@ -23,6 +23,8 @@ LABELS = ("name", "id")
 class Columns:
     # For each of our fields, the columns that may hold it, best first.
     fields: dict[str, list[str]] = field(default_factory=dict)
+    # Those that stand beside a column of the field's own name. Such a cell counts only if it is wholly understood.
+    look_alikes: set[str] = field(default_factory=set)
     # The unit in each column's heading, where that is not its field's own.
     units: dict[str, str] = field(default_factory=dict)
     # Columns that were not read and may bear on a rule; and whether each may hold a boring's groundwater or bedrock.
@@ -45,10 +47,13 @@ def columns_of(source: RawLayer, role: AnyRole, ours: dict[str, list[str]], mapp
             if _units(declared.get(match[1])).get(unit, 1) != 1:
                 columns.units[name] = unit
     for target, names in ranked.items():
-        # A field that is mapped, or has our own name, is meant: look-alikes are then not read.
-        best = min(names)[0]
-        every = best > 0 or target in ("name", "class") or (target in declared and declared[target].highest_governs)
-        columns.fields[target] = [name for rank, name in sorted(names) if rank == best or every]
+        best, own = min(names)[0], declared.get(target)
+        every = best > 0 or target in ("name", "class") or (own is not None and own.highest_governs)
+        # A mapped column is the one meant. Text cannot be told from text about something else.
+        if best == 0 and not every and own and own.kind is not Kind.TEXT:
+            columns.look_alikes |= {name for rank, name in names if rank}
+        read = (name for rank, name in sorted(names) if rank == best or every or name in columns.look_alikes)
+        columns.fields[target] = list(read)
     lacking = [names for target, names in ours.items() if target not in (*ranked, *LABELS) and target in declared]
     for name in () if source.reference else unmatched:
         subjects = subjects_in(name) if role is Role.BORINGS else set()

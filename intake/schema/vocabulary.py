@@ -13,6 +13,8 @@ from ..text_files import RESOURCES
 
 Words = tuple[str, ...]
 T = TypeVar("T")
+# A query, or a share: "5% reed canary grass".
+HEDGE = re.compile("[?%]")
 # The fields in which agencies give a code for the kind of a water.
 AGENCY_FIELDS = (
     "fcode",
@@ -80,25 +82,61 @@ class Meaning(NamedTuple):
 
 
 def meaning(text: str, known: Mapping[Words, str], filler_list: str = "", whole_cell_only: bool = False) -> Meaning:
-    """Nothing is read from a text that holds a negation, unless all of it is an entry."""
-    # "No. 3" is a number.
-    tokens = words(re.sub(r"\bno\.?\s*(?=\d)", "", text, flags=re.IGNORECASE))
+    """Nothing is read from a text that holds a negation, unless all of it is an entry.
+
+    With `whole_cell_only`, not even filler may be left over.
+    """
+    plain = _asides(filler_list).sub(" ", text)
+    tokens, hedged = words(plain), bool(HEDGE.search(plain))
     joined = {"".join(phrase): value for phrase, value in known.items()}
-    if "?" not in text and (value := joined.get("".join(tokens)) or joined.get(squeezed(text))):
+    if not hedged and (value := joined.get("".join(tokens)) or joined.get(squeezed(plain))):
         return Meaning([value], True)
+    # The same thing said twice: "Silt loam (SiL)".
+    if twice := re.fullmatch(r"([^()]+)\(([^()]+)\)\s*", plain):
+        first, second = (meaning(part, known, filler_list, whole_cell_only) for part in twice.groups())
+        if first == second:
+            return first
     # Abbreviations mean something alone, but not as one word among others.
-    values, left = found_in(tokens, {phrase: value for phrase, value in known.items() if len("".join(phrase)) > 2})
+    alone = cell_words("alone")
+    in_text = {phrase: value for phrase, value in known.items() if len(own := "".join(phrase)) > 2 and own not in alone}
+    values, left = found_in(tokens, in_text)
     if cell_words("negations") & set(left):
         return Meaning([], False, negated=True)
-    filler = _filler(filler_list)
+    idle = filler(filler_list)
+    if len(set(values)) > 1:
+        # A value that is also filler gives way to another: "warehouse" is a roof, and "warehouse parking" is not.
+        weak = data()["filler"].get(filler_list, ())
+        firm = found_in(tokens, {phrase: value for phrase, value in in_text.items() if " ".join(phrase) not in weak})
+        values, left = firm if firm[0] else (values, left)
+    if len(set(values)) == 1 and f"{filler_list}.{values[0]}" in data()["filler"]:
+        idle = filler(f"{filler_list}.{values[0]}")
     # A number or a letter only tells one lot from the next.
-    plain = all(word.isdigit() or word in filler or (len(word) == 1 and values) for word in left)
-    return Meaning(list(dict.fromkeys(values)), plain and not whole_cell_only and "?" not in text)
+    left = [
+        word for word in left if whole_cell_only or not (word.isdigit() or word in idle or (len(word) == 1 and values))
+    ]
+    return Meaning(list(dict.fromkeys(values)), not left and not hedged)
 
 
 @cache
-def _filler(list_name: str) -> frozenset[str]:
-    own = (*data()["cells"]["filler"], *data()["filler"].get(list_name, ()))
+def _asides(list_name: str) -> re.Pattern[str]:
+    asides = data()["asides"]
+    return re.compile("|".join((*asides["all"], *asides.get(list_name, ()))), re.IGNORECASE)
+
+
+def without_asides(text: str, list_name: str) -> str:
+    return _asides(list_name).sub("", text).strip()
+
+
+@cache
+def qualifiers(list_name: str) -> dict[str, str]:
+    """The words in a feature's kind that speak of another of its fields, each with that field."""
+    lists = data()["qualifiers"].get(list_name, {})
+    return {word: name for name, own in lists.items() for text in own for word in words(text)}
+
+
+@cache
+def filler(list_name: str) -> frozenset[str]:
+    own = (*data()["cells"]["filler"], *data()["filler"].get(list_name, ()), *qualifiers(list_name.partition(".")[0]))
     return frozenset(word for text in own for word in words(text))
 
 

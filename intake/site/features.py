@@ -22,7 +22,7 @@ from ..raw_layer import Rows
 from ..schema import cells, other_roles
 from ..schema.layers import Layer
 from ..schema.mapping import Mapping
-from ..schema.values import Interpreter
+from ..schema.values import Interpreter, feature_names
 from ..spatial.crs import Projections
 from ..spatial.linework import assembled, closed_area
 from ..spatial.missing_crs import misplaced
@@ -69,10 +69,10 @@ def make(
     interpreter = Interpreter(layer, role, mapping)
     rows.geometry, mended = repaired(rows.geometry, rows.valid if rows.geometry is as_read else None)
     if mended:
-        names = interpreter.names(rows.take(mended))[0]
+        names = feature_names(layer, rows.take(mended))[0]
         made.notes.append(Note(Topic.REPAIR, f"{title}: invalid geometry was repaired in {listed(names)}."))
     rows = by_dimension(rows)
-    names, named = interpreter.names(rows)
+    names, named = feature_names(layer, rows)
     dimensions = shapely.get_dimensions(rows.geometry)
     facts = interpreter.facts(rows, dimensions.tolist())
     if role in (Role.WATERS, Role.INFILTRATION) and not layer.source.reference:

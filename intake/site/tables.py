@@ -15,7 +15,7 @@ from ..raw_layer import raw_layer_of, rows_of
 from ..schema import cells
 from ..schema.layers import Layer, understand
 from ..schema.mapping import Mapping
-from ..schema.values import Interpreter
+from ..schema.values import Interpreter, feature_names
 from .features import joined
 
 
@@ -37,7 +37,7 @@ def _read(layer: Layer, role: Role, mapping: Mapping) -> Features[Any]:
     rows.columns = {name: ["0" if cell == 0 else cell for cell in own] for name, own in rows.columns.items()}
     filled = [at for at in range(len(rows.numbers)) if any(cells.text_of(own[at]) for own in rows.columns.values())]
     rows, interpreter = rows.take(filled), Interpreter(layer, role, mapping)
-    names, named = interpreter.names(rows)
+    names, named = feature_names(layer, rows)
     facts = interpreter.facts(rows, [-1] * len(filled))
     if role is not Role.SUBAREAS:
         # A column called Name holds the pond or the outfall, and a row goes by its number.

@@ -132,7 +132,9 @@ def _crossing(context: CheckContext, row: int, strip: Strip) -> Geometry | None:
         parts += list(approaches)
         if strip.kind == "wetland" and strip.row not in touched:
             # A fringe beside the structure reaches inland from the bank, and its protective area with it.
-            fringe = shapely.intersection(approaches[shapely.dwithin(crossed, strip.geometry, strip.doubt_ft)], strip.geometry)
+            fringe = shapely.intersection(
+                approaches[shapely.dwithin(crossed, strip.geometry, strip.doubt_ft)], strip.geometry
+            )
             parts += list(shapely.buffer(fringe, strip.doubt_ft + readings.touch_ft))
         if len(crossed) == len(stretches):
             parts.append(reach.intersection(water))

@@ -125,13 +125,17 @@ def _asks(context: CheckContext, conflict: Conflict) -> Asks:
         return (*asks, *ask_site(site, "delineated")) if _is_inventory_on_site(site, strip) else asks
     if strip.superseded:
         return ask_site(site, "delineated")
-    if width.condition and conflict.distance_ft < width.possible_ft:
-        at = strip.row if width.settled_at is None else width.settled_at
-        return tuple(
-            Ask(Role.WATERS, at, name)
-            for name in width.settled_by
-            if name == "type" or site.waters.facts[at].is_open(name)
-        )
+    if not width.condition or conflict.distance_ft >= width.possible_ft:
+        return _edge_asks(site, conflict)
+    at = strip.row if width.settled_at is None else width.settled_at
+    names = [name for name in width.settled_by if name == "type" or site.waters.facts[at].is_open(name)]
+    # The edge is asked for at once if it would matter even at the least width.
+    edge_matters = strip.water.type and width.sure_ft and conflict.distance_ft < width.sure_ft + strip.edge_doubt_ft
+    return (*(Ask(Role.WATERS, at, name) for name in names), *(_edge_asks(site, conflict) if edge_matters else ()))
+
+
+def _edge_asks(site: Site, conflict: Conflict) -> Asks:
+    strip = conflict.strip
     if not strip.edge_doubt_ft or conflict.past_mouth:
         return ()
     if _is_inventory_on_site(site, strip):

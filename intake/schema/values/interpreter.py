@@ -1,33 +1,25 @@
-"""A layer's cells, turned into names and facts. Only what is wholly understood is stated."""
+"""A layer's cells, turned into facts. Only what is wholly understood is stated."""
 
-import math
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
-from ...core.site.answers import as_written
-from ...core.site.boring_log import highest
-from ...core.site.facts import Level, OwnFacts
-from ...core.site.fields import Doubt, Field, Kind
-from ...core.site.roles import fields_of, info_of
-from ...core.terms import AnyRole, Role
-from ..raw_layer import Coded, Guessed, Rows
-from . import agency_codes, cells, other_roles, water_facts
-from .columns import as_meant
-from .layers import Layer
-from .mapping import Mapping
-from .readings import NULLS, Reading, read_cell, unsure
-from .vocabulary import AGENCY_FIELDS, words
-
-
-class Said(NamedTuple):
-    """A reading, and where it comes from."""
-
-    reading: Reading
-    basis: str
-    # It was inferred by a reader or from a name, so anything else that is said of the field comes first.
-    weak: bool = False
+from ....core.site.answers import as_written
+from ....core.site.facts import OwnFacts
+from ....core.site.fields import Doubt, Field, Kind
+from ....core.site.roles import fields_of, info_of
+from ....core.terms import AnyRole, Role
+from ...raw_layer import Coded, Guessed, Rows
+from .. import agency_codes, cells, other_roles
+from ..columns import as_meant
+from ..layers import Layer
+from ..mapping import Mapping
+from ..readings import Reading, read_cell, unsure
+from ..vocabulary import AGENCY_FIELDS
+from . import water_facts
+from .competing import Said, combined, with_layer_name, without_contradiction
+from .kind_cell import said_by_kind
 
 
 @dataclass
@@ -46,16 +38,6 @@ class Interpreter:
     @property
     def fields(self) -> dict[str, Field]:
         return fields_of(self.role)
-
-    def names(self, rows: Rows) -> tuple[list[str], list[bool]]:
-        names = [""] * len(rows.numbers)
-        for column in (*self.layer.fields.get("name", ()), *self.layer.fields.get("id", ())):
-            labels = _labels(rows.columns[column])
-            names = [name or label for name, label in zip(names, labels, strict=True)] if any(names) else labels
-        named, layer = list(map(bool, names)), self.layer.source.name
-        if not all(named):
-            names = [name or f"{layer} row {at}" for name, at in zip(names, rows.numbers, strict=True)]
-        return names, named
 
     def facts(self, rows: Rows, dimensions: list[int]) -> list[Any]:
         """None for a row that is no feature of its role, such as upland in a wetland inventory."""
@@ -79,13 +61,13 @@ class Interpreter:
         said: dict[str, list[Said]] = {}
         others: dict[str, Any] = {"reference": source.reference} if self.role is Role.WATERS else {}
         doubts = [self.layer.role_doubt] if self.layer.role_doubt else []
-        codes, zeros = (
-            [],
-            sum(_is_zero(self.fields.get(name), cell) for (name, _), cell in zip(columns, row, strict=True)),
-        )
+        codes: list[str | None] = []
+        zeros = sum(_is_zero(self.fields.get(name), cell) for (name, _), cell in zip(columns, row, strict=True))
         for (name, column), cell in zip(columns, row, strict=True):
             if name in AGENCY_FIELDS:
                 codes += self._code(name, cell, is_area)
+                continue
+            if column in self.layer.columns.look_alikes and not _is_understood(self.fields[name], cell):
                 continue
             for own_name, own in self._said(name, column, cell, zeros):
                 said.setdefault(own_name, []).append(own)
@@ -117,24 +99,12 @@ class Interpreter:
             doubtful = zeros == 1 and (own.may_be_zero or own.kind is Kind.LEVEL)
             return [(name, Said(unsure(0.0 if own.may_be_zero else None), f"{basis}, which may be a blank"))] * doubtful
         reading = self._read(name, cell)
-        if name != info_of(self.role).kind_field or (reading and reading.value not in (None, "wetland")):
+        if name != info_of(self.role).kind_field:
             return [(name, Said(reading, basis))] if reading else []
-        if self.role is Role.WATERS and (community := water_facts.community_in(text, self.fields["class"])):
-            if not community.unsure:
-                self.seen.setdefault(name, {})[text] = as_written(community.value)
-                return [(name, Said(Reading("wetland"), basis)), ("class", Said(community, basis))]
-            return [
-                (name, Said(reading if reading and reading.value else unsure("wetland"), basis)),
-                ("class", Said(community, basis)),
-            ]
-        # A word left over may speak of another field: "filled wetland", "existing parking".
-        hinted = [
-            other.name
-            for other in self.fields.values()
-            if other.kind is Kind.YES_NO and set(words(text)) & {other.name, *other.synonyms}
-        ]
-        hints = [(other, Said(unsure(True), basis, True)) for other in hinted]
-        return [(name, Said(reading, basis)), *(hints if reading.unsure else ())] if reading else []
+        said = said_by_kind(self.fields, name, text, reading, basis)
+        if (community := dict(said).get("class")) and not community.reading.unsure:
+            self.seen.setdefault(name, {})[text] = as_written(community.reading.value)
+        return said
 
     def _read(self, name: str, cell: Any) -> Reading | None:
         if (name, cell) not in self._readings:
@@ -183,7 +153,10 @@ class Interpreter:
         implied = {
             name: own for name, text in self.layer.implied.items() if (own := read_cell(self.fields[name], text))
         }
-        settled = {name: self._combined(name, own) for name, own in said.items()}
+        settled = {name: combined(self.fields[name], own) for name, own in said.items()}
+        for name, outcome in settled.items():
+            if outcome.disputed and len(columns := self.layer.fields.get(name, ())) > 1:
+                self.conflicts[name] = (columns[0], columns[-1])
         if self.role is Role.WATERS:
             given = {name: own.reading for name, own in settled.items() if not own.weak}
             if not water_facts.settle_type(given, implied, codes, is_area):
@@ -191,65 +164,17 @@ class Interpreter:
             for name in given.keys() & {"type", "enclosed"}:
                 basis = settled[name].basis if name in settled else "an agency's code" if codes else by_name
                 settled[name] = Said(given[name], basis)
-        for name, reading in implied.items():
-            held = settled.get(name)
-            if held is None or held.weak or (held.reading.unsure and self.fields[name].label_only):
-                settled[name] = Said(reading, by_name)
-            elif self.fields[name].kind is Kind.SEVERAL:
-                settled[name] = self._combined(name, [held, Said(reading, by_name)])
-            elif held.reading.unsure and held.reading.guess is None:
-                settled[name] = held._replace(reading=unsure(reading.value))
-        for name, text in self.layer.guesses.items():
-            if name not in settled and (reading := read_cell(self.fields[name], text) or unsure()):
-                settled[name] = Said(unsure(reading.guess or reading.value), by_name)
-        return settled
+        suggested = {name: read_cell(self.fields[name], text) or unsure() for name, text in self.layer.guesses.items()}
+        guessed = {name: Said(unsure(own.guess or own.value), by_name, weak=True) for name, own in suggested.items()}
+        stated = {name: Said(own, by_name) for name, own in implied.items()}
+        return without_contradiction(with_layer_name(settled, self.fields, stated, guessed))
 
-    def _combined(self, name: str, said: list[Said]) -> Said:
-        """What several cells say of one field, the best first."""
-        own, said = self.fields[name], [each for each in said if not each.weak] or said
-        readings, basis = [each.reading for each in said], " and ".join(dict.fromkeys(each.basis for each in said))
-        if len(set(readings)) == 1 or own.name == "id":
-            return said[0]
-        if own.kind is Kind.SEVERAL:  # the greatest width that fits applies
-            values, guesses = (
-                tuple(dict.fromkeys(item for part in parts for item in part or ()))
-                for parts in ([r.value for r in readings], [r.guess for r in readings])
-            )
-            return Said(Reading(values, any(reading.unsure for reading in readings), guesses or None), basis)
-        if own.highest_governs:
-            return Said(_highest(name, readings), basis)
-        meant = list(dict.fromkeys(value for r in readings for value in (r.value, r.guess) if value is not None))
-        if len(meant) < 2:  # a field that is not understood at all is about something else
-            return min(said, key=lambda each: (each.reading.unsure, each.reading.guess is None))
-        self.conflicts[name] = (self.layer.fields.get(name, [name])[0], self.layer.fields.get(name, [name])[-1])
-        return Said(unsure(meant[0]), f"{basis}, which disagree")
+
+def _is_understood(own: Field, cell: Any) -> bool:
+    reading = None if isinstance(cell, Guessed) or _is_zero(own, cell) else read_cell(own, cells.text_of(cell))
+    return reading is not None and not reading.unsure
 
 
 def _is_zero(own: Field | None, cell: Any) -> bool:
     """A 0 that is stored as a number. One that was typed as text is meant."""
     return own is not None and own.kind in (Kind.NUMBER, Kind.LEVEL) and type(cell) in (int, float) and cell == 0
-
-
-def _highest(name: str, readings: list[Reading]) -> Reading:
-    """Water stands at least as high as any column puts it. One that cannot be read may put it higher."""
-    levels: list[Level] = [reading.value for reading in readings if reading.value]
-    if not levels:
-        return unsure()
-    unread = any(reading.unsure for reading in readings)
-    return Reading(highest(name, [*levels, Level(-math.inf, math.inf)] if unread else levels), unread)
-
-
-def _label(value: Any) -> str:
-    text = cells.text_of(value.value if isinstance(value, Guessed) else value)
-    return "" if text.lower() in NULLS else text
-
-
-def _labels(values: list[Any]) -> list[str]:
-    """A column that is tidy text already, as nearly all are, is found to be so in one pass."""
-    if set(map(type, values)) == {str}:
-        text = f"|{'|'.join(values)}|".lower()
-        if text.isprintable() and not any(
-            mark in text for mark in ("  ", "| ", " |", *(f"|{null}|" for null in NULLS))
-        ):
-            return values
-    return [_label(value) for value in values]

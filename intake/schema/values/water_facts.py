@@ -1,10 +1,10 @@
 """A water's type, from what its layer, its cells and an agency's codes each say of it."""
 
-from ...core.site.fields import Field
-from ...core.site.kinds import UNRECOGNISED
-from . import agency_codes
-from .readings import Reading, read_cell, unsure
-from .vocabulary import squeezed
+from ....core.site.fields import Field
+from ....core.site.kinds import UNRECOGNISED
+from .. import agency_codes
+from ..readings import Reading, read_cell, unsure
+from ..vocabulary import squeezed
 
 NOT_OF_WETLANDS = {"orw", "erw", "ordinary", UNRECOGNISED}
 
