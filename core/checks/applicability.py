@@ -52,7 +52,7 @@ def scope_of(context: CheckContext) -> Scope:
     finding = found_on_site("applicability", Status.REVIEW, Clause(cite=cite), site, message, remedy, asks=asks)
     why = "By its size the site is exempt, unless it has a new fueling or vehicle maintenance area."
     doubt = Exemption(Status.REVIEW, scope.exemption.cite, why, "State whether it has one.", asks)
-    return Scope(findings=(finding,), doubt=doubt if guessed else None)
+    return Scope(findings=(finding,), doubt=doubt if guessed and not scope.keeps_protective_areas else None)
 
 
 def _may_be_fueling(site: Site, surface: Surface) -> bool:

@@ -15,6 +15,7 @@ from ..progress import cancellable, step
 from ..site.asks import Ask, ask_whether_none
 from ..site.fields import ROLE
 from ..site.model import Features, Site
+from ..site.roles import info_of
 from ..terms import CHAPTER, OPEN, RANK, AnyRole, Role, Status
 from ..text import counted, listed
 from . import applicability
@@ -89,8 +90,8 @@ def _run(context: CheckContext, rule: Rule[Any], scope: Scope, floor_scope: Scop
             findings = _with_roles_in_doubt(context.site, rule, findings)
         roles = tuple(dict.fromkeys(role for role in (rule.subject, rule.source, *rule.also) if role))
         findings += _unplaced(binding[0], rule.id, roles)
-    if exemption:
-        findings = [exempted(finding, exemption) for finding in findings]
+    if exemption or scope.doubt:
+        findings = [exempted(finding, exemption or scope.doubt) for finding in findings]
     if floor:
         for finding in findings:
             if finding.status is Status.EXEMPT:
@@ -179,9 +180,8 @@ def _with_roles_in_doubt(site: Site, rule: Rule[Any], findings: list[Finding]) -
         doubted = {row for row, facts in enumerate(features.facts) if facts.doubts and facts.doubt(ROLE)}
         for at, finding in enumerate(findings if doubted else ()):
             if role and (row := place(finding)) in doubted and finding.status is not Status.EXEMPT:
-                message = (
-                    f"{finding.message} It is only a guess that {features.names[row]} belongs among the {role.label}."
-                )
+                among = info_of(role).title.lower()
+                message = f"{finding.message} It is only a guess that {features.names[row]} belongs among the {among}."
                 findings[at] = replace(finding, message=message, asks=(Ask(role, row, ROLE), *finding.asks))
                 if finding.status is Status.VIOLATION:
                     findings[at].status = Status.REVIEW

@@ -76,7 +76,9 @@ def test_two_fields_that_could_each_be_ours():
     result = check(infiltration=[basin()], wells=[point(300, well_use="private", system_type="community")])
     assert result.said("community_well") == ["review P X 400 300"]
     own_name = check(infiltration=[basin()], wells=[point(300, type="private", system_type="community")])
-    assert own_name.said("community_well") == []
+    assert own_name.said("community_well") == ["review P X 400 300"]
+    about_something_else = check(infiltration=[basin()], wells=[point(300, type="private", system="Zone 4")])
+    assert about_something_else.said("community_well") == []
 
 
 def test_a_layer_with_no_role_and_a_mapping(tmp_path):
@@ -121,10 +123,11 @@ def test_a_bad_mapping_names_its_file_and_key(tmp_path, text, message):
     [
         ("impervious", "surface", "Proposed asphalt parking lot 2", "parking"),
         ("impervious", "surface", "roof and pavement", None),
-        ("impervious", "surface", "vehicle repair lot", None),
+        ("impervious", "surface", "vehicle impound lot", None),
         ("wells", "type", "Municipal well no 3", "community"),
         ("wells", "type", "Former municipal well", None),
         ("wells", "type", "public supply, residential subdivision", None),
+        ("wells", "type", "public residential well", None),
         ("wells", "type", "potable/observation", None),
         ("waters", "type", "Unnamed tributary", "stream"),
         ("waters", "type", "navigable channel", None),

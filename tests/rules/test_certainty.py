@@ -28,7 +28,8 @@ from stormwater_siting.core.terms import Role
         ("infiltration", "pretreated", "None", "stated", False),
         ("infiltration", "pretreated", "No forebay", "unknown", None),
         ("infiltration", "pretreated", "Future forebay", "guessed", True),
-        ("infiltration", "type", "Underground infiltration basin", "guessed", "basin"),
+        ("infiltration", "type", "Underground infiltration basin", "stated", "basin"),
+        ("infiltration", "type", "Future infiltration basin", "guessed", "basin"),
         ("infiltration", "fines_pct", 0, "guessed", 0),
         ("infiltration", "fines_pct", "0", "stated", 0),
         ("wells", "type", "Abandoned", "unknown", None),
@@ -43,7 +44,14 @@ def test_how_sure_a_cell_is(role, name, cell, certainty, value):
     assert certainty == "stated" or facts.value(name) in (None, ("unrecognised",))
 
 
-@pytest.mark.parametrize(("kind", "subsurface"), [("Dry well", True), ("Rain garden", False), ("Trench", None)])
+def test_an_id_field_of_zeros_names_nothing():
+    with loaded({"disturbance": [f(box(0, 0, 9, 9), Id=0)]}) as result:
+        assert result.context.site.disturbance.names == ["disturbance row 1"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "subsurface"), [("Dry well", True), ("Rain garden", False), ("Trench", None), ("Underground basin", True)]
+)
 def test_whether_a_practice_is_subsurface_follows_from_its_kind(kind, subsurface):
     with loaded({"infiltration": [basin(type=kind)]}) as result:
         assert result.context.site.infiltration.facts[0].subsurface is subsurface

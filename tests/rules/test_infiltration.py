@@ -438,7 +438,7 @@ def test_tight_soil_is_only_ever_exempt(soil, kohler, wilson):
 
 def test_a_word_that_is_not_understood_is_not_a_blank():
     assert [x.status for x in drained("source_area", {"surface": "storage", "tier": "1 or 2"})] == ["review"]
-    practice = basin(land_use="gas station", regional="no")
+    practice = basin(land_use="truck stop", regional="no")
     assert check(
         site=site(land_use="residential"), infiltration=[practice], wells=[point(50, type="private")]
     ).statuses("private_well") == ["review"]

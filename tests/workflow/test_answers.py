@@ -3,7 +3,7 @@
 import csv
 
 import pytest
-from plans import FAR_ROOF, basin, cli, f, lake, pad, point, review, rows, site, write
+from plans import FAR_ROOF, basin, cli, f, lake, pad, point, review, rows, site, stream, write
 from shapely import box
 
 from stormwater_siting import api
@@ -73,6 +73,43 @@ def test_a_layer_is_asked_once_but_each_named_basin_for_its_own_figure():
     questions = asked(review(layers, none_of=("fueling",)))
     assert {("Paving", "surface"), ("P", "bottom_el"), ("Q", "bottom_el")} <= questions.keys()
     assert [about for about, field in questions if field == "surface"] == ["Paving"]
+
+
+@pytest.mark.parametrize(
+    ("water", "name", "choices"),
+    [
+        (stream(class_=None), "class", "orw; erw; ordinary"),
+        (stream(type="ditch", drain_ac=9), "type", "stream; channel"),
+    ],
+)
+def test_a_question_offers_only_what_would_settle_it(water, name, choices):
+    assert (
+        asked(review({"waters": [water], "impervious": [pad(45 if name == "type" else 60)]}))["W", name].choices
+        == choices
+    )
+
+
+def test_what_will_be_needed_whatever_the_answers_is_asked_at_once():
+    layers = {
+        "waters": [stream(class_=None)],
+        "impervious": [pad(60, surface="parking", drains_to="P")],
+        "infiltration": [basin()],
+        "borings": [point(0, "B", gw_el=640, rock_el="NE")],
+    }
+    assert asked(review(layers)).keys() >= {("W", "class"), ("W", "channel_ft"), ("P", "bottom_el"), ("B", "end_el")}
+
+
+def test_an_answer_about_a_feature_stands_over_one_about_its_layer(tmp_path):
+    layers = {"infiltration": [basin()], "wells": [point(60, "X"), point(70, "Y")]}
+    result = review(layers, answers=answers(tmp_path, "X,type,private,x", "wells,type,monitoring,x"))
+    assert [x.source for x in result.findings if x.status == "violation"] == ["X"]
+
+
+@pytest.mark.parametrize("role", ["ponds", "ignore"])
+def test_what_was_asked_of_a_basin_is_moot_once_it_is_no_practice(tmp_path, role):
+    given = answers(tmp_path, "P,bottom_el,650,x", f"P,role,{role},x")
+    result = review({"infiltration": [basin(type="Retention basin")]}, answers=given)
+    assert [answer.standing for answer in result.answers] == ["gone", "applied"]
 
 
 def test_a_guess_is_offered_and_not_used():
@@ -145,6 +182,7 @@ def test_a_withdrawn_answer_does_not_come_back_and_a_lost_one_is_listed(tmp_path
         ("W-1,clas,marsh,x", "no field “clas”. Did you mean “class”"),
         ("W-1,class,swampy,x", "“swampy” cannot be the class of W-1"),
         ("site,flow_az,400,x", "Give a number of 0 or more, up to 360"),
+        ("site,none_of,none,x", "“none” cannot be the none_of of site"),
         ("A,drains_to,IB-7,x", "“IB-7” is no practice"),
         ("wetlands,role,wels,x", "“wels” is not a role"),
         ("W-1,class,marsh,Report, p. 7", "more cells than there are headings"),
