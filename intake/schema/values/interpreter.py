@@ -155,7 +155,7 @@ class Interpreter:
         }
         settled = {name: combined(self.fields[name], own) for name, own in said.items()}
         for name, outcome in settled.items():
-            if outcome.disputed and len(columns := self.layer.fields.get(name, ())) > 1:
+            if outcome.disputed and len(columns := self.layer.fields.get(name, [])) > 1:
                 self.conflicts[name] = (columns[0], columns[-1])
         if self.role is Role.WATERS:
             given = {name: own.reading for name, own in settled.items() if not own.weak}
