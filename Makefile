@@ -18,7 +18,7 @@ test: env
 
 # Needs Wine, and no QGIS: the command line and the API on Windows' Python.
 test-windows: .env/windows/.ready
-	tools/in-wine -m pytest -p no:cacheprovider tests/system $(ARGS)
+	tools/in-wine -m pytest -p no:cacheprovider --timeout 1200 tests/system $(ARGS)
 
 # mypy and import-linter need the package under its own name, whatever the clone is called.
 lint: env
