@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ..geometry.distance import near_pairs
 from ..ordinance.rule_set import Readings
 from ..site.asks import Ask, Asks
-from ..site.boring_log import BoringLog
+from ..site.boring_log import BoringLog, Stratum
 from ..site.facts import Boring
 from ..site.model import Site
 from ..terms import Role
@@ -30,6 +30,10 @@ class Log:
     facts: Boring
     role: Role
     row: int
+
+    @property
+    def strata(self) -> tuple[Stratum, ...]:
+        return self.facts.strata if isinstance(self.facts, BoringLog) else ()
 
     def ask(self, *names: str) -> Asks:
         return tuple(Ask(self.role, self.row, name) for name in names)

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from ...core.site.boring_log import STRATUM_DEPTHS
 from ...core.site.fields import Field, Kind
 from ...core.site.roles import fields_of
 from ...core.terms import AnyRole, Role
@@ -15,6 +16,8 @@ from .vocabulary import squeezed, words
 
 # A heading that is understood by its parts comes after every name that a field lists.
 BY_ITS_PARTS = 1000
+# Soil testers write depths in inches, and few borings for stormwater go this many feet.
+DEEPEST_UNLESS_STATED = 60
 # These fields bear on no rule.
 LABELS = ("name", "id")
 
@@ -25,7 +28,7 @@ class Columns:
     fields: dict[str, list[str]] = field(default_factory=dict)
     # Those that stand beside a column of the field's own name. Such a cell counts only if it is wholly understood.
     look_alikes: set[str] = field(default_factory=set)
-    # The unit in each column's heading, where that is not its field's own.
+    # The unit in each column's heading, if its field can have that unit.
     units: dict[str, str] = field(default_factory=dict)
     # Columns that were not read and may bear on a rule; and whether each may hold a boring's groundwater or bedrock.
     unread: dict[str, bool] = field(default_factory=dict)
@@ -44,7 +47,7 @@ def columns_of(source: RawLayer, role: AnyRole, ours: dict[str, list[str]], mapp
         elif match[1] in ours:
             ranked.setdefault(match[1], []).append((match[0], name))
             unit = parsed(name).unit or parsed(alias).unit
-            if _units(declared.get(match[1])).get(unit, 1) != 1:
+            if unit and unit in _units(declared.get(match[1])):
                 columns.units[name] = unit
     for target, names in ranked.items():
         best, own = min(names)[0], declared.get(target)
@@ -92,25 +95,43 @@ def _match(name: str, role: AnyRole, ours: dict[str, list[str]]) -> tuple[int, s
 
 
 def as_meant(own: Field | None, column: list[Any], unit: str) -> list[Any]:
-    """A column's cells, each with the unit of its heading. Percentages that are all under 1 may be fractions."""
-    if own and own.kind is Kind.LEVEL and own.name.endswith("_depth"):
-        column = [_as_depth(cell) if isinstance(cell, str) else cell for cell in column]
-    if unit:
+    """A column's cells, with what its heading's unit and the column as a whole show them to mean."""
+    if own is None or not own.unit:
+        return column
+    if own.kind is Kind.LEVEL:
+        column = [_as_level(own, cell) if isinstance(cell, str) else cell for cell in column]
+    if _units(own)[unit] != 1:
         pairs = zip(column, map(cells.text_of, column), strict=True)
         return [f"{text} {unit}" if cell and text[-1:].isdigit() else cell for cell, text in pairs]
-    if own is None or own.unit != "%":
-        return column
+    if own.name in STRATUM_DEPTHS and not unit:
+        return _unless_inches(column)
+    return _unless_fractions(column) if own.unit == "%" else column
+
+
+def _as_level(own: Field, text: str) -> str:
+    """A column may only say whether a limit was met. Below 10 ft is a greater depth, though a lower elevation."""
+    if squeezed(text) in ("no", "n"):
+        return "NE"
+    if squeezed(text) in ("yes", "y") and own.name != "shgw_depth":
+        return ""
+    return re.sub(r"(?i)^above", "<", re.sub(r"(?i)^below", ">", text)) if own.name.endswith("_depth") else text
+
+
+def _unless_inches(column: list[Any]) -> list[Any]:
     texts = list(map(cells.text_of, column))
-    figures = [cells.number(text, _units(own)) for text in texts]
+    bare = [text for text in texts if re.fullmatch(r"[-–\d.,+ ]+", text)]
+    if all(int(feet) < DEEPEST_UNLESS_STATED for text in bare for feet in re.findall(r"(?<![\d.,])\d{1,9}", text)):
+        return column
+    return [text and Guessed(text, f"“{text}”, which may be in inches") for text in texts]
+
+
+def _unless_fractions(column: list[Any]) -> list[Any]:
+    texts = list(map(cells.text_of, column))
+    figures = [cells.number(text, cells.UNITS["%"]) for text in texts]
     known = [figure for figure in figures if figure is not None]
-    if "%" in "".join(texts) or not known or max(known) > 1 or not any(figure % 1 for figure in known):
+    if "%" in "".join(texts) or max(known, default=0) > 1 or not any(figure % 1 for figure in known):
         return column
     return [
         Guessed(round(100 * figure, 6), f"“{text}”, which may be a fraction") if figure else cell
         for cell, text, figure in zip(column, texts, figures, strict=True)
     ]
-
-
-def _as_depth(text: str) -> str:
-    """Below 10 ft is a greater depth, though it is a lower elevation."""
-    return re.sub(r"(?i)^above", "<", re.sub(r"(?i)^below", ">", text))

@@ -61,6 +61,7 @@ def test_a_limit_two_feet_under_the_bottom(plan, headings, row):
         ("Ground Elev,Depth to GW,Depth to Bedrock,Boring Depth", "655,NE,NE,9.5", []),
         ("Ground Elev,Depth to GW,Depth to Bedrock", "655,NE,NE", ["end_el"]),
         ("Ground Elev,Groundwater,Redox Depth,Rock Elev", "655,7,20,630", ["gw_el"]),
+        ("Ground Elev,Water Encountered,Depth to Water,Bedrock Encountered,Boring Depth", "655,Yes,12,No,15", None),
         ("Depth to GW,Depth to Bedrock", "17,25", ["ground_el"]),
         ("Depth to Redox,GW Elev,Rock Elev", "2,640,630", ["ground_el"]),
         ("Ground Elev,Depth to GW,Rock Elev", "655,-17,630", ["gw_el"]),
@@ -215,3 +216,19 @@ def test_a_boring_is_placed_by_any_of_its_rows(plan):
     top, rest = strata("0-8,50", "8-25,3")
     (plan / "borings.csv").write_text(f"Boring,Northing,Easting,{STRATA}\nB-1,,,{top}\nB-1,{PLACE},{rest}\n")
     assert checked(plan).said("filtering_layer") == []
+
+
+@pytest.mark.parametrize(
+    ("heading", "rows"),
+    [("Depth", ["0-18,50", "18-120,3"]), ("Depth (ft)", ["7-25,3"]), ("From,To", ["0,18,50", "18,120,3"])],
+)
+def test_strata_that_may_be_in_inches_or_leave_soil_unlogged(plan, heading, rows):
+    result = logged(plan, f"Ground Elev,GW Elev,Rock Elev,{heading},P200", *strata(*rows, ground=652))
+    assert result.statuses("filtering_layer") == ["review"]
+    assert asked(result, "filtering_layer") == ["fines_pct", "layer_ft"]
+
+
+@pytest.mark.parametrize(("fines", "status"), [(50, "review"), (3, "violation")])
+def test_good_strata_over_high_water_are_one_fault(plan, fines, status):
+    result = logged(plan, STRATA, "655,648,630,0-1,50", f"655,648,630,1-25,{fines}")
+    assert (result.said("separation"), result.statuses("filtering_layer")) == (["violation P B-1 5 2"], [status])

@@ -270,3 +270,8 @@ def test_a_surface_in_rounded_degrees(tmp_path):
     write(tmp_path / "plan.gpkg", {"site": site(), "lakes": [lake()], "parking": [FAR_ROOF]})
     write(tmp_path / "roofs.geojson", {"roofs": [rounded(f(box(70, 0, 170, 100)), 4)]}, "EPSG:4326", move=False)
     assert checked(tmp_path).statuses("protective_area") == ["review"]
+
+
+def test_suggestions_come_back_from_the_worker(tmp_path):
+    done = cli("inspect", unplaced(tmp_path / "plan", "EPSG:7599", -89.4, 43.07))
+    assert re.search(r"would fit .*EPSG:7599 \(NAD83\(2011\) / WISCRS Dane.*--crs", done.stdout)

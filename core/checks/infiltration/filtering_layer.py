@@ -117,7 +117,7 @@ def _layer(context: CheckContext, rule: FilteringLayer, row: int, needed: bool) 
     if failed := [soil for soil in soils if not _meets(rule, soil.depth_ft, soil.fines_pct)]:
         worst = min(failed, key=lambda soil: (None in soil, soil.fines_pct or 0, soil.depth_ft or 0))
         finding = _failure(context, rule, row, worst, needed)
-        if all(_meets(rule, soil.depth_ft, soil.fines_pct) for soil in given) and _is_too_low(context, row, most):
+        if all(_would_serve(rule, soil, most) for soil in given) and _is_too_low(context, row, most):
             # One fault is one violation. The soil would serve, and raising the bottom is asked for already.
             remedy = "Once the bottom is raised for separation, show the whole layer under it."
             return replace(finding, status=Status.REVIEW, remedy=remedy, general_remedy=remedy, asks=())
@@ -133,7 +133,7 @@ def _layer(context: CheckContext, rule: FilteringLayer, row: int, needed: bool) 
         asks = tuple(
             own for log, name in unknown if log.name or not where or log.facts.doubt(name) for own in log.ask(name)
         )
-        if logged := [soil.log for soil in partial if isinstance(soil.log.facts, BoringLog) and soil.log.facts.strata]:
+        if logged := [soil.log for soil in partial if soil.log.strata]:
             lacking = f"the strata of {listed(log.name for log in logged)} do not show whether there is one"
             remedy = "Submit the ground elevation and the fines of each stratum, or the layer's thickness and fines."
             # The strata may settle it once they can be set against the bottom, so that is asked first.
@@ -147,6 +147,12 @@ def _layer(context: CheckContext, rule: FilteringLayer, row: int, needed: bool) 
         return None
     message, subject = f"{_requires(rule)}. For {context.practice(row)}, {lacking}.", (context.site.infiltration, row)
     return found("filtering_layer", Status.REVIEW, rule, subject, None, message, remedy, asks=asks)
+
+
+def _would_serve(rule: FilteringLayer, soil: Soil, clear_ft: float) -> bool:
+    """Whether a soil could pass under a higher bottom. Strata are only followed down to groundwater or bedrock."""
+    cut_off = soil.log.strata and soil.log.facts.layer_ft is None and (soil.depth_ft or 0) >= clear_ft
+    return _meets(rule, None if cut_off else soil.depth_ft, soil.fines_pct)
 
 
 def _is_too_low(context: CheckContext, row: int, clear_ft: float) -> bool:
