@@ -48,7 +48,7 @@ class Labels(Facts):
         "Name",
         "What is {it} called?",
         "label feature_name gnis_name gnisidlabel row_name river_sys_name waterbody_name common_name site_name "
-        "well_name bmp_name basin_name boring_name project_name park_name activity_name tag",
+        "well_name bmp_name basin_name boring_name project_name park_name activity_name activity_detail_name tag",
     )
     id: str | None = text(
         "Id",

@@ -242,3 +242,4 @@ def test_the_agencies_own_attributes_need_no_mapping(server, fetched, name, role
     result = reviewed(fetched())
     assert result.status(rule) == ("review" if role == "contamination" else "violation")
     assert ("input" in result.checks, "not understood" in result.notes) == (False, False)
+    assert role != "contamination" or result.of(rule)[0].source == "CASE 1"
