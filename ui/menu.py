@@ -53,7 +53,7 @@ class Menu:
     def _office_changed(self) -> None:
         self._refresh_algorithms()
         if self.panel is not None:
-            self.panel.form.take_office_settings()
+            self.panel.take_office_settings()
 
     def show_panel(self) -> Any:
         if missing := missing_libraries():

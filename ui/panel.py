@@ -8,13 +8,13 @@ from qgis.PyQt.QtWidgets import QProgressBar, QTabWidget, QVBoxLayout, QWidget
 from .fetch_row import FetchRow
 from .form import Form
 from .runs import Runs
-from .state import PanelState
+from .state import PanelState, guarded
 from .tabs.findings import FindingsTab
 from .tabs.input import InputTab
 from .tabs.letter import LetterTab
 from .tabs.projects import ProjectsTab
 from .tabs.questions import QuestionsTab
-from .widgets import button, row, scrolling
+from .widgets import NarrowTabBar, button, plain_label, scrolling
 
 
 class Panel(QgsDockWidget):
@@ -30,9 +30,9 @@ class Panel(QgsDockWidget):
             FindingsTab(state),
             LetterTab(state),
         )
-        self.tabs = QTabWidget(documentMode=True)
-        # So that all six fit a narrow dock.
-        self.tabs.tabBar().setStyleSheet("QTabBar::tab { padding: 5px 7px; }")
+        self.tabs = QTabWidget()
+        self.tabs.setTabBar(NarrowTabBar())
+        self.tabs.setDocumentMode(True)
         for page, title in (
             (self.projects, "Projects"),
             (self.input, "Input"),
@@ -45,20 +45,26 @@ class Panel(QgsDockWidget):
             if page.layout():
                 page.layout().setContentsMargins(0, 6, 0, 0)
         self.run_button = button("Run Review", self.runs.run)
-        self.fetch_row = FetchRow(state, self.runs, self.run_button)
-        self.progress, self.cancel_button = QProgressBar(), button("Cancel", self.jobs.cancel)
+        self.progress, self.cancel_button = QProgressBar(minimumWidth=40), button("Cancel", self.jobs.cancel)
+        # The progress takes the place of the button, so that nothing under the pointer moves.
+        self.fetch_row = FetchRow(state, self.runs, self.run_button, self.progress, self.cancel_button)
+        self.notice = plain_label("The settings have changed since this review was run. Run it again.")
+        self.notice.setStyleSheet("background: #f0e442; color: black; padding: 3px")
 
         self.setWidget(QWidget())
         layout = QVBoxLayout(self.widget())
         layout.addWidget(state.bar)
         layout.addWidget(form)
         layout.addWidget(self.fetch_row)
+        layout.addWidget(self.notice)
         layout.addWidget(self.tabs, 1)
-        layout.addLayout(row(self.progress, self.cancel_button))
 
         self.runs.input_changed.connect(lambda: self.tabs.setCurrentWidget(self.input))
         self.runs.reviewed.connect(lambda: self.tabs.setCurrentWidget(self.findings))
         self.tabs.currentChanged.connect(lambda _: state.overlay.clear())
+        self.runs.input_changed.connect(self._stop_picking)
+        for changed in (self.tabs.currentChanged, form.rules.currentIndexChanged, state.changed, self.runs.reviewed):
+            changed.connect(self._show_notice)
         self.closed.connect(state.overlay.clear)
         self.jobs.busy_changed.connect(self._show_busy)
         self.jobs.progressed.connect(lambda percent: self.progress.setValue(int(percent)))
@@ -67,12 +73,28 @@ class Panel(QgsDockWidget):
     def _show_busy(self, busy: bool) -> None:
         self.progress.setVisible(busy)
         self.cancel_button.setVisible(busy)
+        self.run_button.setVisible(not busy)
         self.run_button.setEnabled(not busy)
+        # A correction would start another job, and the change that is being saved would be given up.
+        for widget in (self.input, self.form.facts, self.form.round):
+            widget.setEnabled(not self.state.is_rewriting)
+        self._show_notice()
+
+    @guarded
+    def _show_notice(self, *_: Any) -> None:
+        self.notice.setVisible(not self.jobs.busy and self.runs.is_out_of_date())
+
+    def take_office_settings(self) -> None:
+        self.form.take_office_settings()
+        self._show_notice()
+
+    def _stop_picking(self) -> None:
+        self.questions.picker.cancel()
+        self.letter.picker.cancel()
 
     def stop(self) -> None:
         """Before the plugin is unloaded."""
-        self.questions.picker.cancel()
-        self.letter.picker.cancel()
+        self._stop_picking()
         self.jobs.stop()
         self.runs.worker.close()
         self.state.overlay.clear()

@@ -42,6 +42,8 @@ class Runs(QObject):
         self._previews: list[Preview] | None = None
         # The submittal that the form's corrections were made for.
         self._corrected: Path | None = None
+        # What the form said when the open review was run or opened.
+        self._reviewed_with: object = None
         self._edited = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._edited.timeout.connect(self._follow_edit)
         form.input_changed.connect(self._new_input)
@@ -140,6 +142,12 @@ class Runs(QObject):
             raise SitingError("To run this review again, choose its submittal, or use the open project's layers.")
         raise SitingError("Choose a submittal first, or use the open project's layers.")
 
+    def _settings(self) -> object:
+        return self.form.options(self.state.scratch / "mapping.toml"), self.form.mapping.toml()
+
+    def is_out_of_date(self) -> bool:
+        return self.state.shown is not None and self._settings() != self._reviewed_with
+
     @guarded
     def inspect(self, then_run: bool = False) -> None:
         self.state.bar.clearWidgets()
@@ -216,6 +224,7 @@ class Runs(QObject):
             form.take_settings(shown.path)  # so that the form shows all that the earlier round gave
         form.folder = None if form.is_example else shown.path.parent
         form.round.start(f"{shown.review.project.round}, of this project")
+        self._reviewed_with = self._settings()
         self.state.show(shown, zoom)
 
     @guarded
@@ -228,10 +237,10 @@ class Runs(QObject):
         is_current = shown.path.name == REVIEW_FILE
         self.form.show_submittal(shown.review.about.get("source", "") if is_current else "")
         self._start_afresh()
-        self._show(shown, zoom=True)
         if is_current:
             self.form.facts.clear(rasters_too=True)
             self.form.take_settings(shown.path)
+        self._show(shown, zoom=True)
         self.reviewed.emit()
 
     @guarded

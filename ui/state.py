@@ -15,7 +15,7 @@ from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal
 
 from ..core.checks.findings import Finding
 from ..core.progress import watched
-from ..qgis_io.results import add_group, remove_layers, tables_to_show
+from ..qgis_io.results import SHOWS, add_group, remove_layers, tables_to_show
 from ..qgis_io.worker import Bridge
 from ..report.maps.features import focus_of
 from ..report.stamp import REVIEW_FILE
@@ -50,7 +50,14 @@ class PanelState(QObject):
         self.shown: actions.Shown | None = None
         # With no review open, the name of the run that failed and its error.
         self.failure: tuple[str, str] | None = None
+        self.is_rewriting = False
+        # The review's layers that the user has unticked. They are loaded anew after every change.
+        self._unticked: set[str] = set()
         self.jobs.failed.connect(self.warn)
+        self.jobs.busy_changed.connect(self._job_changed)
+
+    def _job_changed(self, busy: bool) -> None:
+        self.is_rewriting &= busy
 
     @property
     def can_change(self) -> bool:
@@ -87,13 +94,14 @@ class PanelState(QObject):
             remove_layers(project, self.shown.path)
         self.shown, self.failure = shown, None
         self.overlay.clear()
-        extent, focus = self.canvas.extent(), focus_of(review) if zoom else None
-        add_group(project, shown.path, tables_to_show(shown.path), f"Review of {review.name}")
+        for layer in add_group(project, shown.path, tables_to_show(shown.path), f"Review of {review.name}"):
+            project.layerTreeRoot().findLayer(layer).setItemVisibilityChecked(layer.name() not in self._unticked)
+        self.changed.emit()
         # In a project with no other layers, QGIS first zooms to everything that was added.
+        extent, focus = self.canvas.extent(), focus_of(review) if zoom else None
         QTimer.singleShot(
             0, lambda: zoom_to(self.canvas, focus, review.frame) if focus else self.canvas.setExtent(extent)
         )
-        self.changed.emit()
         if shown.warnings:
             self.warn(" ".join(shown.warnings))
 
@@ -101,7 +109,7 @@ class PanelState(QObject):
         if self.shown:
             remove_layers(QgsProject.instance(), self.shown.path)
             self.canvas.refresh()
-        self.shown, self.failure = None, failure
+        self.shown, self.failure, self._unticked = None, failure, set()
         self.overlay.clear()
         self.changed.emit()
 
@@ -121,14 +129,20 @@ class PanelState(QObject):
         before = self.shown if self.shown and self.shown.path == path else None
         self.bar.clearWidgets()
         self.canvas.stopRendering()
+        nodes = QgsProject.instance().layerTreeRoot().findLayers()
+        ours = [node for node in nodes if node.layer() and node.layer().customProperty(SHOWS) == str(path)]
+        self._unticked = {node.name() for node in ours if not node.itemVisibilityChecked()}
         remove_layers(QgsProject.instance(), path)
 
         def undone(error: str) -> None:
             if error and failed:
                 failed(error)
-            elif before:
+            elif error and before:
                 self.show(replace(before, warnings=()))
+            elif before:  # the change may have been saved just before the cancel
+                self.jobs.start("Opening the review", lambda: actions.load(path), self.show)
 
+        self.is_rewriting = True
         self.jobs.start(title, work, done, bridge, undone)
 
     def change(self, title: str, edit: Callable[[Path], list[str]]) -> None:

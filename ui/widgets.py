@@ -18,10 +18,12 @@ from qgis.PyQt.QtWidgets import (
     QFormLayout,
     QHBoxLayout,
     QLabel,
+    QMessageBox,
     QPlainTextEdit,
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QTabBar,
     QVBoxLayout,
 )
 
@@ -96,6 +98,10 @@ def text_of(editor: Any) -> str:
     return str(editor.toPlainText() if isinstance(editor, QPlainTextEdit) else editor.text()).strip()
 
 
+def unbroken(text: str) -> str:
+    return text.replace("§ ", "§\u00a0")
+
+
 def open_file(path: Path) -> None:
     if not QDesktopServices.openUrl(QUrl.fromLocalFile(str(path))):
         raise SitingError(f"No program could be started to open {path}. Open it from its folder.")
@@ -117,6 +123,10 @@ def scrolling(page: Any) -> Any:
     area.setFrameShape(QScrollArea.Shape.NoFrame)
     area.setWidget(page)
     return area
+
+
+def confirmed(parent: Any, title: str, question: str) -> bool:
+    return bool(QMessageBox.question(parent, title, question) == QMessageBox.StandardButton.Yes)
 
 
 def ask_path(parent: Any, title: str, file_filter: str | None = "", save_as: str = "") -> str:
@@ -189,3 +199,15 @@ class Choice(QComboBox):
 
     def wheelEvent(self, event: Any) -> None:
         event.ignore()
+
+
+class NarrowTabBar(QTabBar):
+    """With little room round each title, so that all the tabs fit a narrow dock."""
+
+    def tabSizeHint(self, index: int) -> Any:
+        size = super().tabSizeHint(index)
+        size.setWidth(self.fontMetrics().horizontalAdvance(self.tabText(index)) + self.fontMetrics().height())
+        return size
+
+    def minimumTabSizeHint(self, index: int) -> Any:
+        return self.tabSizeHint(index)

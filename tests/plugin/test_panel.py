@@ -206,3 +206,34 @@ def test_a_missing_coordinate_system_is_a_choice(reviewer, tmp_path):
     assert not panel.input.systems.isVisible()
     reviewer.press(panel.run_button)
     assert reviewer.findings("status", "measured") == [("violation", 30)]
+
+
+def test_a_verdict_that_the_settings_have_left_behind_says_so(reviewer, tmp_path):
+    panel = reviewer.panel
+    reviewer.drop(clear_site(tmp_path / "A.gpkg"))
+    reviewer.press(panel.run_button)
+    assert not panel.notice.isVisible()
+    reviewer.correct(("lakes",), "ignore")
+    assert panel.notice.isVisible()
+    QgsProject.instance().layerTreeRoot().findLayers()[0].setItemVisibilityChecked(False)
+    reviewer.press(panel.run_button)
+    assert not panel.notice.isVisible()
+    assert [node.isVisible() for node in QgsProject.instance().layerTreeRoot().findLayers()[:2]] == [False, True]
+    panel.form.facts.received.setText("2026-03-02")
+    panel.tabs.setCurrentWidget(panel.letter)
+    assert panel.notice.isVisible()
+
+
+def test_a_cancelled_run_leaves_the_review_and_the_next_run_whole(reviewer, tmp_path):
+    panel = reviewer.panel
+    reviewer.drop(clear_site(tmp_path / "A.gpkg"))
+    reviewer.press(panel.run_button)
+    with reviewer.qtbot.waitSignal(panel.jobs.progressed, timeout=60_000):
+        panel.run_button.click()
+    assert not panel.input.isEnabled()
+    reviewer.press(panel.cancel_button)
+    assert (panel.findings.verdict.text(), panel.input.isEnabled()) == ("A: PASS", True)
+    assert QgsProject.instance().mapLayersByName("Violations")
+    reviewer.drop(clear_site(tmp_path / "B.gpkg", buildings=[FAR_ROOF, pad(7)]))
+    reviewer.press(panel.run_button)
+    assert panel.findings.verdict.text() == "B: FAIL"

@@ -7,7 +7,7 @@ from datetime import date
 import pytest
 from plans import FAR_ROOF, ROOT, lake, pad, placed, rows, site, write
 from qgis.core import QgsProject
-from reviewer import choosing, files_opened
+from reviewer import choosing, files_opened, saying_yes
 
 from stormwater_siting import cli
 from stormwater_siting.qgis_io.settings import load_office, save_office
@@ -62,7 +62,7 @@ def test_the_clinic_from_first_run_to_second_letter(start_panel, tmp_path):
     panel.tabs.setCurrentWidget(panel.letter)
     reviewer.press(panel.letter.details_button, fill(addressee="Design engineer\nSheboygan", project_name="Clinic"))
     reviewer.press(panel.letter.add_button, fill(text="Show the <overflow> route.", title="Overflow"))
-    reviewer.press(panel.letter.renumber_button)
+    reviewer.press(panel.letter.renumber_button, saying_yes)
     (own,) = (number for number, status in comments(reviewer).items() if status == "to correct")
 
     reviewer = restart(reviewer, start_panel)
@@ -109,7 +109,7 @@ def test_comments_are_added_reworded_met_and_removed(reviewer, qgis_iface, tmp_p
     for status in ("met", "to correct"):
         reviewer.press(tab.met_button)
         assert comments(reviewer)[number] == status
-    reviewer.press(tab.remove_button)
+    reviewer.press(tab.remove_button, saying_yes)
     assert set(comments(reviewer)) == before
 
 
@@ -136,7 +136,7 @@ def test_after_a_restart_a_rerun_is_as_before(start_panel, tmp_path, way):
 
     reviewer = restart(reviewer, start_panel)
     reviewer.press(reviewer.panel.projects.open_button) if way == "list" else reviewer.drop(path)
-    assert reviewer.panel.findings.verdict.text() == "A: FAIL"
+    assert (reviewer.panel.findings.verdict.text(), reviewer.panel.notice.isVisible()) == ("A: FAIL", False)
     reviewer.press(reviewer.panel.run_button)
     assert (rows(stored, checks), list(stored.parent.glob("review *"))) == (before, [])
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from qgis.PyQt.QtCore import QMimeData, QObject, QPoint, QPointF, Qt, QTimer, QUrl, pyqtSlot
 from qgis.PyQt.QtGui import QDesktopServices, QDropEvent
 from qgis.PyQt.QtTest import QTest
-from qgis.PyQt.QtWidgets import QApplication, QFileDialog
+from qgis.PyQt.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -114,6 +114,10 @@ def files_opened():
         yield opened
     finally:
         QDesktopServices.unsetUrlHandler("file")
+
+
+def saying_yes(box):
+    box.button(QMessageBox.StandardButton.Yes).click()
 
 
 def choosing(path):

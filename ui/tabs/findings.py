@@ -8,7 +8,9 @@ from qgis.gui import QgsFilterLineEdit
 from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtWidgets import QApplication, QVBoxLayout, QWidget
 
+from ...core.review.questions import still_open
 from ...core.terms import OPEN, Status
+from ...core.text import counted
 from ...qgis_io.pdf import export_pdf
 from ...qgis_io.settings import load_office, remember_reviewer
 from ...report.comments import HEADINGS
@@ -19,7 +21,7 @@ from ...workflow.options import REVIEWS, as_path
 from .. import actions
 from ..findings_view import FindingsTable
 from ..state import PanelState, guarded
-from ..widgets import Choice, ask_path, button, heading, open_file, plain_label, row, set_short_text, text_box
+from ..widgets import Choice, ask_path, button, heading, open_file, plain_label, row, set_short_text, text_box, unbroken
 from .accept_dialog import AcceptDialog
 
 
@@ -64,7 +66,9 @@ class FindingsTab(QWidget):
         shown, failure = self.state.shown, self.state.failure
         if shown:
             compared = f" Compared with {Path(*shown.compared_with.parts[-2:])}." if shown.compared_with else ""
-            title, text = f"{shown.review.name}: {shown.review.verdict.upper()}", headline(shown.review) + compared
+            asked = len(still_open(shown.review.questions, shown.review.findings))
+            title = f"{shown.review.name}: {shown.review.verdict.upper()}"
+            text = (f"{counted(asked, 'question')} open. " if asked else "") + headline(shown.review) + compared
         else:
             title, text = (f"{failure[0]}: ERROR", failure[1]) if failure else ("No review yet", "")
         self.verdict.setText(title)
@@ -76,7 +80,7 @@ class FindingsTab(QWidget):
     def _show_selection(self) -> None:
         findings = [entry.finding for entry in self.table.chosen()]
         texts = [f"{finding.message} {finding.remedy}".strip() for finding in findings[:20]]
-        self.detail.setPlainText("\n\n".join(texts).replace("§ ", "§\u00a0") or self._whole_headline)
+        self.detail.setPlainText(unbroken("\n\n".join(texts)) or self._whole_headline)
         if self.isVisible():
             self.state.highlight(findings)
         self._enable()

@@ -16,7 +16,7 @@ from ...workflow.project.letters import export_letter, update_letter
 from ..canvas import PointPicker
 from ..lists import Line, RowList
 from ..state import PanelState, guarded
-from ..widgets import ask_path, button, open_file, plain_label, row, set_short_text, text_box
+from ..widgets import ask_path, button, confirmed, open_file, plain_label, row, set_short_text, text_box, unbroken
 from .letter_dialogs import CommentDialog, DetailsDialog, WordingDialog
 
 ASKS = {Status.VIOLATION: "to correct", Status.REVIEW: "to supply"}
@@ -76,7 +76,7 @@ class LetterTab(QWidget):
     @guarded
     def _show_chosen(self) -> None:
         chosen = self.table.current()
-        self.detail.setPlainText(_text(chosen) if chosen else "")
+        self.detail.setPlainText(unbroken(_text(chosen)) if chosen else "")
         if self.state.shown:
             self.state.highlight(chosen.findings if chosen else [])
         self._enable()
@@ -149,12 +149,14 @@ class LetterTab(QWidget):
     @guarded
     def remove(self) -> None:
         number = self.table.current().number
-        self.state.change("Removing the comment", lambda path: remove_comment(path, number))
+        if confirmed(self, "Remove the comment", f"Remove comment {number}? Its words are not kept."):
+            self.state.change("Removing the comment", lambda path: remove_comment(path, number))
 
     @guarded
     def renumber(self) -> None:
-        self.table.clearSelection()
-        self.state.change("Renumbering the comments", renumber)
+        if confirmed(self, "Renumber", "Number the comments afresh? Do not if the letter has been sent."):
+            self.table.clearSelection()
+            self.state.change("Renumbering the comments", renumber)
 
     @guarded
     def open_letter(self) -> None:

@@ -12,7 +12,7 @@ from ...workflow.project.listing import ProjectRow
 from ..lists import Line, RowList
 from ..runs import Runs
 from ..state import PanelState, guarded
-from ..widgets import ask_path, button, row
+from ..widgets import ask_path, button, plain_label, row
 
 
 class ProjectsTab(QWidget):
@@ -23,10 +23,12 @@ class ProjectsTab(QWidget):
         self.open_button = button("Open", self.open)
         self.next_button = button("Next Round…", self.next_round, "Choose the resubmittal of this project")
         self.other_button = button("Open a File…", self.open_file, "A review.gpkg from anywhere")
+        self.hint = plain_label("This folder has no projects yet. To start one, drop a submittal on this panel.")
         folder = QFormLayout()
         folder.addRow("Results folder", self._form.results)
         layout = QVBoxLayout(self)
         layout.addLayout(folder)
+        layout.addWidget(self.hint)
         layout.addWidget(self.table, 1)
         layout.addLayout(row(self.open_button, self.next_button, self.other_button))
         self.table.chosen.connect(self._enable)
@@ -43,6 +45,7 @@ class ProjectsTab(QWidget):
     def _show_projects(self) -> None:
         shown, projects = self.state.shown, self._form.projects
         at = next((at for at, project in enumerate(projects) if shown and project.path == shown.path), 0)
+        self.hint.setVisible(not projects)
         self.table.show_lines(list(map(_line, projects)), at)
 
     def _enable(self, _: Any = None) -> None:
