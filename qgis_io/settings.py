@@ -7,6 +7,7 @@ from typing import Any
 
 from qgis.core import QgsSettings
 
+from ..core.terms import CHAPTER
 from ..intake.rule_files import SHIPPED
 from ..workflow.options import OPTIONS
 
@@ -31,6 +32,8 @@ class Office:
     crs: str = ""
     letterhead: str = ""
     dwg_converter: str = ""
+    # What the panel starts at. The toolbox always starts at siting, so that models keep their verdicts.
+    scope: str = CHAPTER
 
     def options(self) -> dict[str, Any]:
         """What it gives every review, by the options' names."""

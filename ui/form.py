@@ -68,6 +68,8 @@ class Form(QWidget):
         office, chosen = self._office, self.rules.currentData()
         self.rules.offer({rules: name for name, rules in office.rule_sets.items()})
         self._choose_rules(chosen if before and before.rules == office.rules else office.rules)
+        if before and before.scope != office.scope:
+            self.facts.set_scope(office.scope)
         if not before or before.results != office.results:
             documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
             self.results.setFilePath(office.results or str(Path(documents, "Stormwater reviews")))
@@ -143,6 +145,8 @@ class Form(QWidget):
         stored = replace(stored, reference=tuple(path for path in others if path.name != PROJECT_FILE))
         self._choose_rules(str(stored.rules))
         self.facts.fill(replace(stored, information_added=None) if is_earlier_round else stored)
+        if not is_earlier_round:
+            self.facts.set_scope(stored.scope)
         self.take_corrections(review)
 
     def project_folder(self) -> Path | None:

@@ -13,6 +13,7 @@ from ..qgis_io.settings import Office, load_office, save_office
 from ..workflow.options import OPTIONS, Options
 from .readings_form import ReadingsForm
 from .reference_view import ReferenceView
+from .site_facts import SCOPES
 from .widgets import FOLDER, Choice, ask_path, button, chooser, crs_chooser, crs_text, row
 
 PAGE = "stormwaterSitingOptions"
@@ -33,6 +34,7 @@ class OptionsPage(QgsOptionsPageWidget):
         self._changed = changed
         office = load_office()
         self.rules = Choice({name: name for name in SHIPPED}, office.rules)
+        self.scope = Choice(SCOPES, office.scope)
         self.rules_file = chooser("Rule sets (*.toml)", hint="Used in place of the one above")
         self.reference = QListWidget()
         self.reference.addItems(office.reference)
@@ -69,6 +71,7 @@ class OptionsPage(QgsOptionsPageWidget):
         reviews = _page(
             ("&Rule set", self.rules),
             ("Own rule-set &file", self.rules_file),
+            ("The panel ch&ecks", self.scope),
             ("Results f&older", self.files["results"]),
             ("CRS of &plans that state none", self.crs),
             ("Reference &data", self.reference),
@@ -111,6 +114,7 @@ class OptionsPage(QgsOptionsPageWidget):
         return Office(
             rules=self.rules_file.filePath() or self.rules.currentData(),
             reference=tuple(self.reference.item(at).text() for at in range(self.reference.count())),
+            scope=self.scope.currentData(),
             readings=self.readings.text(),
             crs=crs_text(self.crs),
             **{name: widget.text().strip() for name, widget in self.texts.items()},

@@ -7,12 +7,14 @@ from qgis.gui import QgsDoubleSpinBox
 from qgis.PyQt.QtCore import pyqtSignal
 from qgis.PyQt.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QLineEdit, QWidget
 
-from ..core.terms import CONSTRAINTS, Role
-from ..workflow.options import Options
+from ..core.terms import CHAPTER, CONSTRAINTS, SITING, Role
+from ..qgis_io.settings import load_office
+from ..workflow.options import OPTIONS, Options
 from .widgets import FILES, Choice, chooser, crs_chooser, crs_text
 
 RASTERS = "Rasters (*.tif *.tiff *.img *.asc *.vrt);;All files (*)"
 UNSET = -1
+SCOPES = {CHAPTER: "The whole chapter", SITING: "Siting only"}
 
 
 class SiteFacts(QWidget):
@@ -43,9 +45,12 @@ class SiteFacts(QWidget):
             "When a resubmittal or added information came. The deadline then runs from it."
         )
         self.reference = chooser(mode=FILES, hint="Beyond the office's own")
+        self.scope = Choice(SCOPES)
+        self.scope.setToolTip(OPTIONS["scope"].help)
         rows = QFormLayout(self)
         rows.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         for title, widget in (
+            ("Check", self.scope),
             ("Date received", self.received),
             ("Information added", self.information_added),
             ("There are no", boxes),
@@ -63,6 +68,7 @@ class SiteFacts(QWidget):
         """The rasters may cover the next site too."""
         for box in self.none_of.values():
             box.setChecked(False)
+        self.set_scope(load_office().scope)
         self.azimuth.clear()
         self.received.clear()
         self.information_added.clear()
@@ -73,6 +79,9 @@ class SiteFacts(QWidget):
             self.dem.setFilePath("")
             self.water_table.setFilePath("")
             self.z_unit.setCurrentIndex(0)
+
+    def set_scope(self, scope: str) -> None:
+        self.scope.setCurrentIndex(max(self.scope.findData(scope), 0))
 
     def _set_crs(self, text: str) -> None:
         self.blockSignals(True)
@@ -98,6 +107,7 @@ class SiteFacts(QWidget):
     def options(self) -> dict[str, Any]:
         """By their names in `Options`."""
         return {
+            "scope": self.scope.currentData(),
             "crs": crs_text(self.crs) or None,
             "none_of": tuple(role for role, box in self.none_of.items() if box.isChecked()) + self._also_none_of,
             "flow_azimuth": None if self.azimuth.value() == UNSET else self.azimuth.value(),

@@ -23,7 +23,7 @@ def plugin(qgis_app, qgis_processing):
 @pytest.fixture
 def start_panel(qtbot, qgis_iface, tmp_path):
     """Each call gives a reviewer at a new panel, as after a restart."""
-    save_office(Office(results=str(tmp_path / "out"), name="Public Works"))
+    save_office(Office(results=str(tmp_path / "out"), name="Public Works", scope="siting"))
     panels = []
 
     def start():

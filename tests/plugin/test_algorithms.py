@@ -91,6 +91,8 @@ def test_the_fixed_names_and_help_on_everything():
     assert {algorithm.name() for algorithm in algorithms} == {
         *("protectiveareas", "checkprotectiveareas", "checkinfiltration", "reviewsite", "reviewsubmittal"),
         *("reviewsubmittals", "exportreport", "topofchannel", "allowedareas", "comparereviews", "createtemplate"),
+        "exportletter",
+        "checkpeakdischarge",
         "fetchreference",
     }
     assert all(a.shortHelpString() and all(p.help() for p in a.parameterDefinitions()) for a in algorithms)

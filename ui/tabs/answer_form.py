@@ -11,19 +11,20 @@ from qgis.PyQt.QtWidgets import QCheckBox, QCompleter, QFormLayout, QGridLayout,
 
 from ...core.site.answers import Answer
 from ...core.site.fields import ROLE, Field, Kind
-from ...core.site.roles import fields_of
-from ...core.terms import IGNORE, Role, as_role
+from ...core.site.roles import ROLES, fields_of
+from ...core.terms import DRAWN_ROLES, IGNORE, TABLE_ROLES, Role, as_role
 from ...qgis_io.settings import load_office, remember_reviewer
 from ..widgets import Choice, row
 
-ROLE_FIELD = Field(kind=Kind.CHOICE, label="What it is", name=ROLE, choices=(*Role, IGNORE))
+ROLE_FIELD = Field(kind=Kind.CHOICE, label="What it is", name=ROLE, choices=(*DRAWN_ROLES, IGNORE))
 FIGURE = QRegularExpression(r"-?\d*\.?\d*")
 
 
 def field_of(role: str, name: str) -> Field:
     """A stored answer may be to a field that its feature no longer has."""
     known = {ROLE: ROLE_FIELD} | (fields_of(as_role(role)) if role else {})
-    return known.get(name) or Field(kind=Kind.TEXT, label=name, name=name)
+    label = ROLES[Role(name)].title if name in TABLE_ROLES else name
+    return known.get(name) or Field(kind=Kind.TEXT, label=label, name=name)
 
 
 def spoken(value: str) -> str:
@@ -71,20 +72,33 @@ class ValueEditor(QWidget):
         return "; ".join(choice for choice, tick in self.ticks.items() if tick.isChecked())
 
 
-class AnswerForm(QWidget):
+class Signature(QWidget):
+    """Where answers come from, and who gives them."""
+
+    def __init__(self, source: str = "") -> None:
+        super().__init__()
+        self.source, self.reviewer = QLineEdit(source), QLineEdit(load_office().reviewer)
+        self.source.setPlaceholderText("Such as: Delineation report, p. 7")
+        self.reviewer.setPlaceholderText("Your name")
+        self._rows = QFormLayout(self)
+        self._rows.setContentsMargins(0, 0, 0, 0)
+        self._rows.addRow("Source", self.source)
+        self._rows.addRow("Given by", self.reviewer)
+
+    def signed(self, about: str, field: str, value: str) -> Answer:
+        reviewer, now = self.reviewer.text().strip(), datetime.now().astimezone().isoformat(timespec="seconds")
+        remember_reviewer(reviewer)
+        return Answer(about, field, value, self.source.text().strip(), reviewer, now)
+
+
+class AnswerForm(Signature):
     edited = pyqtSignal()
 
     def __init__(self) -> None:
         super().__init__()
-        self.source, self.reviewer = QLineEdit(), QLineEdit()
-        self.source.setPlaceholderText("Such as: Delineation report, p. 7")
-        self.reviewer.setPlaceholderText("Your name")
         self._field = field_of("", "")
         self.editor = ValueEditor(self._field, (), "")
-        self._rows = QFormLayout(self)
-        self._rows.setContentsMargins(0, 0, 0, 0)
-        for title, widget in (("Answer", self.editor), ("Source", self.source), ("Given by", self.reviewer)):
-            self._rows.addRow(title, widget)
+        self._rows.insertRow(0, "Answer", self.editor)
         for line in (self.source, self.reviewer):
             line.textChanged.connect(self.edited)
 
@@ -111,6 +125,4 @@ class AnswerForm(QWidget):
         return bool(self.editor.value() and self.source.text().strip() and self.reviewer.text().strip())
 
     def answer(self, about: str) -> Answer:
-        reviewer, now = self.reviewer.text().strip(), datetime.now().astimezone().isoformat(timespec="seconds")
-        remember_reviewer(reviewer)
-        return Answer(about, self._field.name, self.editor.value(), self.source.text().strip(), reviewer, now)
+        return self.signed(about, self._field.name, self.editor.value())

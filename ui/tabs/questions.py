@@ -8,11 +8,11 @@ from qgis.PyQt.QtWidgets import QVBoxLayout, QWidget
 from ...core.geometry.arrays import Geometry
 from ...core.review.model import Review
 from ...core.review.questions import Question, still_open
-from ...core.site.answers import WHOLE_SITE, Answer, Standing
-from ...core.terms import Role
+from ...core.site.answers import MARK, WHOLE_SITE, Answer, Standing
+from ...core.terms import TABLE_ROLES, Role
 from ...core.text import counted
 from ...intake.answer_files import read_answers
-from ...workflow.answers import AnswerChanges
+from ...workflow.answers import NO_CHANGES, AnswerChanges
 from ...workflow.options import OPTIONS
 from ..canvas import MOST_SHAPES, PointPicker
 from ..lists import Line, RowList
@@ -20,6 +20,8 @@ from ..runs import Runs
 from ..state import PanelState, guarded
 from ..widgets import ask_path, button, plain_label, row, set_short_text
 from .answer_form import AnswerForm, field_of, spoken
+from .checklist_dialog import ChecklistDialog
+from .drainage_dialog import DrainageDialog
 from .fact_dialog import FactDialog, features_at
 
 REMARKS = {
@@ -39,6 +41,10 @@ class QuestionsTab(QWidget):
         self.withdraw_button = button("Withdraw", self.withdraw, "Take the chosen answer back")
         self.pick_button = button("Correct a Fact…", self.pick, "Click a feature on the map, to state any fact of it")
         self.load_button = button("Load Answers…", self.load, "A questions.csv that has been filled in")
+        self.drainage_button = button("Drainage Tables…", self.edit_drainage, "Areas, stages, outlets and peaks")
+        self.checklist_button = button("Checklist…", self.mark, "Mark each item present, missing or not applicable")
+        # It keeps what was pasted until that is stored, so that an answer which is refused loses nothing.
+        self._drainage: DrainageDialog | None = None
         self.picker = PointPicker(state.canvas)
         # The row whose editor is shown. What was typed there outlasts an answer that is refused.
         self._editing: Question | Answer | None = None
@@ -54,6 +60,7 @@ class QuestionsTab(QWidget):
         layout.addWidget(self.status)
         layout.addWidget(self.table, 1)
         layout.addWidget(self.editing)
+        layout.addLayout(row(self.drainage_button, self.checklist_button))
         layout.addLayout(self.buttons)
 
         self.table.chosen.connect(self._show_chosen)
@@ -66,8 +73,17 @@ class QuestionsTab(QWidget):
 
     def _show_review(self) -> None:
         review = self.state.shown and self.state.shown.review
-        questions = still_open(review.questions, review.findings) if review else []
-        answers = review.answers if review else []
+        # The checklist has a dialog of its own.
+        asked_all = still_open(review.questions, review.findings) if review else []
+        questions = [own for own in asked_all if own.field != MARK]
+        answers = [own for own in review.answers if own.field != MARK] if review else []
+        unmarked = len(asked_all) - len(questions)
+        self.checklist_button.setText(f"Checklist ({unmarked} to mark)…" if unmarked else "Checklist…")
+        self.checklist_button.setVisible(bool(review and review.checklist))
+        self.drainage_button.setVisible(bool(review and review.drainage_tables))
+        if self._drainage and not (review and self._drainage.is_of(review)):
+            self._drainage.deleteLater()
+            self._drainage = None
         self.form.suggest_sources(answers)
         if review:
             asked = f"{counted(len(questions), 'question')} open" if questions else "No question is open"
@@ -86,6 +102,8 @@ class QuestionsTab(QWidget):
         self.editing.setVisible(chosen is not None)
         if chosen is not None and chosen != before:
             field = field_of(chosen.role, chosen.field)
+            self.form.setVisible(chosen.field not in TABLE_ROLES)
+            self.answer_button.setText("Edit the Table…" if chosen.field in TABLE_ROLES else "Answer")
             if isinstance(chosen, Question):
                 guess = f" Our guess is {spoken(chosen.guess)}, from" if chosen.guess else " The submittal has"
                 text = chosen.question + (f"{guess} {chosen.basis}." if chosen.basis else "")
@@ -102,16 +120,38 @@ class QuestionsTab(QWidget):
 
     def _enable(self, _: Any = None) -> None:
         free = self.state.can_change
-        self.answer_button.setEnabled(free and self._editing is not None and self.form.is_complete)
+        ready = self._editing is not None and (self.form.is_complete or self._editing.field in TABLE_ROLES)
+        self.answer_button.setEnabled(free and ready)
+        self.drainage_button.setEnabled(free)
+        self.checklist_button.setEnabled(free)
         self.withdraw_button.setEnabled(free and isinstance(self._editing, Answer))
         for at in range(self.buttons.count()):
             self.buttons.itemAt(at).widget().setEnabled(free)
 
     @guarded
     def answer(self) -> None:
-        if chosen := self._editing:
+        if self._editing and self._editing.field in TABLE_ROLES:
+            self.edit_drainage(Role(self._editing.field))
+        elif chosen := self._editing:
             replaced = (chosen.key,) if isinstance(chosen, Answer) else ()
             self.runs.rerun(AnswerChanges((self.form.answer(chosen.about),), replaced))
+
+    @guarded
+    def edit_drainage(self, table: Role = Role.SUBAREAS) -> None:
+        if shown := self.state.shown:
+            self._drainage = dialog = self._drainage or DrainageDialog(self, shown.review)
+            dialog.show_table(table)
+            if dialog.exec():
+                self._store(dialog.changes())
+
+    @guarded
+    def mark(self) -> None:
+        if self.state.shown and (dialog := ChecklistDialog(self, self.state.shown.review)).asked():
+            self._store(dialog.changes())
+
+    def _store(self, changes: AnswerChanges) -> None:
+        if changes != NO_CHANGES:
+            self.runs.rerun(changes)
 
     @guarded
     def withdraw(self) -> None:

@@ -1,0 +1,106 @@
+"""Editors for the drainage areas, the ponds' stages and outlets, and the applicant's peaks. Edits become answers."""
+
+import json
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from qgis.PyQt.QtWidgets import QTabWidget
+
+from ...core.review.model import Review
+from ...core.site.answers import WHOLE_SITE
+from ...core.site.drainage_tables import table_rows, table_text
+from ...core.site.fields import Certainty
+from ...core.site.roles import ROLES, columns_of, fields_of
+from ...core.terms import SQFT_PER_ACRE, TABLE_ROLES, Role
+from ...intake.site.tables import BadTable, column_called, typed_table
+from ...workflow.answers import AnswerChanges
+from ..widgets import FormDialog, plain_label
+from .answer_form import Signature
+from .table_editor import Cells, TableEditor
+
+TITLES = {Role.SUBAREAS: "&Areas", Role.STAGES: "Sta&ges", Role.OUTLETS: "O&utlets", Role.PEAKS: "Applicant's &Peaks"}
+AREAS_HELP = "A drawn area takes its acres from the drawing. For one that is not drawn, add a row with its acres."
+
+
+class DrainageDialog(FormDialog):
+    def __init__(self, parent: Any, review: Review) -> None:
+        super().__init__(parent, "Drainage tables", "&Store and Review")
+        self.resize(820, 520)
+        self._drawn = dict(_drawn_areas(review))
+        self._stored = _stored_tables(review)
+        self.tabs, self.help, self.error, self.signature = QTabWidget(), plain_label(), plain_label(), Signature()
+        self.error.setStyleSheet("font-weight: bold")
+        self.editors: dict[Role, TableEditor] = {}
+        for role, title in TITLES.items():
+            tips = {name: _tip(role, name) for name in columns_of(role)}
+            self.editors[role] = editor = TableEditor(tips, partial(column_called, role), role is Role.SUBAREAS)
+            editor.set_rows([*self._drawn.values()] * (role is Role.SUBAREAS) + self._stored[role])
+            self.tabs.addTab(editor, title)
+        for widget in (self.tabs, self.help, self.error, self.signature):
+            self.add_row("", widget)
+        self.require(self.signature.source, self.signature.reviewer)
+        self.tabs.currentChanged.connect(self._explain)
+        self._explain()
+
+    def _explain(self, _: Any = None) -> None:
+        role = list(TITLES)[self.tabs.currentIndex()]
+        what = AREAS_HELP if role is Role.SUBAREAS else ROLES[role].help
+        self.help.setText(f"{what} Rows can be pasted from a spreadsheet, with or without their headings.")
+
+    def is_of(self, review: Review) -> bool:
+        """Whether it was opened on the tables that this review has."""
+        return (self._drawn, self._stored) == (dict(_drawn_areas(review)), _stored_tables(review))
+
+    def show_table(self, role: Role) -> None:
+        self.tabs.setCurrentWidget(self.editors[role])
+
+    def accept(self) -> None:
+        """It stays open while a cell cannot be used."""
+        self.error.clear()
+        for role, editor in self.editors.items():
+            try:
+                typed_table(role, table_text([columns_of(role), *editor.rows()]))
+            except BadTable as error:
+                self.show_table(role)
+                self.error.setText(str(error))
+                return
+        super().accept()
+
+    def changes(self) -> AnswerChanges:
+        """A drawn area's new cells are answers about that area. Any other table is answered whole."""
+        given = []
+        for role, editor in self.editors.items():
+            rows = editor.rows()
+            if role is Role.SUBAREAS:
+                given += [
+                    self.signature.signed(row[0], name, cell)
+                    for row in rows
+                    for name, cell, before in zip(columns_of(role), row, self._drawn.get(row[0], ()), strict=False)
+                    if cell not in ("", before) and name != "acres"
+                ]
+                rows = [row for row in rows if row[0] not in self._drawn]
+            if rows != self._stored[role]:
+                given.append(self.signature.signed(WHOLE_SITE, role, table_text([columns_of(role), *rows])))
+        return AnswerChanges(tuple(given))
+
+
+def _tip(role: Role, name: str) -> str:
+    field = fields_of(role)[name]
+    return field.title + (f": {', '.join(field.choices)}" if field.choices else "")
+
+
+def _stored_tables(review: Review) -> dict[Role, Cells]:
+    stored = {table.role: table_rows(table.rows)[1:] for table in review.drainage_tables}
+    return {role: stored.get(role, []) for role in TABLE_ROLES}
+
+
+def _drawn_areas(review: Review) -> Iterator[tuple[str, list[str]]]:
+    rows: Cells = []
+    for feature in review.plan:
+        if feature.role == Role.DRAINAGE_AREAS:
+            facts = json.loads(feature.facts or "{}")
+            cells = {name: value for name, (value, certainty, _) in facts.items() if certainty == Certainty.STATED}
+            cells |= {"name": feature.address, "acres": f"{feature.geometry.area / SQFT_PER_ACRE:.2f}"}
+            rows.append([cells.get(name, "") for name in columns_of(Role.SUBAREAS)])
+    return ((row[0], row) for row in sorted(rows))
