@@ -29,23 +29,21 @@ CREEK = smooth([(800, 900), (750, 720), (765, 560), (725, 430), (740, 300), (735
 DOWNSTREAM = smooth([(715, -75), (715, -130), (750, -220), (730, -340)])
 MEADOW = smooth([(560, 640), (590, 540), (660, 500), (770, 490), (790, 600), (760, 700), (620, 715)], closed=True)
 CANARY = Polygon([(15, 30), (150, 30), (185, 60), (185, 130), (150, 165), (60, 175), (15, 140)])
+GRADED = Polygon([(215, 0), (640, 0), (690, 150), (690, 400), (545, 470), (530, 620), (30, 620), (30, 215), (215, 215)])
+NORTH_WEST, SOUTH = box(30, 215, 500, 620), box(215, 0, 362, 215)
+SOUTH_EAST = Polygon([(362, 0), (640, 0), (690, 150), (690, 355), (500, 355), (500, 215), (362, 215)])
+POST = {"phase": "post", "tc_min": 10.0}
 SOIL = {"rock_el": "NE", "end_el": 646.0, "layer_ft": 5.0, "fines_pct": 22.0, "texture": "sandy loam"}
 
 LAYERS: dict[str, list[tuple[Any, dict[str, Any]]]] = {
     "site": [
         (
             box(0, 0, 792, 660),
-            {"name": "Fox Hollow Market", "dev_type": "new", "land_use": "commercial", "cn_perv": 61.0},
+            {"name": "Fox Hollow Market", "dev_type": "new", "land_use": "commercial", "cn_perv": 61.0}
+            | {"tss_pct": 76.5, "tp_pct": 48.0, "infil_pct": 91.0, "storm_type": "MSE4", "model": "WinSLAMM"},
         ),
     ],
-    "disturbance": [
-        (
-            Polygon(
-                [(215, 0), (640, 0), (690, 150), (690, 400), (545, 470), (530, 620), (30, 620), (30, 215), (215, 215)]
-            ),
-            {"name": "Grading limit"},
-        ),
-    ],
+    "disturbance": [(GRADED, {"name": "Grading limit"})],
     "impervious": [
         (box(215, 440, 400, 580), {"name": "Grocery", "surface": "roof", "drains_to": "UG-3"}),
         (box(435, 470, 520, 560), {"name": "Shops", "surface": "roof", "drains_to": "UG-3"}),
@@ -78,15 +76,18 @@ LAYERS: dict[str, list[tuple[Any, dict[str, Any]]]] = {
                 "subsurface": "no",
                 "regional": "no",
                 "pretreated": "yes",
+                "drains_to": "South Pond",
             },
         ),
         (
             box(525, 90, 595, 160).buffer(12, quad_segs=4),
-            {"name": "BR-2", "type": "bioretention", "bottom_el": 662.0, "subsurface": "no", "regional": "no"},
+            {"name": "BR-2", "type": "bioretention", "bottom_el": 662.0, "subsurface": "no", "regional": "no"}
+            | {"drains_to": "South Pond"},
         ),
         (
             box(525, 365, 600, 405),
-            {"name": "UG-3", "type": "chamber", "bottom_el": 663.0, "subsurface": "yes", "regional": "no"},
+            {"name": "UG-3", "type": "chamber", "bottom_el": 663.0, "subsurface": "yes", "regional": "no"}
+            | {"drains_to": "South Pond"},
         ),
     ],
     "borings": [
@@ -95,11 +96,24 @@ LAYERS: dict[str, list[tuple[Any, dict[str, Any]]]] = {
         (Point(612, 385), SOIL | {"name": "B-3", "gw_el": 657.4, "rate_inhr": 0.5}),
     ],
     "drainage_areas": [
-        (box(30, 215, 500, 620), {"name": "DA-1", "drains_to": "IB-1"}),
-        (
-            Polygon([(362, 0), (640, 0), (690, 150), (690, 355), (500, 355), (500, 215), (362, 215)]),
-            {"name": "DA-2", "drains_to": "BR-2"},
-        ),
+        (NORTH_WEST, POST | {"name": "DA-1", "drains_to": "IB-1", "cn": 80.0, "tc_min": 12.0}),
+        (SOUTH_EAST, POST | {"name": "DA-2", "drains_to": "BR-2", "cn": 72.0}),
+        (SOUTH, POST | {"name": "DA-3", "drains_to": "South Pond"}),
+        (GRADED - NORTH_WEST - SOUTH_EAST - SOUTH, POST | {"name": "DA-4", "drains_to": "UG-3"}),
+        (GRADED, {"name": "Field", "phase": "pre", "cover": "cropland", "tc_min": 25.0}),
+    ],
+    "ponds": [(box(243, 40, 303, 190).buffer(15, quad_segs=4), {"name": "South Pond", "outfall": "Road ditch"})],
+    "stages": [
+        (None, {"pond": "South Pond", "elev": elevation, "area_sqft": sqft})
+        for elevation, sqft in ((661.0, 7600.0), (663.0, 10_800.0), (666.0, 16_000.0))
+    ],
+    "outlets": [
+        (None, {"pond": "South Pond", "type": "orifice", "elev": 661.0, "diam_in": 6.0}),
+        (None, {"pond": "South Pond", "type": "weir", "elev": 663.0, "length_ft": 1.5}),
+    ],
+    "soils": [
+        (box(-100, -100, 560, 760), {"name": "Sandy loam", "hsg": "B"}),
+        (box(560, -100, 900, 760), {"name": "Silt loam", "hsg": "C"}),
     ],
     "wetlands": [
         (MEADOW, {"name": "W-1", "class": "sedge meadow"}),
@@ -122,13 +136,15 @@ LAYERS: dict[str, list[tuple[Any, dict[str, Any]]]] = {
 def write_layers(path: Path, system: Any) -> None:
     dataset = ogr.GetDriverByName("GPKG").CreateDataSource(str(path))
     for name, features in LAYERS.items():
-        kind = ogr.CreateGeometryFromWkb(features[0][0].wkb).GetGeometryType()
-        layer = dataset.CreateLayer(name, system, kind, ["SPATIAL_INDEX=NO"])
+        first = features[0][0]
+        kind = ogr.CreateGeometryFromWkb(first.wkb).GetGeometryType() if first else ogr.wkbNone
+        layer = dataset.CreateLayer(name, first and system, kind, ["SPATIAL_INDEX=NO"])
         for field, value in {field: value for _, values in features for field, value in values.items()}.items():
             layer.CreateField(ogr.FieldDefn(field, ogr.OFTReal if isinstance(value, float) else ogr.OFTString))
         for shape, values in features:
             feature = ogr.Feature(layer.GetLayerDefn())
-            feature.SetGeometry(ogr.CreateGeometryFromWkb(shapely.transform(shape, lambda xy: xy + ORIGIN).wkb))
+            if shape:
+                feature.SetGeometry(ogr.CreateGeometryFromWkb(shapely.transform(shape, lambda xy: xy + ORIGIN).wkb))
             for field, value in values.items():
                 feature[field] = value
             layer.CreateFeature(feature)

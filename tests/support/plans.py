@@ -226,7 +226,7 @@ def rows(path, query):
 
 
 def layers_of(path):
-    """A file's layers as `write` takes them, still in their own coordinates."""
+    """A file's drawn layers as `write` takes them, still in their own coordinates."""
     with local_settings({}):
         dataset = gdal.OpenEx(str(path), gdal.OF_VECTOR)
         return {
@@ -238,4 +238,5 @@ def layers_of(path):
                 for row in layer
             ]
             for layer in map(dataset.GetLayer, range(dataset.GetLayerCount()))
+            if layer.GetName() not in TABLE_ROLES
         }
