@@ -123,14 +123,27 @@ def one_site(data: Path, out: Path) -> Work:
     return work
 
 
-def subdivision_review(data: Path, out: Path) -> Work:
+def subdivision_review(data: Path, out: Path, scope: str = "siting") -> Work:
     from stormwater_siting.workflow.options import Options
     from stormwater_siting.workflow.reviewing import review_path
     from stormwater_siting.workflow.session import open_session
 
     def work() -> None:
-        with open_session(Options(rules="kohler")) as session:
+        with open_session(Options(rules="kohler", scope=scope)) as session:
             review_path(session, data, "plat", out)
+
+    return work
+
+
+def peaks(data: Path, out: Path) -> Work:
+    """From the file to the findings and the table of peaks, as the toolbox's check gives them."""
+    from stormwater_siting.workflow.options import Options
+    from stormwater_siting.workflow.partial import peak_discharge
+    from stormwater_siting.workflow.session import open_session
+
+    def work() -> None:
+        with open_session(Options(rules="kohler")) as session, session.open(data) as plan, session.load(plan) as site:
+            peak_discharge(site)
 
     return work
 
@@ -167,6 +180,8 @@ WAYS: dict[str, Callable[[Path, Path], Work]] = {
     "geopandas": plain_geopandas,
     "site": one_site,
     "review": subdivision_review,
+    "chapter": lambda data, out: subdivision_review(data, out, "chapter"),
+    "peaks": peaks,
     "pdf": subdivision_pdf,
     "refusal": refusal,
 }

@@ -155,3 +155,34 @@ def subdivision(path: Path, lots: int) -> Path:
         impervious=pd.concat([houses, drives], ignore_index=True),
         infiltration=table(shapely.box(x + 60, y + 110, x + 85, y + 135), "RG-", type="rain garden"),
     )
+
+
+def drained_plat(path: Path) -> Path:
+    """200 lots of an acre, each ten with a pond. Those drain in chains of five to four outfalls."""
+    path.unlink(missing_ok=True)
+    rng, side = np.random.default_rng(2045), 208.7
+
+    def boxes(*corners: Any) -> Any:
+        return shapely.transform(shapely.box(*corners), lambda xy: xy * side + CENTRE)
+
+    x, y, rows = np.tile(np.arange(10), 20), np.repeat(np.arange(20), 10), np.arange(20)
+    lots = table(boxes(x, y, x + 1, y + 1), "A", tc_min=rng.uniform(6, 30, 200), drains_to=[f"P{row}" for row in y])
+    fields = table(boxes(0, rows[::5], 10, rows[::5] + 5), "E", phase="pre", cover="cropland", tc_min=40.0)
+    stages = [(f"P{row}", 700.0 + up, 15_000.0 + 2500 * up) for row in rows for up in (0, 2, 4, 8)]
+    outlets = [(f"P{row}", *own) for row in rows for own in (("orifice", 700, 8, None), ("weir", 703, None, 10))]
+    return write(
+        path,
+        site=table(boxes([0], 0, 10, 20), "Plat", dev_type="new", land_use="residential"),
+        impervious=table(boxes(x + 0.3, y + 0.3, x + 0.8, y + 0.8), "H", surface="roof"),
+        soils=table(boxes([-1, 5], -1, [5, 11], 21), "U", hsg=["B", "C"]),
+        drainage_areas=pd.concat([lots, fields.assign(outfall=list("NESW"))]),
+        ponds=table(
+            boxes(0, rows, 0.25, rows + 0.9),
+            "P",
+            drains_to=["NESW"[row // 5] if row % 5 == 4 else f"P{row + 1}" for row in rows],
+        ),
+        stages=gpd.GeoDataFrame(stages, columns=["pond", "elev", "area_sqft"], geometry=[None] * 80, crs=CRS),
+        outlets=gpd.GeoDataFrame(
+            outlets, columns=["pond", "type", "elev", "diam_in", "length_ft"], geometry=[None] * 40, crs=CRS
+        ),
+    )

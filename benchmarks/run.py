@@ -170,6 +170,16 @@ def wetland(folder: Path) -> None:
     print(f"| A ragged wetland of 5,000 vertices and of 50,000, in CPU seconds | {small:.1f}, {large:.1f} |")
 
 
+def ponds(folder: Path) -> None:
+    plan, out = data.drained_plat(folder / "drained.gpkg"), folder / "out"
+    peaks, whole = (timed(way, plan, out, clock="cpu")[0] for way in ("peaks", "chapter"))
+    with closing(sqlite3.connect(out / "review.gpkg")) as db:
+        ((routed,),) = db.execute("select count(*) from pond_peaks")
+    if routed != 20 * 4:
+        raise SystemExit("Not every pond was routed in every storm.")
+    print(f"| 200 areas and 20 ponds in four storms, in CPU seconds | {peaks:.1f}; the whole review {whole:.1f} |")
+
+
 if __name__ == "__main__":
     work = Path(sys.argv[1]).absolute()
     work.mkdir(parents=True, exist_ok=True)
@@ -182,6 +192,7 @@ if __name__ == "__main__":
         "pdf": pdf,
         "dxf": dxf,
         "wetland": wetland,
+        "ponds": ponds,
     }
     for part in sys.argv[2:] or parts:
         parts[part](work)

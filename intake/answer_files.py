@@ -4,7 +4,7 @@ from datetime import datetime
 from pathlib import Path
 
 from ..core.errors import SitingError
-from ..core.site.answers import Answer
+from ..core.site.answers import MARK, Answer
 from ..core.text import listed
 from .readers.tables.files import find_header, read_rows
 from .schema.cells import is_blank
@@ -29,7 +29,8 @@ def read_answers(path: Path) -> list[Answer]:
         cells = {heading: cell.removeprefix("'") for heading, cell in zip(headings, row, strict=False)}
         about, field, value, source = (cells.get(name, "") for name in NEEDED)
         place = f"{path.name}, row {number}"
-        if is_blank(value) or row == table[start]:
+        # Of an item of the checklist, “N/A” says that it does not apply.
+        if (is_blank(value) and (field, squeezed(value)) != (MARK, "na")) or row == table[start]:
             continue
         if any(row[len(headings) :]):
             raise SitingError(

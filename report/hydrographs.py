@@ -4,6 +4,8 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass
 
+import numpy as np
+
 from ..core.peak_flow.results import HydrographPoint
 from ..core.text import figure
 from .templates import template
@@ -73,12 +75,14 @@ def _panel(years: int, points: list[HydrographPoint], hours: list[float], x: flo
     def up(cfs: float) -> float:
         return round(bottom - (bottom - top) * cfs / flows[-1], 1)
 
-    lines: dict[str, str] = defaultdict(str)
-    for point in points:
-        if hours[0] <= point.hour <= hours[-1]:
-            lines[point.phase] += f"{across(point.hour)},{up(point.flow_cfs)} "
+    lines = {}
+    for phase in dict.fromkeys(point.phase for point in points):
+        times, cfs = zip(*((point.hour, point.flow_cfs) for point in points if point.phase == phase), strict=True)
+        shown = [hours[0], *(hour for hour in times if hours[0] < hour < hours[-1]), hours[-1]]
+        pairs = zip(shown, np.interp(shown, times, cfs).tolist(), strict=True)
+        lines[phase] = " ".join(f"{across(hour)},{up(flow)}" for hour, flow in pairs)
     hour_ticks, flow_ticks = [(across(h), figure(h)) for h in hours], [(up(q), figure(q)) for q in flows]
-    return Panel(f"{years}-year", left, right, top, bottom, hour_ticks, flow_ticks, dict(lines))
+    return Panel(f"{years}-year", left, right, top, bottom, hour_ticks, flow_ticks, lines)
 
 
 def _ticks(most: float) -> list[float]:

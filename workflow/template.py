@@ -6,8 +6,8 @@ from pathlib import Path
 from ..core.errors import SitingError
 from ..core.site.fields import Kind
 from ..core.site.frame import Frame
-from ..core.site.roles import AREAS, LINES, POINTS, ROLES, fields_of
-from ..core.terms import Role
+from ..core.site.roles import AREAS, LINES, POINTS, ROLES, columns_of, fields_of
+from ..core.terms import TABLE_ROLES, Role
 from ..report.atomic import replacing
 from ..report.geopackage import write_geopackage
 from ..report.schema import AREA, LINE, POINT, REAL, TEXT, Column, Table
@@ -22,8 +22,10 @@ def _tables(role: Role) -> Iterator[Table]:
     columns = tuple(
         Column(name, field.title, REAL if field.kind is Kind.NUMBER else TEXT, choices=field.choices)
         for name, field in fields_of(role).items()
-        if name != "id"
+        if name != "id" and (role not in TABLE_ROLES or name in columns_of(role))
     )
+    if role in TABLE_ROLES:
+        yield Table(role, ROLES[role].title, None, columns)
     for place, shape in enumerate(ROLES[role].shapes):
         geometry, suffix = GEOMETRIES[shape]
         name = role + suffix * bool(place)
@@ -33,11 +35,12 @@ def _tables(role: Role) -> Iterator[Table]:
 def write_template(path: Path, frame: Frame) -> list[Table]:
     if path.exists() and path.stat().st_size:
         raise SitingError(f"{path} exists, and may hold someone's drawing. Give another name.")
+    tables = {table: role for role in Role for table in _tables(role)}
     styles = {
         table: form_style(table, role, {column.name: list(column.choices) for column in table.columns})
-        for role in Role
-        for table in _tables(role)
+        for table, role in tables.items()
+        if table.geometry
     }
     with replacing(path.parent) as draft:
-        write_geopackage(draft(path.name), frame, {table: rows_of(table, []) for table in styles}, styles)
-    return list(styles)
+        write_geopackage(draft(path.name), frame, {table: rows_of(table, []) for table in tables}, styles)
+    return list(tables)

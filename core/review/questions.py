@@ -172,7 +172,10 @@ def _wording(site: Site, asks: list[Ask], field: Field, it: str) -> tuple[str, S
 
 
 def _table_question(table: Role) -> Question:
-    text = f"What are the {ROLES[table].title.lower()}? Give a table of {listed(columns_of(table), 20)}."
+    ask = f"What are the {ROLES[table].title.lower()}? Give"
+    if table is Role.SUBAREAS:
+        ask = "What are the drainage areas, before development and after? Draw them, or give"
+    text = f"{ask} a table of {listed(columns_of(table), 20)}."
     return Question(WHOLE_SITE, table, text, role=Role.SITE)
 
 

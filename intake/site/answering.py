@@ -37,7 +37,6 @@ from ..text_files import nearest
 from .features import joined
 from .tables import BadTable, typed_table
 
-NO_ITEMS = Checklist()
 MARK_WORDS = {squeezed(mark): mark for mark in MARKS} | dict(zip(("yes", "no", "na"), MARKS, strict=True))
 
 
@@ -73,7 +72,7 @@ def with_layer_roles(
 
 
 def answered(
-    site: Site, answers: list[Answer], done: dict[int, Answer], mapping: Mapping, checklist: Checklist = NO_ITEMS
+    site: Site, answers: list[Answer], done: dict[int, Answer], mapping: Mapping, checklist: Checklist
 ) -> tuple[Site, list[Answer]]:
     """The site with the answers applied, and each answer with what became of it. `done` were about layers' roles."""
     overlay, results = _Overlay(site, mapping, checklist), dict(done)

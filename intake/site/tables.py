@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from ...core.geometry.arrays import geometries
-from ...core.site.drainage_tables import table_rows
+from ...core.site.answers import rows_as_written
+from ...core.site.drainage_tables import table_rows, table_text
 from ...core.site.model import Features
 from ...core.site.roles import columns_of, fields_of
 from ...core.terms import TABLE_ROLES, AnyRole, Role
@@ -24,11 +25,13 @@ class BadTable(ValueError):
 
 
 def tables_in(layers: list[Layer], mapping: Mapping) -> dict[AnyRole, Features[Any]]:
-    return {
-        role: joined([_read(layer, role, mapping) for layer in own], "")
-        for role in TABLE_ROLES
-        if (own := [layer for layer in layers if layer.role is role])
-    }
+    """A table that was sent in two formats counts once."""
+    tables: dict[AnyRole, Features[Any]] = {}
+    for role in TABLE_ROLES:
+        read = (_read(layer, role, mapping) for layer in layers if layer.role is role)
+        if distinct := {table_text(rows_as_written(role, table)): table for table in read}:
+            tables[role] = joined(list(distinct.values()), "")
+    return tables
 
 
 def _read(layer: Layer, role: Role, mapping: Mapping) -> Features[Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ...ordinance.rule_set import Solids
+from ...ordinance.rule_set import RuleSet, Solids
 from ...site.asks import Asks, ask_site
 from ...site.model import Site
 from ...standards.areas import disturbed_sqft
@@ -82,8 +82,8 @@ def _no_target(site: Site, rule: Solids, field: str, what: str, cite: str = "") 
     return found(
         Status.REVIEW,
         clause,
-        message=f"{said}, and the target of {clause.cite} is not in the rule set.",
-        remedy="Show that the reduction meets the ordinance's target.",
+        message=f"{said}; the target of {clause.cite} has yet to be checked.",
+        remedy="Show that the plan meets it.",
         source_name=what,
         measured=reported,
         asks=ask_site(site, field),
@@ -99,6 +99,12 @@ def _model(site: Site, rule: Solids) -> Iterator[Finding]:
         )
 
 
+def readings(rules: RuleSet, rule: Solids) -> Iterator[str]:
+    yield "Reductions in solids and phosphorus are taken as the applicant reports them."
+    if not rule.percent or (rule.phosphorus_cite and not rule.phosphorus_percent):
+        yield "A target that the rule set does not hold is for review until the office sets it, in [standards.solids]."
+
+
 SOLIDS = Rule(
     id="solids",
     title="Solids and phosphorus",
@@ -108,5 +114,6 @@ SOLIDS = Rule(
     scope=CHAPTER,
     check=check,
     subject=None,
+    readings=readings,
     held_to_floor=False,
 )
