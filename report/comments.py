@@ -161,9 +161,15 @@ def question_numbers(shown: Review) -> dict[str, str]:
 def earlier_lines(shown: Review) -> list[EarlierComment]:
     """By number. Empty in the first round."""
     earlier = sorted(earlier_comments(shown), key=lambda pair: in_sequence(pair[0].comment))
+    asked = {finding.comment for finding, _ in earlier if finding.rule == QUESTION}
+    apart = {own.comment for c in comments_of(shown) if not c.question for own in c.findings} if asked else set()
     alike: dict[tuple[str, CommentState], list[Finding]] = defaultdict(list)
     for finding, state in earlier:
-        alike[whole(finding.comment), state].append(finding)
+        number = whole(finding.comment)
+        # The applicant saw only the question, and not the findings that waited on it.
+        unseen = number in asked and finding.rule != QUESTION and finding.status is Status.REVIEW
+        if not unseen or finding.comment in apart or state is CommentState.UNVERIFIED:
+            alike[number, state].append(finding)
     states_in: dict[str, int] = defaultdict(int)
     for number, _ in alike:
         states_in[number] += 1
@@ -178,7 +184,7 @@ def earlier_lines(shown: Review) -> list[EarlierComment]:
 
 def _about(findings: list[Finding]) -> str:
     first = findings[0]
-    if first.rule in (QUESTION, REVIEWER):
+    if first.rule in (QUESTION, REVIEWER) or (len(findings) == 1 and first.geometry is None):
         return textwrap.shorten(first.message, MOST_QUOTED, placeholder=" …")
     if len(findings) == 1 and first.source:
         return f"{first.subject} and {first.source}"

@@ -7,10 +7,10 @@ from pathlib import Path
 from ..core.checks.engine import tally
 from ..core.checks.findings import UNCONFIRMED
 from ..core.review.model import Review
-from ..core.review.numbering import key_of
+from ..core.review.numbering import in_sequence, key_of
 from ..core.review.project import CommentState
 from ..core.review.questions import still_open
-from ..core.review.rounds import states_of
+from ..core.review.rounds import earlier_comments, states_of
 from ..core.site.answers import MARK
 from ..core.site.notes import Topic
 from ..core.terms import CHAPTER, SITING, Status, Verdict
@@ -125,12 +125,8 @@ def write_comments(review: Review, path: Path) -> None:
         for finding in comment.findings
     ]
     current = {finding.comment for finding in review.findings}
-    earlier = [
-        (own, "", line.state, "")
-        for line in earlier_lines(review)
-        for own in line.findings
-        if own.comment not in current
-    ]
+    earlier = [(own, "", state, "") for own, state in earlier_comments(review) if own.comment not in current]
+    earlier.sort(key=lambda row: in_sequence(row[0].comment))
     write_csv(
         path,
         ("comment", "status", *COMMENT_FIELDS, "state", "wording"),

@@ -136,6 +136,7 @@ INPUTS = Table(
         Column("remark", "Remark"),
     ),
 )
+FOOTING = Column("footing", "What it rested on")
 DIMENSION_WKT = Column("dimension", "Dimension (WKT)")
 DECISIONS = Table(
     "decisions",
@@ -147,7 +148,7 @@ DECISIONS = Table(
         Column("decided_by", "Decided by"),
         Column("decided_at", "Decided at"),
         DIMENSION_WKT,
-        Column("footing", "Facts that it rested on (JSON)"),
+        FOOTING,
     ),
 )
 EARLIER_FINDINGS = Table(
@@ -158,6 +159,7 @@ EARLIER_FINDINGS = Table(
         *FINDING,
         COMMENT,
         DIMENSION_WKT,
+        FOOTING,
         Column("seen_in", "As of round", INTEGER),
         Column("state", "State"),
         Column("resolved_in", "Resolved in round", INTEGER),

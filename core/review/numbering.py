@@ -35,16 +35,17 @@ def is_for_applicant(finding: Finding) -> bool:
 
 
 def waiting_on(findings: list[Finding], questions: Sequence[Question], project: Project) -> dict[str, Question]:
-    """The first question that each finding for review waits on, by the finding's id.
+    """The narrowest question that each finding for review waits on, by the finding's id.
 
     A violation stands by itself, and so does a finding that the applicant already knows by a number of its own.
     """
-    first = {own: question for question in reversed(questions) for own in question.finding_ids.split()}
+    widest_first = sorted(questions, key=lambda question: -question.findings)
+    narrowest = {own: question for question in widest_first for own in question.finding_ids.split()}
     numbers = {"", *project.question_numbers.values()}
     return {
-        finding.finding_id: first[finding.finding_id]
+        finding.finding_id: narrowest[finding.finding_id]
         for finding in findings
-        if finding.status is Status.REVIEW and finding.finding_id in first and whole(finding.comment) in numbers
+        if finding.status is Status.REVIEW and finding.finding_id in narrowest and whole(finding.comment) in numbers
     }
 
 

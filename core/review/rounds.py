@@ -11,7 +11,7 @@ from ..terms import OPEN, Status
 from .comparison import Change, change_of, matched, unverifiable
 from .decisions import is_met
 from .model import Review
-from .numbering import is_for_applicant, key_of, number_comments, whole
+from .numbering import is_for_applicant, key_of, number_comments
 from .project import QUESTION, REVIEWER, CommentState, PastFinding, Round
 from .questions import Question, still_open
 
@@ -30,10 +30,15 @@ def question_titles(review: Review) -> dict[str, str]:
 
 
 def raised_in(review: Review) -> list[Finding]:
-    """Its findings, and each of its numbered questions in the form of one."""
+    """Its findings, and each of its numbered questions in the form of one, whose footing is the findings' numbers."""
     numbers, titles = review.project.question_numbers, question_titles(review)
+    comments = {finding.finding_id: finding.comment for finding in review.findings} if review.questions else {}
     return review.findings + [
-        Finding(key, Status.REVIEW, QUESTION, "", titles[key], "", question.question, comment=numbers[key])
+        Finding(
+            *(key, Status.REVIEW, QUESTION, "", titles[key], "", question.question),
+            comment=numbers[key],
+            footing=" ".join(comments.get(own, "") for own in question.finding_ids.split()),
+        )
         for question in review.questions
         if (key := key_of(question)) in numbers
     ]
@@ -86,7 +91,8 @@ def _judged(past: list[PastFinding], earlier: Review, review: Review) -> list[Pa
         ids = unverifiable(own, earlier.plan, review, review.project.rounds[seen_in - 1].layers, doubted)
         unverified |= {finding.comment for finding in own if finding.finding_id in ids}
     # A question is not answered by leaving out what it was about.
-    unverified |= set(map(whole, unverified)) & set(review.project.question_numbers.values())
+    questions = [entry.finding for entry in gone if entry.finding.rule == QUESTION]
+    unverified |= {own.comment for own in questions if not unverified.isdisjoint(own.footing.split())}
 
     judged = []
     for entry in past:
@@ -124,8 +130,11 @@ def _state(finding: Finding, before: PastFinding | None) -> CommentState:
     if finding.status is Status.EXEMPT:
         return CommentState.RESOLVED
     came_back = before.state is CommentState.RESOLVED
-    # Paving that leaves a protective area gives more ground to plant, which is no fault.
-    worse = came_back or (finding.status in OPEN and change_of(before.finding, finding) is Change.WORSE)
+    # It is no fault that paving leaves more ground to plant, nor that a missing figure has been given.
+    then = before.finding
+    now_measured = then.measured is None and finding.measured is not None
+    no_fault = finding.status is then.status and (finding.status not in OPEN or now_measured)
+    worse = came_back or (not no_fault and change_of(then, finding) is Change.WORSE)
     return CommentState.WORSE if worse else CommentState.OPEN
 
 

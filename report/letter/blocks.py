@@ -30,6 +30,7 @@ class Format:
 
 class Style(Enum):
     BODY = Format("Letter Body")
+    ITEM = Format("Letter Item", after=3)
     ADDRESS = Format("Letter Address", after=12)
     SUBJECT = Format("Letter Subject", after=12, indent=INDENT, numbered=True)
     HEADING = Format("Letter Heading", 11, before=8, after=5, bold=True, colour=ACCENT, keep_with_next=True)

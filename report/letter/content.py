@@ -38,7 +38,9 @@ def letter_of(shown: Review) -> Letter:
         *_opening(shown),
         *_verdict(shown, comments, earlier),
         *_earlier(earlier),
-        *_sections(shown, comments),
+        *_sections(shown, [comment for comment in comments if comment.status in OPEN]),
+        *_unverified(earlier),
+        *_sections(shown, [comment for comment in comments if comment.status not in OPEN]),
         *_closing(shown, comments, earlier),
         *_map(shown),
     ]
@@ -105,14 +107,20 @@ def _left_unchecked(shown: Review) -> str:
 
 
 def _earlier(earlier: list[EarlierComment]) -> Iterator[Block]:
-    if not earlier:
-        return
-    yield Text(Style.HEADING, "Our earlier comments")
-    rows = [(line.number, line.title, line.about, line.state.capitalize()) for line in earlier]
-    yield Grid(("No.", "Subject", "Comment", "Now"), rows, (0.9, 2.9, 6.4, 1.4), indent=0)
-    if any(line.state is CommentState.UNVERIFIED for line in earlier):
-        lacking = "An unverified comment stays open: this submittal lacks the data that would show it to be resolved."
-        yield Text(Style.BODY, f"{lacking} Please supply that data.")
+    """Only their numbers: those that still stand are given in full below."""
+    if earlier:
+        yield Text(Style.HEADING, "Our earlier comments")
+    for state in reversed(CommentState):
+        if numbers := [line.number for line in earlier if line.state is state]:
+            yield Text(Style.ITEM, f"{', '.join(numbers)}.", f"{state.capitalize()}:")
+
+
+def _unverified(earlier: list[EarlierComment]) -> Iterator[Block]:
+    if lines := [line for line in earlier if line.state is CommentState.UNVERIFIED]:
+        yield Text(Style.HEADING, "Could not be verified")
+        lacking = "These comments stay open: this submittal lacks the data that would show them to be resolved."
+        yield Text(Style.BODY, f"{lacking} Please supply that data.", keep_with_next=True)
+        yield Grid(("No.", "Subject", "Comment"), [(own.number, own.title, own.about) for own in lines], (1.2, 3, 7), 0)
 
 
 def _sections(shown: Review, comments: list[Comment]) -> Iterator[Block]:
@@ -129,8 +137,13 @@ def _sections(shown: Review, comments: list[Comment]) -> Iterator[Block]:
             yield from details
 
 
+def _quotes_its_finding(comment: Comment) -> bool:
+    """A finding on no feature only says again that the figure which is asked for is missing."""
+    return len(comment.findings) == 1 and comment.findings[0].geometry is not None
+
+
 def _is_unconfirmed(comment: Comment) -> bool:
-    is_shown = not comment.question or len(comment.findings) == 1
+    is_shown = not comment.question or _quotes_its_finding(comment)
     return is_shown and any(finding.unconfirmed for finding in comment.findings)
 
 
@@ -143,7 +156,7 @@ def _reasons(shown: Review, comment: Comment, findings: dict[str, Finding]) -> I
     clauses = [finding.citation for finding in waiting]
     clauses += [check.citation for check in shown.checks if check.rule in comment.question.rules.split()]
     reasons = []
-    if len(comment.findings) == 1:
+    if _quotes_its_finding(comment):
         reasons.append(message_of(comment.findings[0]) + "*" * _is_unconfirmed(comment))
     elif clauses:
         subjects = listed(dict.fromkeys(finding.subject for finding in waiting if finding.geometry is not None), 4)

@@ -168,7 +168,7 @@ def _add_scale_and_north(scene: Scene, room: Room, scale: float, height: int, no
 def _add_legend(scene: Scene, legend: list[MapFeature], top: int, rows: int) -> None:
     paper = shapely.box(-10, top, WIDTH + 10, scene.height + 10)
     scene.shapes.append(Shape(INK | {"fill": "#ffffff", "line": "#ffffff"}, paper))
-    scene.shapes.append(Shape(INK, shapely.box(0.5, 0.5, WIDTH - 0.5, top)))
+    scene.shapes.append(Shape(INK, shapely.box(0.5, 0.5, WIDTH - 1, top)))
     for place, feature in enumerate(legend):
         x, y = 4 + place // rows * WIDTH / LEGEND_COLUMNS, top + 20 + place % rows * LEGEND_ROW_PX
         sample = {schema.POINT: Point(x + 13, y), schema.LINE: LineString([(x, y), (x + 26, y)])}.get(

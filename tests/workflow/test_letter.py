@@ -71,6 +71,19 @@ def test_a_question_is_one_comment_however_many_findings_wait_on_it(tmp_path):
     assert letter_text(review).count(bottom.question.question) == 1
 
 
+def test_the_missing_items_of_the_checklist_are_one_comment(tmp_path):
+    assert "covers siting only" in letter_text(submit(tmp_path / "a.gpkg", [pad(90)]))
+    marks = tmp_path / "marks.csv"
+    marks.write_text("about,field,value,source\napplication,mark,missing,Seen\ncontacts,mark,missing,Seen\n")
+    review = submit(tmp_path / "a.gpkg", scope="chapter", answers=marks)
+    (missing,) = [own for own in comments(review).values() if own.status == "violation"]
+    text = letter_text(review)
+    assert [finding.subject for finding in missing.findings] == ["Application and fee", "Contacts"]
+    assert ("§ 20.45.090(A)(1)" in text, "have not finished checking" in text) == (True, True)
+    for reviewers_own in ("Legal description", "Mark it", "rule set", "covers siting only"):
+        assert reviewers_own not in text
+
+
 @pytest.mark.parametrize(("name", "marked"), [("head.docx", False), ("head.dotx", True)])
 def test_the_offices_own_letterhead(tmp_path, name, marked):
     own = docx.Document()

@@ -46,7 +46,7 @@ def test_a_comment_keeps_its_number_and_says_what_became_of_it(tmp_path):
         assert {number: row["state"] for number, row in csv_rows(second).items()} == expected | {"5": "new"}
         second = submit(tmp_path / "b.gpkg")
     assert (csv_rows(second)["3"]["subject"], csv_rows(second)["3"]["status"]) == ("C", "")
-    assert "3\nProtective area\nC and W\nResolved" in letter_text(second)
+    assert "Resolved: 3.\nAccepted: 1.\nOpen: 4.\nWorse: 2." in letter_text(second)
     assert "2.\tProtective area (worse)." in letter_text(second)
     assert "<td>resolved</td>" in second.with_name("report.html").read_text("utf-8")
 
@@ -115,7 +115,9 @@ def test_a_layer_that_is_no_longer_read_resolves_nothing(tmp_path):
     for _ in ("as first run", "and on a rerun"):
         assert (states(second)["1"], states(second)["2"]) == ("resolved", "unverified")
         second = submit(tmp_path / "b.gpkg")
-    assert "1 earlier comment could not be verified" in letter_text(second)
+    assert all(
+        text in letter_text(second) for text in ("1 earlier comment could not be", "2\nProtective area\nB and W")
+    )
     assert {row.latest.subject: row.change for row in compare_files(first, second)[0]}["B"] == "unverified"
     third = submit(tmp_path / "c.gpkg", [pad(95, "A")], decisions=second)
     assert ("1" in states(third), states(third)["2"]) == (False, "unverified")
