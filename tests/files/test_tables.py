@@ -332,3 +332,16 @@ def test_a_percent_cell_is_read_as_it_is_shown(tmp_path, formats, shown):
     rows += '<row r="6"><c r="B6"><v>0.25</v></c><c r="D6" s="1"><v>0.25</v></c></row>'
     table = read_rows(workbook(tmp_path / "a.xlsx", rows, formats), [])
     assert (len(table), table[5]) == (6, ["", "0.25", "", shown])
+
+
+def test_a_rule_under_a_list_is_no_header(plan):
+    assert wells(plan, f"M,{Y},{X + 300}\n-----\n") == ["review wells row 1 - - -"]
+
+
+def test_a_mapped_column_keeps_its_name_and_takes_its_unit(plan, tmp_path_factory):
+    text = f"Boring,Nrth,Easting,WL,Bedrock Elev (ft)\n,ft,ft,m,ft\nB-1,{Y},{X - 5},197.5104,630\n"
+    (plan / "borings.csv").write_text(text)
+    mapping = tmp_path_factory.mktemp("office") / "mapping.toml"
+    mapping.write_text('[fields.borings]\nNrth = "northing"\nWL = "gw_el"')
+    result = checked(plan, mapping=mapping)
+    assert (result.said("separation"), "input" in result.checks) == (["violation P B-1 5 2"], False)

@@ -1,7 +1,7 @@
 """Which rows of a table are its header, and the heading that they give each column."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import zip_longest
 
@@ -28,11 +28,12 @@ class Header:
     rows: Table
     # The index of the row below it.
     end: int
+    aliases: dict[str, str] = field(default_factory=dict)
 
 
 @cache
 def _our_fields() -> set[str]:
-    return {parsed(name).key for role in Role for names in field_names(role).values() for name in names}
+    return {parsed(name).key for role in Role for names in field_names(role).values() for name in names} - {""}
 
 
 def mapped_or_named_axis(heading: str, mapped: Mapped) -> str | None:
@@ -57,24 +58,31 @@ def header_of(table: Table, mapped: Mapped) -> Header:
     if score < NAMES_BOTH_AXES and (pairs_in(table[first : first + 1]) or any(lookup(mapped, h) for h in numbered)):
         return Header(numbered, [], first if sum(map(bool, table[0])) < 2 else 0)
     headings, end = table[first] if table else [], first + 1
+    named = headings
     # A title is one cell, at the left.
     if first and any(table[first - 1][1:]) and (joined := _stacked(table[first - 1], headings, mapped)):
         headings, first = joined, first - 1
     while end < len(table) and (joined := _under(headings, table[end], mapped)):
         headings, end = joined, end + 1
-    return Header(headings, table[first:end], end)
+    # A mapping may know a column by one row alone. The whole heading, with its unit, is then its alias.
+    known = {whole: own for own, whole in zip(named, headings, strict=False) if lookup(mapped, own)}
+    aliases = {own: whole for whole, own in known.items() if own != whole and not lookup(mapped, whole)}
+    names = [known[whole] if whole in aliases.values() else whole for whole in headings]
+    return Header(names, table[first:end], end, aliases)
 
 
 def _under(headings: list[str], row: list[str], mapped: Mapped) -> list[str] | None:
     """The headings with the row below them, if that is more of the header and not the first of the data."""
     if any(map(is_unit, row)) and all(is_unit(cell) or BESIDE_UNITS.fullmatch(cell) for cell in row):
-        return [
-            f"{heading} ({unit.strip('()[]')})" if heading and is_unit(unit) else heading
-            for heading, unit in zip_longest(headings, row, fillvalue="")
-        ]
+        return [_with_unit(heading, unit) for heading, unit in zip_longest(headings, row, fillvalue="")]
     pairs = zip(headings, row, strict=False)
     placed = any(cell and not is_unit(cell) and mapped_or_named_axis(heading, mapped) for heading, cell in pairs)
     return None if placed or any(FIGURE.fullmatch(cell) for cell in row) else _stacked(headings, row, mapped)
+
+
+def _with_unit(heading: str, unit: str) -> str:
+    repeats = parsed(unit).unit == parsed(heading).unit and not parsed(unit).measure
+    return f"{heading} ({unit.strip('()[]')})" if heading and is_unit(unit) and not repeats else heading
 
 
 def _stacked(upper: list[str], lower: list[str], mapped: Mapped) -> list[str] | None:

@@ -87,7 +87,9 @@ def _source(name: str, label: str, table: Table, mapped: Mapped, ragged_is_wrong
     placed = any(kind <= axes.keys() for kind in AXIS_SETS)
     source = raw_layer_of(name, label, crs, rows.take(kept), "table" if placed else "text")
     source.fields = {
-        heading: "" for heading in columns if not (placed and axis_of(heading.strip())) or mapped_axis(mapped, heading)
+        heading: header.aliases.get(heading, "")
+        for heading in columns
+        if not (placed and axis_of(heading.strip())) or mapped_axis(mapped, heading)
     }
     source.named_systems = systems_named(filter(axis_of, columns)) if crs is None else ()
     source.pairs = [] if placed else pairs_in(table)
