@@ -11,19 +11,23 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+import numpy as np
+
 from ..checks.context import CheckContext
 from ..checks.findings import Finding
+from ..checks.infiltration.conduits import CONDUIT, WELL_AS_CONDUIT
 from ..checks.registry import rules_of
 from ..checks.rule import Rule
+from ..infiltration.gradient import samples_of
 from ..infiltration.soils import LIMITS
 from ..site.facts import Boring, Practice
 from ..site.fields import Facts, declared_fields
 from ..terms import OPEN, Role, Status
 from .comparison import NO_CHANGE
 
-# A new name changes nothing, and a practice's soil is held against the rules on soil alone.
-LEFT_OUT = {"id", "drains_to", "connected", "none_of", "bottom_el", "eff_sqft", *declared_fields(Boring)}
-SOURCE = "source "
+# A new name changes nothing. The others bear on one or two rules, whose findings or footings show them.
+LEFT_OUT = {"id", "drains_to", "connected", "pretreated", "bottom_el", "eff_sqft", *declared_fields(Boring)}
+SUBJECT, SOURCE = "subject ", "source "
 
 
 def add_footings(context: CheckContext, findings: list[Finding]) -> None:
@@ -32,7 +36,7 @@ def add_footings(context: CheckContext, findings: list[Finding]) -> None:
 
     @cache
     def as_json(subject: Facts | None, source: Facts | None, others: tuple[tuple[str, Any], ...]) -> str:
-        return json.dumps(dict((*_stated(subject, ""), *_stated(source, SOURCE), *others)), sort_keys=True)
+        return json.dumps(dict((*_stated(subject, SUBJECT), *_stated(source, SOURCE), *others)), sort_keys=True)
 
     for finding in findings:
         if finding.status in (*OPEN, Status.CONDITION):
@@ -62,6 +66,12 @@ def _of_practice(context: CheckContext, rule: Rule[Any], row: int) -> Iterator[t
     if rule.source and not rule.zones_mapped:
         # One finding speaks for all the wells in reach.
         yield "room among sources", -float(len(site.of(rule.source)))
+    if rule.id in (CONDUIT.id, WELL_AS_CONDUIT.id):
+        yield "flow", str(site.facts.flow_az)
+    if on_soil and site.water_table is not None:
+        heads = site.water_table.sample(*samples_of(site.infiltration.geometry[row]).T)
+        if not np.isnan(heads).all():
+            yield "room over the water table", (site.infiltration.facts[row].bottom_el or 0) - float(np.nanmax(heads))
     if on_soil:
         yield from _soil(site.infiltration.facts[row], [log.facts for log in context.logs[row]])
 
@@ -89,9 +99,9 @@ def still_holds(before: Finding, after: Finding) -> bool:
     then, now = (json.loads(finding.footing or "{}") for finding in (before, after))
     # What a water's class does to a finding shows in the width that it requires.
     eased = after.required is not None and before.required is not None and after.required < before.required
-    return all(
-        _as_good(then.get(name), now.get(name)) for name in {*then, *now} if not (eased and name.startswith(SOURCE))
-    )
+    # So does the effect of an answer that states more of either feature.
+    names = {*then, *(name for name in now if not name.startswith((SUBJECT, SOURCE)))}
+    return all(_as_good(then.get(name), now.get(name)) for name in names if not (eased and name.startswith(SOURCE)))
 
 
 def _as_good(then: Any, now: Any) -> bool:

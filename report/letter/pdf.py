@@ -22,6 +22,8 @@ REGULAR, BOLD = "StormwaterSiting", "StormwaterSiting-Bold"
 WIDTH = PAGE[0] - 2 * MARGIN
 # The letterhead starts this far above the other pages' text, as a Word header does.
 HEAD_ROOM = 36
+# From Word's names to ReportLab's numbers. All else is set left.
+ALIGNMENTS = {"center": 1, "right": 2, "end": 2}
 EMU_PER_POINT = 12700
 
 
@@ -144,7 +146,7 @@ def _offices_own(letterhead: bytes) -> tuple[list[Any], list[Any]]:
 
 def _redrawn(paragraphs: list[Any]) -> Iterator[Any]:
     for paragraph in paragraphs:
-        alignment = int(paragraph.alignment or 0) % 3  # Word and ReportLab both count left, centre and right
+        alignment = ALIGNMENTS.get("".join(paragraph._p.xpath("w:pPr/w:jc/@w:val")), 0)
         for drawing in paragraph._p.xpath("w:r/w:drawing/*[wp:extent][.//a:blip/@r:embed]"):
             (extent,), (blip, *_) = drawing.findall("{*}extent"), drawing.iter("{*}blip")
             data = paragraph.part.related_parts[blip.embed].blob

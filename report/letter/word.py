@@ -61,10 +61,12 @@ class _Writer:
 
     def __init__(self, document: Any) -> None:
         self.document, self.section = document, document.sections[-1]
-        section = self.section
-        self.width = (
-            (section.page_width or Pt(PAGE[0])) - (section.left_margin or 0) - (section.right_margin or 0)
-        ) / Pt(1)
+        # Read here, as python-docx refuses the fractions that some programs write.
+        page, left, right = (
+            float(next(iter(self.section._sectPr.xpath(path)), 20 * default)) / 20
+            for path, default in (("w:pgSz/@w:w", PAGE[0]), ("w:pgMar/@w:left", MARGIN), ("w:pgMar/@w:right", MARGIN))
+        )
+        self.width = page - left - right
         defined = {style.name: style for style in document.styles}
         self.style_ids = {style: (defined.get(style.value.name) or self._define(style)).style_id for style in Style}
 
@@ -96,7 +98,7 @@ class _Writer:
             paragraph.paragraph_format.keep_with_next = True
 
     def table(self, grid: Grid) -> Any:
-        table = self.document.add_table(0, len(grid.heading))
+        table = self.document._body.add_table(0, len(grid.heading), Pt(self.width))
         lines = [_element(side, val="single", sz=4, color=RULE) for side in ("bottom", "insideH")]
         _lay_out(table, grid.widths(self.width), grid.indent + CELL_MARGIN, lines)
         for texts in (grid.heading, *grid.rows):

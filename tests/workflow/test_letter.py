@@ -7,6 +7,7 @@ import zipfile
 
 import docx
 import pytest
+from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Inches
 from letters import comments, letter_text, submit
 from PIL import Image
@@ -88,7 +89,7 @@ def test_the_missing_items_of_the_checklist_are_one_comment(tmp_path):
 def test_the_offices_own_letterhead(tmp_path, name, marked):
     own = docx.Document()
     own.sections[0].header.paragraphs[0].add_run().add_picture(image(600, 60), Inches(6))
-    own.sections[0].header.add_paragraph("Department of Public Works")
+    own.sections[0].header.add_paragraph("Department of Public Works").alignment = WD_ALIGN_PARAGRAPH.RIGHT
     own.sections[0].footer.paragraphs[0].text = "Open weekdays"
     for text in ("File copy", "{{ letter }}", "Printed on recycled paper") if marked else ("File copy", "", ""):
         own.add_paragraph(text)
@@ -96,13 +97,15 @@ def test_the_offices_own_letterhead(tmp_path, name, marked):
     with zipfile.ZipFile(saved) as source, zipfile.ZipFile(tmp_path / name, "w") as target:
         for entry in source.namelist():
             kind = b"wordprocessingml.template.main" if marked else b"wordprocessingml.document.main"
-            target.writestr(entry, source.read(entry).replace(b"wordprocessingml.document.main", kind))
+            part = source.read(entry).replace(b"wordprocessingml.document.main", kind)
+            # As word processors other than Word may write them.
+            target.writestr(entry, part.replace(b'w:left="1800"', b'w:left="1800.0002"').replace(b'"right"', b'"end"'))
     first = submit(tmp_path / "a.gpkg", [pad(30)], letterhead=tmp_path / name, letter_date="2027-01-04")
     (tmp_path / name).unlink()
     assert letter_text(first).startswith("File copy\nJanuary 4, 2027\n")
     assert letter_text(first).endswith("Printed on recycled paper") == marked
 
-    second = submit(tmp_path / "b.gpkg", [pad(40)], decisions=first)
+    second = submit(tmp_path / "b.gpkg", [pad(40, f"Lot {at}", 30 * at) for at in range(5)], decisions=first)
     section = docx.Document(second.with_name("letter.docx")).sections[0]
     assert (section.header.paragraphs[1].text, section.footer.paragraphs[0].text) == (
         "Department of Public Works",

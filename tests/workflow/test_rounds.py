@@ -6,7 +6,7 @@ from datetime import date
 import numpy as np
 import pytest
 from letters import comments, csv_rows, letter_text, numbers, states, submit
-from plans import EXAMPLE, FAR_ROOF, ROOT, basin, f, lake, pad, point, rows, site, write
+from plans import EXAMPLE, FAR_ROOF, ROOT, basin, f, lake, pad, point, raster, rows, site, write
 from shapely import affinity, box
 
 from stormwater_siting import api
@@ -92,7 +92,7 @@ def soil(groundwater, name="B-1", **facts):
     ("later", "verdict"),
     [
         (soil(700, "Renamed"), "pass"),
-        (soil(699), "pass"),
+        (soil(699, type="basin"), "pass"),
         (soil(700.1), "review"),
         (soil(700) | {"borings": [*soil(700)["borings"], point(-10, "B-2", gw_el=714)]}, "review"),
         (soil(700) | {"borings": []}, "review"),
@@ -107,6 +107,19 @@ def test_an_acceptance_holds_only_on_facts_that_are_as_good(tmp_path, later, ver
     second = api.read_review(submit(tmp_path / "b.gpkg", layers=later, decisions=first))
     assert second.verdict == verdict
     assert any("facts that have since changed" in x.message for x in second.findings) == (verdict == "review")
+
+
+def test_an_acceptance_rests_on_the_water_table_and_the_flow_too(tmp_path):
+    def accepted(**options):
+        result = api.read_review(submit(tmp_path / "a.gpkg", **options))
+        return {finding.rule for finding in result.findings if finding.status == "accepted"}
+
+    low, high = (raster(tmp_path / f"{at}.tif", lambda x, y, at=at: at, cell=50) for at in (690, 699))
+    plan = soil(0, bottom_el=700) | {"borings": [], "wells": [point(600, "Farm", type="private")]}
+    accept(submit(tmp_path / "a.gpkg", layers=plan, water_table=low))
+    assert accepted(water_table=low) >= {"separation", "well_as_conduit"}
+    assert accepted(water_table=high) & {"separation", "well_as_conduit"} == {"well_as_conduit"}
+    assert accepted(water_table=low, flow_azimuth=90.0) & {"separation", "well_as_conduit"} == {"separation"}
 
 
 def test_a_layer_that_is_no_longer_read_resolves_nothing(tmp_path):
