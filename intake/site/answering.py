@@ -77,8 +77,9 @@ def answered(
     """The site with the answers applied, and each answer with what became of it. `done` were about layers' roles."""
     overlay, results = _Overlay(site, mapping, checklist), dict(done)
     # An answer about one feature is an exception to one about its layer, so it comes after.
-    layers = {facts.layer.casefold() for role in site.roles for facts in site.of(role).facts} if answers else set()
-    in_order = sorted(enumerate(answers), key=lambda pair: pair[1].about.casefold() not in layers)
+    layers = _layers_of(site) if answers else set()
+    layer_names = {name for _, name in layers}
+    in_order = sorted(enumerate(answers), key=lambda pair: pair[1].about.casefold() not in layer_names)
     recast = {answer.about.casefold() for answer in answers if answer.field == ROLE}
     # Roles come first, as they say which fields a feature has; then all the names that a `drains_to` may use.
     for stage in (ROLE, "name", *TABLE_ROLES, "outfall", None):
@@ -92,6 +93,7 @@ def answered(
                     results[at] = replace(answer, standing=Standing.GONE) if moot else _refused(answer, unfit)
         if stage == ROLE:
             overlay = _Overlay(_sorted_into_roles(overlay.site), mapping, checklist)
+            recast |= {name for _, name in layers - _layers_of(overlay.site)} if recast else set()
     practices = overlay.site.infiltration
     site = replace(overlay.site, infiltration=replace(practices, facts=list(map(with_what_follows, practices.facts))))
     reopened = [
@@ -100,6 +102,10 @@ def answered(
         if answer.standing is Standing.REOPENED
     ]
     return replace(site, gaps=(*site.gaps, *reopened)), [results[at] for at in range(len(answers))]
+
+
+def _layers_of(site: Site) -> set[tuple[AnyRole, str]]:
+    return {(role, facts.layer.casefold()) for role in site.roles for facts in site.of(role).facts}
 
 
 def _held_against(answer: Answer, role: str, stated: str, differs: bool) -> Answer:

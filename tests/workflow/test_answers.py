@@ -107,9 +107,9 @@ def test_an_answer_about_a_feature_stands_over_one_about_its_layer(tmp_path):
 
 @pytest.mark.parametrize("role", ["ponds", "ignore"])
 def test_what_was_asked_of_a_basin_is_moot_once_it_is_no_practice(tmp_path, role):
-    given = answers(tmp_path, "P,bottom_el,650,x", f"P,role,{role},x")
+    given = answers(tmp_path, "P,bottom_el,650,x", "infiltration,pretreated,no,x", f"P,role,{role},x")
     result = review({"infiltration": [basin(type="Retention basin")]}, answers=given)
-    assert [answer.standing for answer in result.answers] == ["gone", "applied"]
+    assert [answer.standing for answer in result.answers] == ["gone", "gone", "applied"]
 
 
 def test_a_guess_is_offered_and_not_used():
