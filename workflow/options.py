@@ -275,6 +275,9 @@ def public_name(name: str) -> str:
 
 def check_options(options: Options) -> None:
     """Raise, before any work is done, for what would fail every submittal alike."""
+    for name, own in OPTIONS.items():
+        if own.takes in (Takes.PATHS, Takes.ROLES) and isinstance(one := getattr(options, name), str | Path):
+            raise SitingError(f'{name} takes a tuple, even of one. Write ("{one}",).')
     own_layers = load_rules(options.rules).own_layers
     parse_readings(options.readings)
     for path in options.paths:

@@ -112,3 +112,8 @@ def test_pyogrio_is_never_loaded(tmp_path):
         api.check({"impervious": result.violations[["geometry"]]}, options).advisories
         sys.exit("pyogrio" in sys.modules)"""
     assert subprocess.run([sys.executable, "-P", "-c", script, EXAMPLE, tmp_path], check=False).returncode == 0
+
+
+def test_one_word_in_place_of_a_tuple_is_not_read_letter_by_letter():
+    with pytest.raises(api.SitingError, match=r'none_of takes a tuple.*\("wells",\)'):
+        api.review(EXAMPLE, "unused", api.Options(rules="kohler", none_of="wells"))
