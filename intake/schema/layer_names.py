@@ -130,6 +130,9 @@ def _is_something_else(name: _Name, found: set[str], roles: set[str], left: list
         return False
     if found & {"annotation", "not_the_thing"} or ("centre_line" in found and roles and Role.WATERS not in roles):
         return True
+    # A workbook's Sheet1 is no sheet of a plan set, and may take its file's role.
+    if not drawing and name.words[:1] == ("sheet",):
+        return False
     # C-SSWR is the sanitary sewer whatever follows, but a Fire Station may be a building.
     major_group = bool(name.discipline) and _known().get(name.words[:1]) == "other_things"
     return not roles and "other_things" in found and (major_group or not left)
