@@ -43,6 +43,13 @@ READINGS = {
     "contamination.point_case_ft": Reading("Contamination known only as a point may reach"),
     "conduit.flow_within_deg": Reading("Upgradient is against the flow, to within", unit="degrees", least=1, most=89),
     "conduit.head_ft": Reading("Upgradient on a water table is higher by"),
+    "peak_discharge.violation_over_percent": Reading(
+        "A peak of ours is a violation if it rises over", unit="%", most=100
+    ),
+    "peak_discharge.flattery_over_percent": Reading(
+        "The applicant's peaks may favour the design by", unit="%", most=100
+    ),
+    "curve_number.areas_differ_percent": Reading("The drainage areas may leave out", unit="%", most=100),
 }
 
 

@@ -17,11 +17,11 @@ class Subarea(DrainageArea):
 @dataclass(frozen=True)
 class OfPond(Facts):
     pond: str | None = text("Pond or practice", "", "pond_name basin practice bmp")
-    elev: float | None = elevation("Elevation", "", "elevation el stage invert crest invert_el", may_be_zero=True)
 
 
 @dataclass(frozen=True)
 class Stage(OfPond):
+    elev: float | None = elevation("Elevation", "", "elevation el stage", may_be_zero=True)
     area_sqft: float | None = number(
         "Water surface", "sq ft", "", "area_sf surface_area surf_area area", may_be_zero=True
     )
@@ -37,6 +37,7 @@ class Stage(OfPond):
 @dataclass(frozen=True)
 class PondOutlet(OfPond):
     type: str | None = choice("Kind of outlet", ("orifice", "weir"), "", "outlet_type kind device")
+    elev: float | None = elevation("Invert or crest", "", "elevation el invert crest invert_el", may_be_zero=True)
     diam_in: float | None = number("Orifice diameter", "in", "", "diameter_in diameter diam dia", most=240)
     length_ft: float | None = number("Weir length", "ft", "", "length weir_length crest_length", most=5000)
     coef: float | None = number("Coefficient", "", "", "coefficient coeff c cd", most=5)

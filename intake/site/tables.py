@@ -56,8 +56,10 @@ def _read(layer: Layer, role: Role, mapping: Mapping) -> Features[Any]:
 def column_called(role: Role, heading: str) -> int | None:
     """Which of a table's columns a heading names, if its figures are in that column's unit."""
     columns = _typed_layer(role, [heading], []).columns
-    known = [columns_of(role).index(name) for name in columns.fields if name in columns_of(role)]
-    return known[0] if known and not columns.units else None
+    name = next(iter(columns.fields), "")
+    if name in columns_of(role) and cells.UNITS[fields_of(role)[name].unit][columns.units.get(heading, "")] == 1:
+        return columns_of(role).index(name)
+    return None
 
 
 def _typed_layer(role: Role, headings: list[str], rows: list[list[str]]) -> Layer:

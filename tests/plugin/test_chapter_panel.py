@@ -46,7 +46,11 @@ def test_rows_pasted_from_a_spreadsheet_become_answers(reviewer, panel):
         paste(dialog, "stages", "".join(f"Pond\t{elev}\t{sqft:,}\t{cfs}\r\n" for elev, sqft, cfs in STAGES))
         sign(dialog)
         errors.append(dialog.error.text())
-        dialog.editors["subareas"].item(0, 3).setText("88")
+        areas = dialog.editors["subareas"]
+        areas.setCurrentCell(0, 3)
+        QTest.keyClicks(areas, "8")
+        QTest.keyClicks(areas.indexWidget(areas.currentIndex()), "8\r")
+        assert (dialog.isVisible(), areas.currentRow()) == (True, 1)
         sign(dialog)
 
     reviewer.click_line(panel.questions, about="site", field="subareas")

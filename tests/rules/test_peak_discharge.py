@@ -121,6 +121,11 @@ def test_the_siting_checks_run_whatever_the_hydrology():
     assert result.said("protective_area") == ["violation Store Lake 50 20"]
 
 
+def test_a_curve_number_that_cannot_be_read_passes_no_rule():
+    result = chapter(drainage_areas=[pre(cn=0.35), post(cn=980)])
+    assert (result.said("predevelopment_cn"), result.said("curve_number")) == (["review E1 - - -"], ["review P1 - - -"])
+
+
 def test_nothing_to_go_on_is_no_pass():
     assert chapter(drainage_areas=None, **NO_POND).status(RULE) == "review"
     assert chapter(site=None, bare=True, drainage_areas=None, **NO_POND).status(RULE) == "review"
@@ -167,9 +172,8 @@ def test_with_several_outfalls_each_area_must_name_its_own():
     areas = [pre("E1", west, outfall="West"), pre("E2", east, outfall="East"), post()]
     assert asked(reviewed(drainage_areas=areas), RULE) == [("Pond", "outfall")]
     new = chapter(drainage_areas=areas, ponds=[pond(outfall="North")])
-    assert messages(new) == [
-        f"Outfall North: no pre-development area drains there. {messages(new)[0].split('. ', 1)[1]}"
-    ]
+    assert new.said(RULE) == ["review North - - -"]
+    assert "no pre-development area drains there" in messages(new)[0]
 
 
 def test_an_orifice_that_runs_part_full_is_no_pass():

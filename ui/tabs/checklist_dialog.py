@@ -32,7 +32,7 @@ class ChecklistDialog(FormDialog):
             choice.setToolTip(tooltip(item.basis))
             table.setCellWidget(row, 0, choice)
             table.setItem(row, 1, QTableWidgetItem(f"{item.title}\n{item.text}"))
-            table.setItem(row, 2, QTableWidgetItem(item.citation))
+            table.setItem(row, 2, QTableWidgetItem(item.citation.replace("; ", "\n")))
         self.rest_button = button("Mark the &Rest Present", self._mark_the_rest, "Every item that is not yet marked")
         self.rest_button.setAutoDefault(False)
         for widget in (table, self.rest_button, self.signature):

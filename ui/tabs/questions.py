@@ -82,8 +82,7 @@ class QuestionsTab(QWidget):
         self.checklist_button.setVisible(bool(review and review.checklist))
         self.drainage_button.setVisible(bool(review and review.drainage_tables))
         if self._drainage and not (review and self._drainage.is_of(review)):
-            self._drainage.deleteLater()
-            self._drainage = None
+            self._drop_drainage()
         self.form.suggest_sources(answers)
         if review:
             asked = f"{counted(len(questions), 'question')} open" if questions else "No question is open"
@@ -143,6 +142,13 @@ class QuestionsTab(QWidget):
             dialog.show_table(table)
             if dialog.exec():
                 self._store(dialog.changes())
+            else:
+                self._drop_drainage()
+
+    def _drop_drainage(self) -> None:
+        if self._drainage:
+            self._drainage.deleteLater()
+        self._drainage = None
 
     @guarded
     def mark(self) -> None:

@@ -7,14 +7,15 @@ import shapely
 
 from ...ordinance.chapter import CurveNumber, PredevelopmentCn, peak_discharge_of
 from ...peak_flow.curve_numbers import ROUNDING, Area
+from ...peak_flow.problems import Problem
 from ...site.fields import ROLE
 from ...site.kinds import PHASES
-from ...terms import CHAPTER, Status
+from ...terms import CHAPTER, Role, Status
 from ...text import acres, figure, sentence, square_feet, titled
 from ..context import CheckContext
 from ..findings import Finding, exempted
 from ..rule import Rule
-from .findings import THE_SITE, found_about, over_limit
+from .findings import THE_SITE, found_about, found_problems, over_limit
 from .peak_discharge import exemption_of
 
 
@@ -28,7 +29,12 @@ def _named(area: Area) -> str:
     return sentence(titled("drainage area", area.item.name))
 
 
+def _unreadable(context: CheckContext, phase: str) -> list[Problem]:
+    return [area.item.lacks("cn") for area in context.areas if area.phase == phase and area.item.facts.doubt("cn")]
+
+
 def _over_the_limit(context: CheckContext, rule: PredevelopmentCn) -> Iterator[Finding]:
+    yield from found_problems("predevelopment_cn", rule, _unreadable(context, "pre"))
     for area in context.areas:
         stated, limit = area.item.facts.cn, area.limit
         if not (limit and area.mapped_limit and area.cn):
@@ -56,6 +62,7 @@ def _over_the_limit(context: CheckContext, rule: PredevelopmentCn) -> Iterator[F
 
 
 def _under_what_is_drawn(context: CheckContext, rule: CurveNumber) -> Iterator[Finding]:
+    yield from found_problems("curve_number", rule, _unreadable(context, "post"))
     for area in context.areas:
         if area.cn and area.least_cn and area.cn < area.least_cn - ROUNDING:
             yield found_about(
@@ -125,7 +132,9 @@ CURVE_NUMBER = Rule(
     scope=CHAPTER,
     check=lambda context, rule: _exempted(context, _under_what_is_drawn(context, rule)),
     without_findings=lambda context: (
-        None if context.peaks.attempted else (Status.NOT_APPLICABLE, "No curve number was given.")
+        None
+        if context.peaks.attempted and context.site.knows(Role.IMPERVIOUS)
+        else (Status.NOT_APPLICABLE, "No curve number could be held against the drawn surfaces.")
     ),
     subject=None,
     held_to_floor=False,
