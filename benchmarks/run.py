@@ -107,7 +107,7 @@ def one_site(folder: Path) -> None:
     references = [data.reference(folder / f"reference{times}.gpkg", times) for times in (1, 10)]
     rounds = [[timed("site", reference, folder / "out", 1)[0] for reference in references] for _ in TURNS]
     one, ten = map(statistics.median, zip(*rounds, strict=True))
-    print(f"| The example, with its DEM, water table and report | {example:.2f} s |")
+    print(f"| The example, with its DEM, water table, report and letter | {example:.2f} s |")
     print(
         f"| One site against a county's reference data, and ten times that | {one:.2f} s, {ten:.2f} s: "
         f"{ten / one:.2f} times |"

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from ..core.errors import SitingError
-from ..core.progress import step
 from ..core.review.decisions import standing
 from ..report.atomic import replacing
 from ..report.review_file import read_review
@@ -32,9 +31,8 @@ def export_pdf(reviews: list[Path], target: Path, template: Path | None = None) 
         file = draft(target.name)
         pages = Pages(file, "Stormwater siting review")
         try:
-            for place, path in enumerate(reviews):
+            for path in reviews:
                 review = standing(read_review(path))
-                step(place / len(reviews), f"Drawing {review.name}")
                 print_report(pages, review)
                 print_sheets(pages, review, path, template)
         finally:

@@ -24,14 +24,14 @@ from qgis.core import (
     QgsVectorLayerSimpleLabeling,
 )
 
-from ..core.progress import checkpoint
+from ..core.progress import step
 from ..core.review.model import Review
 from ..report.logo import logo_of
 from ..report.maps.features import MapFeature, MapFeatures, legend_of
 from ..report.maps.sheets import Sheet, sheets_of
 from ..report.schema import EXCLUSION_ZONES, PLAN_LINES, PLAN_POINTS, Table
 from .layout import COMPONENT, sheet_layout
-from .pdf_pages import DPI, Pages
+from .pdf_pages import DPI, TEXT_SHARE, Pages
 from .results import crs_of, styled_layer, tables_to_show
 
 # QGIS 3.38 has no Qgis.PictureFormat, and later versions keep this name for it.
@@ -71,8 +71,8 @@ def print_sheets(pages: Pages, review: Review, path: Path, template: Path | None
             logo.setPicturePath(f"base64:{image.base64}", RASTER)
         labelled = {table: layer for table, layer in layers.items() if layer.labelsEnabled()}
         features = MapFeatures(review)
-        for sheet in sheets:
-            checkpoint()
+        for place, sheet in enumerate(sheets):
+            step(TEXT_SHARE + (1 - TEXT_SHARE) * place / len(sheets), f"{review.project_name}: {sheet.title}")
             variables = {
                 "site_name": review.project_name,
                 "verdict": review.verdict,

@@ -12,6 +12,8 @@ from qgis.PyQt.QtGui import (
 )
 
 DPI = 300
+# About how much of a review's time goes to its text, before its maps.
+TEXT_SHARE = 0.3
 
 
 class Pages:

@@ -13,12 +13,12 @@ from qgis.PyQt.QtCore import QRectF, Qt, QUrl
 from qgis.PyQt.QtGui import QFont, QImage, QPainter, QTextCursor, QTextDocument
 from qgis.PyQt.QtSvg import QSvgRenderer
 
-from ..core.progress import checkpoint
+from ..core.progress import checkpoint, step
 from ..core.review.model import Review
 from ..report.html_report import report_html
 from ..report.hydrographs import Plot, plots_of
 from ..report.logo import logo_of
-from .pdf_pages import DPI, Pages
+from .pdf_pages import DPI, TEXT_SHARE, Pages
 
 # The text is laid out as for a screen of this many dots to the inch, and scaled to the page.
 TEXT_DPI = 96
@@ -49,7 +49,7 @@ def print_report(pages: Pages, review: Review) -> None:
     font.setPixelSize(10)
     spans = _paginate([Cut(0.0), *_cuts(document)], document.size().height())
     for number, page in enumerate(spans, 1):
-        checkpoint()
+        step(TEXT_SHARE * number / len(spans), f"{review.project_name}: page {number}")
         painter = pages.turn(*LETTER_IN)
         painter.save()
         painter.scale(DPI / TEXT_DPI, DPI / TEXT_DPI)

@@ -2,15 +2,17 @@
 
 import html
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from qgis.core import Qgis
 from qgis.gui import QgsFileWidget, QgsProjectionSelectionWidget
-from qgis.PyQt.QtCore import Qt, QUrl
+from qgis.PyQt.QtCore import QEventLoop, Qt, QUrl
 from qgis.PyQt.QtGui import QDesktopServices
 from qgis.PyQt.QtWidgets import (
+    QApplication,
     QComboBox,
     QDialog,
     QDialogButtonBox,
@@ -20,6 +22,7 @@ from qgis.PyQt.QtWidgets import (
     QLabel,
     QMessageBox,
     QPlainTextEdit,
+    QProgressDialog,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -28,6 +31,7 @@ from qgis.PyQt.QtWidgets import (
 )
 
 from ..core.errors import SitingError
+from ..core.progress import watched
 
 FILE, FOLDER = QgsFileWidget.StorageMode.GetFile, QgsFileWidget.StorageMode.GetDirectory
 FILES = QgsFileWidget.StorageMode.GetMultipleFiles
@@ -211,3 +215,28 @@ class NarrowTabBar(QTabBar):
 
     def minimumTabSizeHint(self, index: int) -> Any:
         return self.tabSizeHint(index)
+
+
+@contextmanager
+def modal_progress(parent: Any, title: str) -> Iterator[None]:
+    """For work that needs the main thread. If it takes a while, a dialog shows its steps and can cancel it."""
+    dialog = QProgressDialog(title, "Cancel", 0, 100, parent)
+    dialog.setWindowModality(Qt.WindowModality.WindowModal)
+    dialog.setMinimumDuration(1000)
+    dialog.setValue(0)
+
+    def cancelled() -> bool:
+        # Until the dialog is up, nothing keeps a click from starting other work.
+        QApplication.processEvents(
+            *() if dialog.isVisible() else (QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents,)
+        )
+        return bool(dialog.wasCanceled())
+
+    try:
+        with watched(
+            lambda fraction, _: dialog.setValue(int(99 * fraction)) if dialog.isVisible() else None, cancelled
+        ):
+            yield
+    finally:
+        dialog.close()
+        dialog.deleteLater()

@@ -25,9 +25,13 @@ class Label:
     halo: bool = True
 
     @property
+    def width(self) -> float:
+        return font(self.size, self.bold).getlength(" ".join(self.text.split()))
+
+    @property
     def half(self) -> Position:
         """Half its width and height, with a little room."""
-        return font(self.size, self.bold).getlength(self.text) / 2 + 2, self.size / 2 + 2
+        return self.width / 2 + 2, self.size / 2 + 2
 
     @property
     def box(self) -> Geometry:
@@ -41,6 +45,9 @@ class Room:
     def __init__(self, width: float, height: float) -> None:
         self._size = np.array([width, height])
         self._middles, self._halves = np.empty((0, 2)), np.empty((0, 2))
+
+    def holds(self, position: Position) -> bool:
+        return bool(np.all(np.clip(position, 0, self._size) == position))
 
     def take(self, middle: Position, half: Position) -> None:
         self._middles, self._halves = np.vstack([self._middles, middle]), np.vstack([self._halves, half])

@@ -24,6 +24,7 @@ MARGIN_FT = 50
 MOST_SHAPES = 4000
 # With more than these they could not be read, and the sheets of the PDF show them.
 MOST_MARKERS, MOST_DIMENSIONS, MOST_NAMES = 60, 15, 60
+MOST_CHARACTERS = 40
 LEGEND_COLUMNS, LEGEND_ROW_PX = 4, 21
 INK = PLAIN | {"line": "#000000", "width": 0.25}
 SYMBOLS = {
@@ -137,9 +138,12 @@ def _add_labels(scene: Scene, room: Room, features: list[MapFeature], subjects: 
     for feature in dimensions if len(dimensions) <= MOST_DIMENSIONS else ():
         near_subject = feature.geometry.interpolate(min(feature.geometry.length / 2, 60))
         _place(scene, room, Label(feature.row["label"], near_subject.x, near_subject.y, bold=True), (6, 20, 36))
+        x, y = shapely.get_coordinates(feature.geometry)[-1]
+        if not room.holds((x, y)):
+            _place(scene, room, Label(f"to {feature.row['source'][:MOST_CHARACTERS]}", x, y), (12, 24))
     for feature in named:
         gaps = (0, 4, 12) if feature.geometry.area > 400 else (5,)
-        _place(scene, room, Label(feature.row["name"][:40], *_anchor(feature.geometry)), gaps)
+        _place(scene, room, Label(feature.row["name"][:MOST_CHARACTERS], *_anchor(feature.geometry)), gaps)
 
 
 def _place(scene: Scene, room: Room, label: Label, gaps: tuple[float, ...]) -> None:

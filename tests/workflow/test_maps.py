@@ -41,7 +41,7 @@ def test_no_labels_overlap_and_only_short_distances_are_drawn():
         (one.text, other.text) for one, other in combinations(labels, 2) if one.box.intersection(other.box).area > 1
     ]
     texts = {label.text for label in labels}
-    assert {"398.5 ft (400 required)", "38.3 ft (50 required)", "IB-1", "Alder Creek"} <= texts
+    assert {"398.5 ft (400 required)", "38.3 ft (50 required)", "to Muni 3", "IB-1", "Alder Creek"} <= texts
     assert not [text for text in texts if "may be required" in text]
 
 

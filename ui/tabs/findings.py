@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from qgis.gui import QgsFilterLineEdit
-from qgis.PyQt.QtCore import Qt
-from qgis.PyQt.QtWidgets import QApplication, QVBoxLayout, QWidget
+from qgis.PyQt.QtWidgets import QVBoxLayout, QWidget
 
+from ...core.errors import Cancelled
 from ...core.review.questions import still_open
 from ...core.terms import OPEN, Status
 from ...core.text import counted
@@ -21,7 +21,19 @@ from ...workflow.options import REVIEWS, as_path
 from .. import actions
 from ..findings_view import FindingsTable
 from ..state import PanelState, guarded
-from ..widgets import Choice, ask_path, button, heading, open_file, plain_label, row, set_short_text, text_box, unbroken
+from ..widgets import (
+    Choice,
+    ask_path,
+    button,
+    heading,
+    modal_progress,
+    open_file,
+    plain_label,
+    row,
+    set_short_text,
+    text_box,
+    unbroken,
+)
 from .accept_dialog import AcceptDialog
 
 
@@ -129,9 +141,9 @@ class FindingsTab(QWidget):
         if shown and (
             target := ask_path(self, "Export the report", "PDF files (*.pdf)", str(shown.path.with_name(name)))
         ):
-            QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
             try:
-                export_pdf([shown.path], Path(target.removesuffix(".pdf") + ".pdf"), as_path(load_office().layout))
-            finally:
-                QApplication.restoreOverrideCursor()
+                with modal_progress(self, "Exporting the report"):
+                    export_pdf([shown.path], Path(target.removesuffix(".pdf") + ".pdf"), as_path(load_office().layout))
+            except Cancelled:
+                return
             self.state.tell("Exported", Path(target).name)
