@@ -6,7 +6,7 @@ from pathlib import Path
 from ..core.errors import SitingError
 from ..core.site.fields import Kind
 from ..core.site.frame import Frame
-from ..core.site.roles import AREAS, LINES, POINTS, ROLES, columns_of, fields_of
+from ..core.site.roles import AREAS, LINES, POINTS, ROLES, fields_of, table_columns
 from ..core.terms import TABLE_ROLES, Role
 from ..report.atomic import replacing
 from ..report.geopackage import write_geopackage
@@ -22,7 +22,7 @@ def _tables(role: Role) -> Iterator[Table]:
     columns = tuple(
         Column(name, field.title, REAL if field.kind is Kind.NUMBER else TEXT, choices=field.choices)
         for name, field in fields_of(role).items()
-        if name != "id" and (role not in TABLE_ROLES or name in columns_of(role))
+        if name != "id" and (role not in TABLE_ROLES or name in table_columns(role))
     )
     if role in TABLE_ROLES:
         yield Table(role, ROLES[role].title, None, columns)

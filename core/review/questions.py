@@ -11,7 +11,7 @@ from ..site.facts import Water
 from ..site.fields import ROLE, Doubt, Facts, Field, Kind
 from ..site.kinds import ELSEWHERE, UNRECOGNISED
 from ..site.model import Site
-from ..site.roles import ROLES, columns_of, fields_of, kind_of
+from ..site.roles import ROLES, fields_of, kind_of, table_columns
 from ..terms import IGNORE, TABLE_ROLES, AnyRole, Role, Status, as_role
 from ..text import counted, listed, titled
 
@@ -175,7 +175,7 @@ def _table_question(table: Role) -> Question:
     ask = f"What are the {ROLES[table].title.lower()}? Give"
     if table is Role.SUBAREAS:
         ask = "What are the drainage areas, before development and after? Draw them, or give"
-    text = f"{ask} a table of {listed(columns_of(table), 20)}."
+    text = f"{ask} a table of {listed(table_columns(table), 20)}."
     return Question(WHOLE_SITE, table, text, role=Role.SITE)
 
 

@@ -11,7 +11,7 @@ from ..terms import AnyRole, Role
 from ..text import figure
 from .facts import Level
 from .model import Features, Site
-from .roles import columns_of
+from .roles import table_columns
 
 # What an answer about the whole site is about.
 WHOLE_SITE = "site"
@@ -89,7 +89,7 @@ def as_written(value: Any) -> str:
 
 def rows_as_written(table: Role, rows: Features[Any]) -> list[list[str]]:
     """A table's headings and then its cells; nothing if it has no rows."""
-    columns = columns_of(table)
+    columns = table_columns(table)
     cells = [
         [name if column == "name" else as_written(facts.value(column)) for column in columns]
         for name, facts in zip(rows.names, rows.facts, strict=True)

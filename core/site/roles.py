@@ -169,7 +169,7 @@ def fields_of(role: AnyRole) -> dict[str, Field]:
     return declared_fields(Labels) | fact_fields(role)
 
 
-def columns_of(table: Role) -> tuple[str, ...]:
+def table_columns(table: Role) -> tuple[str, ...]:
     """A table's fields in the order in which they are shown. The first says what a row is about."""
     if table is Role.SUBAREAS:
         return ("name", "phase", "acres", "cn", "tc_min", "hsg", "cover", "drains_to", "outfall", "offsite")

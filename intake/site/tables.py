@@ -9,7 +9,7 @@ from ...core.geometry.arrays import geometries
 from ...core.site.answers import rows_as_written
 from ...core.site.drainage_tables import table_rows, table_text
 from ...core.site.model import Features
-from ...core.site.roles import columns_of, fields_of
+from ...core.site.roles import fields_of, table_columns
 from ...core.terms import TABLE_ROLES, AnyRole, Role
 from ...core.text import listed
 from ..raw_layer import raw_layer_of, rows_of
@@ -44,7 +44,7 @@ def _read(layer: Layer, role: Role, mapping: Mapping) -> Features[Any]:
     facts = interpreter.facts(rows, [-1] * len(filled))
     if role is not Role.SUBAREAS:
         # A column called Name holds the pond or the outfall, and a row goes by its number.
-        key = columns_of(role)[0]
+        key = table_columns(role)[0]
         facts = [
             own.stating(key, name, layer.source.title) if has_name and key not in layer.fields else own
             for own, name, has_name in zip(facts, names, named, strict=True)
@@ -57,8 +57,8 @@ def column_called(role: Role, heading: str) -> int | None:
     """Which of a table's columns a heading names, if its figures are in that column's unit."""
     columns = _typed_layer(role, [heading], []).columns
     name = next(iter(columns.fields), "")
-    if name in columns_of(role) and cells.UNITS[fields_of(role)[name].unit][columns.units.get(heading, "")] == 1:
-        return columns_of(role).index(name)
+    if name in table_columns(role) and cells.UNITS[fields_of(role)[name].unit][columns.units.get(heading, "")] == 1:
+        return table_columns(role).index(name)
     return None
 
 
@@ -79,7 +79,7 @@ def typed_table(role: Role, text: str) -> Features[Any]:
             )
     layer = _typed_layer(role, headings, rows)
     if not headings or len(layer.fields) < len(headings):
-        raise BadTable(f"The {role} must start with a row of headings, from {listed(columns_of(role), 20)}.")
+        raise BadTable(f"The {role} must start with a row of headings, from {listed(table_columns(role), 20)}.")
     table = _read(layer, role, Mapping())
     for name, facts in zip(table.names, table.facts, strict=True):
         for doubt in facts.doubts:

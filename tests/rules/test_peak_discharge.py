@@ -249,6 +249,15 @@ def test_ground_that_the_areas_leave_out(shape, sources):
     assert [own.source for own in chapter(drainage_areas=[pre(), post(shape=shape)]).of("curve_number")] == sources
 
 
+@pytest.mark.parametrize(
+    ("acres", "offsite", "sources"), [(10, None, []), (1, None, ["surfaces"]), (10, "yes", ["off the site"])]
+)
+def test_areas_that_are_only_listed_cannot_hide_ground(acres, offsite, sources):
+    """The roof is 1.3 acres."""
+    listed = [(None, facts | {"acres": acres}) for _, facts in (pre(cn=78, offsite=offsite), post())]
+    assert [own.source for own in chapter(drainage_areas=None, subareas=listed).of("curve_number")] == sources
+
+
 def test_only_areas_after_development_bear_on_siting():
     plan = {"infiltration": [basin()], "impervious": [pad(100, surface="fueling")], "site": site()}
     areas = [f(TEN_ACRES, "Before", phase="existing", drains_to="P"), f(TEN_ACRES, "After", drains_to="none")]

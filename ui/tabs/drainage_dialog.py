@@ -11,7 +11,7 @@ from ...core.review.model import Review
 from ...core.site.answers import WHOLE_SITE
 from ...core.site.drainage_tables import table_rows, table_text
 from ...core.site.fields import Certainty
-from ...core.site.roles import ROLES, columns_of, fields_of
+from ...core.site.roles import ROLES, fields_of, table_columns
 from ...core.terms import SQFT_PER_ACRE, TABLE_ROLES, Role
 from ...intake.site.tables import BadTable, column_called, typed_table
 from ...workflow.answers import AnswerChanges
@@ -33,7 +33,7 @@ class DrainageDialog(FormDialog):
         self.error.setStyleSheet("font-weight: bold")
         self.editors: dict[Role, TableEditor] = {}
         for role, title in TITLES.items():
-            tips = {name: _tip(role, name) for name in columns_of(role)}
+            tips = {name: _tip(role, name) for name in table_columns(role)}
             self.editors[role] = editor = TableEditor(tips, partial(column_called, role), role is Role.SUBAREAS)
             editor.set_rows([*self._drawn.values()] * (role is Role.SUBAREAS) + self._stored[role])
             self.tabs.addTab(editor, title)
@@ -60,7 +60,7 @@ class DrainageDialog(FormDialog):
         self.error.clear()
         for role, editor in self.editors.items():
             try:
-                typed_table(role, table_text([columns_of(role), *editor.rows()]))
+                typed_table(role, table_text([table_columns(role), *editor.rows()]))
             except BadTable as error:
                 self.show_table(role)
                 self.error.setText(str(error))
@@ -76,12 +76,12 @@ class DrainageDialog(FormDialog):
                 given += [
                     self.signature.signed(row[0], name, cell)
                     for row in rows
-                    for name, cell, before in zip(columns_of(role), row, self._drawn.get(row[0], ()), strict=False)
+                    for name, cell, before in zip(table_columns(role), row, self._drawn.get(row[0], ()), strict=False)
                     if cell not in ("", before) and name != "acres"
                 ]
                 rows = [row for row in rows if row[0] not in self._drawn]
             if rows != self._stored[role]:
-                given.append(self.signature.signed(WHOLE_SITE, role, table_text([columns_of(role), *rows])))
+                given.append(self.signature.signed(WHOLE_SITE, role, table_text([table_columns(role), *rows])))
         return AnswerChanges(tuple(given))
 
 
@@ -102,5 +102,5 @@ def _drawn_areas(review: Review) -> Iterator[tuple[str, list[str]]]:
             facts = json.loads(feature.facts or "{}")
             cells = {name: value for name, (value, certainty, _) in facts.items() if certainty == Certainty.STATED}
             cells |= {"name": feature.address, "acres": f"{feature.geometry.area / SQFT_PER_ACRE:.2f}"}
-            rows.append([cells.get(name, "") for name in columns_of(Role.SUBAREAS)])
+            rows.append([cells.get(name, "") for name in table_columns(Role.SUBAREAS)])
     return ((row[0], row) for row in sorted(rows))

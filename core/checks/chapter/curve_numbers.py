@@ -91,11 +91,22 @@ def _ground_left_out(context: CheckContext, rule: CurveNumber) -> Iterator[Findi
         )
         remedy = "Take in the same ground before and after, with any that bypasses the ponds."
         yield found_about("curve_number", Status.REVIEW, rule, THE_SITE, message, remedy, source_name="total area")
-    shapes = [area.shape for area in context.areas if area.phase == "post"]
+    after = [area for area in context.areas if area.phase == "post"]
+    # Land off the site has no limit on its curve number, and only a drawing shows that it lies there.
+    claimed = [area for area in context.areas if area.phase == "pre" and area.item.facts.offsite and not area.shape]
+    excess = sum(area.sqft or 0 for area in claimed) - sum(area.sqft or 0 for area in after if area.item.facts.offsite)
+    if post and excess > share * pre:
+        message = (
+            f"{acres(excess)} more is off the site before development than after, and escapes the limit of {rule.cite}."
+        )
+        remedy = "Draw that land, or mark it as off the site both before and after."
+        yield found_about("curve_number", Status.REVIEW, rule, THE_SITE, message, remedy, source_name="off the site")
     new = np.array([not surface.existing for surface in site.impervious.facts], bool)
-    if shapes and all(shapes) and new.any():
+    if post and new.any():
         paved = shapely.union_all(site.impervious.geometry[new])
-        outside = paved.difference(shapely.union_all(shapes)).area
+        # Areas that are not drawn could lie anywhere, and hold no more than their own size.
+        undrawn = sum(area.sqft or 0 for area in after if not area.shape)
+        outside = paved.difference(shapely.union_all([area.shape for area in after if area.shape])).area - undrawn
         if outside > share * paved.area:
             message = (
                 f"{square_feet(outside)} of new impervious surface lies in no drainage area, so its runoff is not in "
