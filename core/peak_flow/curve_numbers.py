@@ -121,7 +121,7 @@ def _weighted(shares: Shares, tables: Iterable[ByGroup]) -> Span:
 
 def _soils_text(shares: Shares) -> str:
     if len(shares) == 1:
-        return f"soil group {next(iter(shares))}"
+        return "soil of unknown group" if UNMAPPED in shares else f"soil group {next(iter(shares))}"
     return "soil groups " + listed((f"{group} ({figure(100 * share, 1)}%)" for group, share in shares.items()), 8)
 
 
