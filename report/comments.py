@@ -141,7 +141,7 @@ def comments_of(shown: Review) -> list[Comment]:
         group.sort(key=lambda finding: in_sequence(finding.comment))
         first = group[0]
         # Where the parts of a comment have come to differ, the worst keep its number and the others go by their own.
-        if whole(first.comment) not in taken and first.status is not Status.ACCEPTED:
+        if whole(first.comment) not in taken and (first.status is not Status.ACCEPTED or len(group) > MOST_APART):
             parts = [(whole(first.comment), group)]
             taken.add(whole(first.comment))
         elif len(group) > MOST_APART:

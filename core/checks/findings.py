@@ -61,8 +61,9 @@ class Finding:
     comment: str = ""
     # The facts that it rests on; see `review/footing.py`.
     footing: str = ""
-    # The status that it had before it was accepted.
+    # If it is accepted, the status that it had, and the sentence that says who decided and why.
     decided_from: Status | None = None
+    decision: str = ""
     # The places of the subject and the source among their roles' features; only meaningful during a run.
     subject_row: int = field(default=-1, compare=False, repr=False)
     source_row: int = field(default=-1, compare=False, repr=False)

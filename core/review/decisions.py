@@ -55,11 +55,13 @@ def _as_decided(finding: Finding, decision: Decision) -> Finding:
         return replace(finding, message=f"{finding.message} It was {done}, but is now worse.")
     if not still_holds(decision.finding, finding):
         return replace(finding, message=f"{finding.message} It was {done}, but on facts that have since changed.")
+    said = sentence(done) + ("." if is_met(finding) else f": {decision.reason}")
     return replace(
         finding,
         status=Status.ACCEPTED,
         decided_from=finding.status,
-        message=f"{finding.message} {sentence(done)}" + ("." if is_met(finding) else f": {decision.reason}"),
+        decision=said,
+        message=f"{finding.message} {said}",
         remedy="",
         general_remedy="",
         cure="",

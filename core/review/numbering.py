@@ -51,10 +51,10 @@ def waiting_on(findings: list[Finding], questions: Sequence[Question], project: 
 
 def likeness(finding: Finding) -> tuple[str, ...]:
     if finding.rule == CHECKLIST:
-        return finding.status, finding.rule
-    # An acceptance has its own reason, and the reviewer's comment its own words, which a table would hide.
-    own = finding.status is Status.ACCEPTED or finding.rule == REVIEWER
-    return finding.status, finding.rule, finding.citation, finding.finding_id if own else finding.general_remedy
+        return finding.status, finding.rule, finding.decision and finding.finding_id
+    # The reviewer's own words, in a comment or an acceptance, must not be hidden in a table.
+    own = finding.finding_id if finding.rule == REVIEWER else finding.decision or finding.general_remedy
+    return finding.status, finding.rule, finding.citation, own
 
 
 def number_comments(findings: list[Finding], questions: Sequence[Question], project: Project) -> None:
@@ -107,5 +107,6 @@ def _number_group(group: list[Finding], project: Project) -> None:
             finding.comment = next_number(project)
         return
     number = next_number(project)
-    for part, finding in enumerate(sorted(group, key=lambda finding: -(finding.shortfall or 0)), 1):
+    # The worst comes first, and Lot 9 before Lot 10.
+    for part, finding in enumerate(sorted(group, key=lambda own: (-(own.shortfall or 0), len(own.subject))), 1):
         finding.comment = f"{number}.{part}"

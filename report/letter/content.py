@@ -20,7 +20,7 @@ from ..maps.scene import scene_of
 from ..stamp import COMMENTS_FILE, QUESTIONS_FILE
 from .blocks import Block, Grid, Letter, Picture, Style, Text
 
-MOST_ROWS = 100
+MOST_ROWS = 40
 MOST_LOGO_PT = (190, 54)
 FOOTNOTE = "* This figure has not been confirmed against the official text of the ordinance."
 SITING_ONLY = (
@@ -189,6 +189,8 @@ def _items(comment: Comment) -> Iterator[Block]:
         yield Grid(
             ("No.", "Feature", "Against", "Measured", "Required", "Shortfall"), rows, (1, 2.4, 2.4, 1.4, 1.4, 1.4)
         )
+    elif comment.status is Status.ACCEPTED:
+        yield Grid(("No.", "Feature", "Against"), [(f.comment, f.subject, f.source) for f in own], (1, 4, 4))
     elif len({finding.citation for finding in own}) > 1:
         yield Grid(("No.", "Item", "Clause"), [(f.comment, message_of(f), f.citation) for f in own], (1, 6, 3))
     else:

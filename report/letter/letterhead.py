@@ -15,6 +15,7 @@ from ...core.errors import SitingError
 MOST_LETTERHEAD_BYTES, MOST_UNPACKED_BYTES = 5 << 20, 50 << 20
 # A paragraph of the letterhead that holds only this gives way to the letter.
 PLACE = "{{letter}}"
+CONTENT = ".//w:t[normalize-space()] | .//w:drawing | .//w:pict | .//w:sectPr"
 
 
 def stored_letterhead(path: Path) -> str:
@@ -53,7 +54,7 @@ def opened_letterhead(data: bytes) -> tuple[Any, Any]:
             return document, paragraph.clear()
     # The empty lines that a letterhead ends with are where one would start to type.
     for element in reversed(document.element.body.xpath("w:p | w:tbl")):
-        if element.tag != qn("w:p") or element.text.strip() or element.xpath(".//w:drawing | .//w:pict | .//w:sectPr"):
+        if element.tag != qn("w:p") or element.xpath(CONTENT):
             break
         element.getparent().remove(element)
     return document, document.add_paragraph()

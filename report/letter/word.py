@@ -120,9 +120,11 @@ class _Writer:
         _lay_out(
             table,
             [self.width - logo_width, logo_width],
-            CELL_MARGIN,
+            0,
             [_element("bottom", val="single", sz=12, color=ACCENT)],
         )
+        flush = [_element(side, w=0, type="dxa") for side in ("left", "right")]
+        table._tbl.tblPr.find(qn("w:tblLayout")).addnext(_element("tblCellMar", *flush))
         names, logo = table.rows[0].cells
         names.vertical_alignment = logo.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.BOTTOM
         self.fill(names.paragraphs[0], Text(Style.OFFICE, letter.office[0]))

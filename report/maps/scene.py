@@ -11,6 +11,7 @@ from shapely.geometry import LineString, Point, Polygon
 
 from ...core.geometry.arrays import Geometry, geometries
 from ...core.review.model import Review
+from ...core.review.numbering import whole
 from ...core.terms import Role
 from ...core.text import figure
 from .. import schema
@@ -111,9 +112,18 @@ def _anchor(geometry: Geometry) -> Position:
     return point.x, point.y
 
 
+def _marked(features: list[MapFeature]) -> list[MapFeature]:
+    """Violations first. On a crowded map each comment is marked once, by its whole number."""
+    marked = [feature for feature in reversed(features) if feature.row.get("marker")]
+    if len(marked) > MOST_MARKERS:
+        firsts = {whole(feature.row["comment"]): feature for feature in marked}
+        marked = [replace(feature, row=feature.row | {"marker": number}) for number, feature in firsts.items()]
+    return marked[:MOST_MARKERS]
+
+
 def _add_labels(scene: Scene, room: Room, features: list[MapFeature], subjects: set[str]) -> None:
     """Markers get room first, then dimensions, then names. What finds no room is left out."""
-    marked = [feature for feature in reversed(features) if feature.row.get("marker")][:MOST_MARKERS]
+    marked = _marked(features)
     dimensions = [feature for feature in features if feature.table is schema.DIMENSIONS]
     named = [
         feature

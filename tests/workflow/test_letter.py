@@ -16,6 +16,7 @@ from shapely import box
 
 from stormwater_siting import api
 from stormwater_siting.report.review_file import read_review
+from stormwater_siting.workflow.deciding import decide
 from stormwater_siting.workflow.project.commenting import add_comment
 from stormwater_siting.workflow.project.letters import export_letter, update_letter
 
@@ -70,6 +71,16 @@ def test_a_question_is_one_comment_however_many_findings_wait_on_it(tmp_path):
     assert len(asked) == len(read_review(review).questions)
     assert bottom.question.findings >= 12
     assert letter_text(review).count(bottom.question.question) == 1
+
+
+def test_like_findings_accepted_for_one_reason_are_one_comment(tmp_path):
+    review = submit(tmp_path / "a.gpkg", [pad(10 + at, f"Lot {at}", 30 * at) for at in range(6)])
+    ids = [finding.finding_id for finding in read_review(review).findings if finding.status == "violation"]
+    decide(review, ids[:5], "Platted before the chapter.", "Village engineer")
+    decide(review, ids[5:], "A hardship.", "Village engineer")
+    accepted = {number: len(own.findings) for number, own in comments(review).items() if own.status == "accepted"}
+    assert accepted == {"1": 5, "1.6": 1}
+    assert [letter_text(review).count(text) for text in ("Platted before", "A hardship", "Lot 4")] == [1, 1, 1]
 
 
 def test_the_missing_items_of_the_checklist_are_one_comment(tmp_path):

@@ -45,6 +45,13 @@ def test_no_labels_overlap_and_only_short_distances_are_drawn():
     assert not [text for text in texts if "may be required" in text]
 
 
+def test_a_crowded_map_marks_each_comment_once():
+    labels = scene_of(
+        review({"waters": [lake()], "impervious": [pad(30, f"Lot {at}", 8 * at - 290) for at in range(70)]})
+    ).labels
+    assert [label.text for label in labels if label.bold and label.text.startswith("1")] == ["1"]
+
+
 def test_an_accepted_doubt_stays_a_doubt_and_hides_nothing():
     result = review({"infiltration": [basin()], "contamination": [point(70, "Tank")]})
     (finding,) = [x for x in result.findings if x.rule == "contamination"]
