@@ -161,14 +161,17 @@ def question_numbers(shown: Review) -> dict[str, str]:
 def earlier_lines(shown: Review) -> list[EarlierComment]:
     """By number. Empty in the first round."""
     earlier = sorted(earlier_comments(shown), key=lambda pair: in_sequence(pair[0].comment))
+    if not earlier:
+        return []
     asked = {finding.comment for finding, _ in earlier if finding.rule == QUESTION}
-    apart = {own.comment for c in comments_of(shown) if not c.question for own in c.findings} if asked else set()
+    waiting, current = question_numbers(shown), {finding.comment: finding.finding_id for finding in shown.findings}
     alike: dict[tuple[str, CommentState], list[Finding]] = defaultdict(list)
     for finding, state in earlier:
         number = whole(finding.comment)
-        # The applicant saw only the question, and not the findings that waited on it.
-        unseen = number in asked and finding.rule != QUESTION and finding.status is Status.REVIEW
-        if not unseen or finding.comment in apart or state is CommentState.UNVERIFIED:
+        # A question speaks for the findings that wait on it, and for those that were settled or accepted with it.
+        was_under = number in asked and finding.rule != QUESTION and finding.status is Status.REVIEW
+        settled = state in (CommentState.RESOLVED, CommentState.ACCEPTED)
+        if current.get(finding.comment) not in waiting and not (was_under and settled):
             alike[number, state].append(finding)
     states_in: dict[str, int] = defaultdict(int)
     for number, _ in alike:

@@ -3,6 +3,7 @@
 Like findings, and those that wait on one question, share a number: 7.1, 7.2 and so on.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -107,6 +108,10 @@ def _number_group(group: list[Finding], project: Project) -> None:
             finding.comment = next_number(project)
         return
     number = next_number(project)
-    # The worst comes first, and Lot 9 before Lot 10.
-    for part, finding in enumerate(sorted(group, key=lambda own: (-(own.shortfall or 0), len(own.subject))), 1):
+    for part, finding in enumerate(sorted(group, key=_worst_first), 1):
         finding.comment = f"{number}.{part}"
+
+
+def _worst_first(finding: Finding) -> tuple[float, str]:
+    """And then Lot 9 before Lot 10."""
+    return -(finding.shortfall or 0), re.sub(r"\d+", lambda digits: digits[0].zfill(9), finding.subject)

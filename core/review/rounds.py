@@ -17,15 +17,15 @@ from .questions import Question, still_open
 
 
 def question_titles(review: Review) -> dict[str, str]:
-    """By its key, what a letter heads each question with: the rule that it bears on, if there is just one."""
+    """By its key, what a letter heads each question with: the rule of its worst finding, or one that it holds up."""
     rules = {finding.finding_id: finding.rule for finding in review.findings} if review.questions else {}
     titles = {}
     for question in review.questions:
-        own = {*question.rules.split(), *(rules[key] for key in question.finding_ids.split() if key in rules)}
-        if question.field == ROLE or len(own) != 1:
-            titles[key_of(question)] = "Site" if question.about == WHOLE_SITE else question.about
+        own = [*(rules[key] for key in question.finding_ids.split() if key in rules), *question.rules.split()]
+        if question.about == WHOLE_SITE and len(set(own)) != 1:
+            titles[key_of(question)] = "Site"
         else:
-            titles[key_of(question)] = review.title_of(own.pop())
+            titles[key_of(question)] = review.title_of(own[0]) if own and question.field != ROLE else "Submitted data"
     return titles
 
 

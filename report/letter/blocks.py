@@ -25,6 +25,8 @@ class Format:
     bold: bool = False
     colour: str = "000000"
     keep_with_next: bool = False
+    # In the PDF, a paragraph that another is kept with is whole anyway.
+    keep_together: bool = False
     new_page: bool = False
 
 
@@ -39,7 +41,7 @@ class Style(Enum):
     CELL = Format("Letter Table", 8.5, before=2, after=2)
     NOTE = Format("Letter Note", 8.5, after=5, colour=QUIET)
     CLOSING = Format("Letter Closing", before=8, after=6, keep_with_next=True)
-    SIGNATURE = Format("Letter Signature", before=30, after=12)
+    SIGNATURE = Format("Letter Signature", before=6, keep_together=True)
     ENCLOSURE = Format("Letter Enclosure", 11, bold=True, colour=ACCENT, keep_with_next=True, new_page=True)
     OFFICE = Format("Letter Office", 15, after=2, bold=True, colour=ACCENT)
 

@@ -9,7 +9,7 @@ from itertools import groupby
 from ...core.checks.findings import Finding
 from ...core.checks.registry import INPUT
 from ...core.review.model import Review
-from ...core.review.numbering import is_for_applicant, whole
+from ...core.review.numbering import in_sequence, is_for_applicant, whole
 from ...core.review.project import CommentState
 from ...core.terms import OPEN, SITING, Status, Verdict
 from ...core.text import counted, figure, listed
@@ -164,9 +164,10 @@ def _reasons(shown: Review, comment: Comment, findings: dict[str, Finding]) -> I
             f"We need this to check {subjects and f'{subjects} against '}{listed(dict.fromkeys(clauses), 3)}."
         )
     if guess := comment.question.guess:
-        reasons.append(f"We take it to be “{guess.replace('_', ' ')}”, from {comment.question.basis}; please confirm.")
+        reasons.append(f"We take it to be “{guess.replace('_', ' ')}” ({comment.question.basis}); please confirm.")
     asked = set(shown.project.question_numbers.values())
-    if changed := sorted({whole(finding.comment) for finding in hanging} - asked, key=int):
+    apart = [own.comment for own in hanging if own.status is not Status.REVIEW or whole(own.comment) not in asked]
+    if changed := sorted({own if whole(own) in asked else whole(own) for own in apart}, key=in_sequence):
         reasons.append(f"The answer may change comment{'s' * (len(changed) > 1)} {listed(changed)}.")
     if reasons:
         yield Text(Style.DETAIL, " ".join(reasons))
@@ -209,9 +210,9 @@ def _closing(shown: Review, comments: list[Comment], earlier: list[EarlierCommen
         yield Text(Style.CLOSING, f"{reply} This letter is not a permit.")
     else:
         yield Text(Style.CLOSING, "This letter is not a permit.")
-    yield Text(Style.CLOSING, "Sincerely,")
     signer = shown.about.get("signer") or shown.about.get("office", "").partition("\n")[0] or "Reviewer"
-    yield Text(Style.SIGNATURE, signer)
+    # One paragraph, so that no page ends between the two.
+    yield Text(Style.SIGNATURE, f"Sincerely,\n\n\n\n{signer}")
 
 
 def _map(shown: Review) -> Iterator[Block]:

@@ -80,6 +80,7 @@ class _Writer:
         shape.space_before, shape.space_after, shape.left_indent = Pt(own.before), Pt(own.after), Pt(own.indent)
         shape.first_line_indent = Pt(-own.indent if own.numbered else 0)
         shape.keep_with_next, shape.page_break_before, shape.widow_control = own.keep_with_next, own.new_page, True
+        shape.keep_together = own.keep_together
         return added
 
     def fill(self, paragraph: Any, block: Text | Picture) -> None:

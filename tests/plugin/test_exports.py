@@ -18,7 +18,10 @@ def test_the_letter_from_the_toolbox(tmp_path):
     given = {"REVIEW": str(review), "SIGNER": "Village engineer", "OUTPUT": str(tmp_path / "sent.docx")}
     processing.run("stormwater:exportletter", given)
     assert letter_text(tmp_path / "sent.docx") == letter_text(review)
-    assert ("Sincerely,\nVillage engineer" in letter_text(review), "24-118" in letter_text(review)) == (True, True)
+    assert ("Sincerely,\n\n\n\nVillage engineer" in letter_text(review), "24-118" in letter_text(review)) == (
+        True,
+        True,
+    )
     with pytest.raises(QgsProcessingException, match="YYYY-MM-DD"):
         processing.run("stormwater:exportletter", given | {"LETTER_DATE": "soon"})
 

@@ -87,7 +87,7 @@ def test_the_letter_needs_only_the_libraries_that_the_zip_brings(installed, tmp_
     ):
         done = run(installed, "qgis_process", "run", *words)
         assert done.returncode == 0, done.stderr
-    assert "Sincerely,\nVillage engineer" in letter_text(review)
+    assert "Sincerely,\n\n\n\nVillage engineer" in letter_text(review)
     assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
 
 

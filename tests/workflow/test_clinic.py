@@ -38,6 +38,13 @@ def test_the_second_rounds_letter(first, tmp_path):
     assert "Clinic\nStormwater review, round 2" in letter_text(second)
     assert "received on March 1, 2027" in letter_text(second)
 
+    # At B-1 the water is now at 714.2, and the answered bottom at 712.5. That finding had waited on a question.
+    third = run("high-water", tmp_path, decisions=second)
+    (violation,) = [comment for comment in comments(third).values() if comment.status == "violation"]
+    assert (violation.state, "1.7 ft below" in violation.text) == ("worse", True)
+    assert violation.number in csv_rows(first)
+    assert {number for number, state in states(third).items() if state != "resolved"} <= set(comments(third))
+
 
 def test_accepting_everything_does_not_pass_a_higher_water_table(first, tmp_path):
     ids = [finding.finding_id for finding in read_review(first).findings if finding.status in ("violation", "review")]
