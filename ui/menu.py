@@ -15,7 +15,7 @@ from ..logs import log, log_folder
 from ..processing.base import icon
 from ..qgis_io.libraries import missing_libraries
 from ..qgis_io.manual import manual_page
-from .options_page import PAGE, OptionsFactory
+from .options.page import PAGE, OptionsFactory
 
 TITLE = "&Stormwater Siting"
 

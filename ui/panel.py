@@ -3,10 +3,11 @@
 from typing import Any
 
 from qgis.gui import QgsDockWidget
+from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtWidgets import QProgressBar, QTabWidget, QVBoxLayout, QWidget
 
 from .fetch_row import FetchRow
-from .form import Form
+from .form.top import Form
 from .runs import Runs
 from .state import PanelState, guarded
 from .tabs.findings import FindingsTab
@@ -14,7 +15,7 @@ from .tabs.input import InputTab
 from .tabs.letter import LetterTab
 from .tabs.projects import ProjectsTab
 from .tabs.questions import QuestionsTab
-from .widgets import NarrowTabBar, button, plain_label, scrolling
+from .widgets import button, plain_label, scrolling
 
 
 class Panel(QgsDockWidget):
@@ -30,9 +31,8 @@ class Panel(QgsDockWidget):
             FindingsTab(state),
             LetterTab(state),
         )
-        self.tabs = QTabWidget()
-        self.tabs.setTabBar(NarrowTabBar())
-        self.tabs.setDocumentMode(True)
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.setUsesScrollButtons(False)  # the dock is then never too narrow to show them all
         for page, title in (
             (self.projects, "Projects"),
             (self.input, "Input"),
@@ -101,6 +101,12 @@ class Panel(QgsDockWidget):
 
     def review_example(self) -> None:
         self.runs.review_example()
+
+    def keyPressEvent(self, event: Any) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._stop_picking()
+            self.state.overlay.clear()
+        super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: Any) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -18,7 +18,7 @@ from ..workflow.previews import Preview
 from ..workflow.standing_worker import StandingWorker
 from . import actions
 from .actions import Shown
-from .form import Form
+from .form.top import Form
 from .preview import show_preview
 from .state import PanelState, guarded
 

@@ -26,7 +26,6 @@ from qgis.PyQt.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
-    QTabBar,
     QVBoxLayout,
 )
 
@@ -203,18 +202,6 @@ class Choice(QComboBox):
 
     def wheelEvent(self, event: Any) -> None:
         event.ignore()
-
-
-class NarrowTabBar(QTabBar):
-    """With little room round each title, so that all the tabs fit a narrow dock."""
-
-    def tabSizeHint(self, index: int) -> Any:
-        size = super().tabSizeHint(index)
-        size.setWidth(self.fontMetrics().horizontalAdvance(self.tabText(index)) + self.fontMetrics().height())
-        return size
-
-    def minimumTabSizeHint(self, index: int) -> Any:
-        return self.tabSizeHint(index)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from qgis.core import QgsCoordinateReferenceSystem, QgsProcessingException, QgsS
 from qgis.PyQt.QtCore import QSettings
 
 from stormwater_siting.qgis_io.settings import Office, load_office
-from stormwater_siting.ui.options_page import OptionsPage
+from stormwater_siting.ui.options.page import OptionsPage
 
 NO_CONDUITS = "Set by the reviewing office. Wells are direct conduits to groundwater: no."
 

@@ -45,6 +45,8 @@ def test_the_whole_loop(reviewer, qgis_iface, tmp_path):
     assert min(extent.width(), extent.height()) < 350
     veil, barn = panel.state.overlay.bands[0].asGeometry(), placed(pad(30, "Barn", 100)[0]).centroid
     assert (veil.contains(QgsPointXY(shed.x, shed.y)), veil.contains(QgsPointXY(barn.x, barn.y))) == (False, True)
+    reviewer.qtbot.keyClick(panel.findings.table, Qt.Key.Key_Escape)
+    assert not panel.state.overlay.bands
     assert "requires 75 ft" in panel.findings.detail.toPlainText()
 
     def accept(dialog):

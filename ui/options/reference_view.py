@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 from qgis.core import QgsApplication
 from qgis.PyQt.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from ..core.text import listed
-from ..intake.schema.mapping import IGNORE
-from ..qgis_io.libraries import missing_libraries
-from ..workflow.options import Options
-from .jobs import Jobs
+from ...core.text import listed
+from ...intake.schema.mapping import IGNORE
+from ...qgis_io.libraries import missing_libraries
+from ...workflow.options import Options
+from ..jobs import Jobs
 
 if TYPE_CHECKING:
-    from ..intake.site.inspection import Inspection, LayerReport
+    from ...intake.site.inspection import Inspection, LayerReport
 
 
 class ReferenceView(QTreeWidget):
@@ -45,7 +45,7 @@ class ReferenceView(QTreeWidget):
             self.jobs.give_up()
             self._say(missing_libraries() or "None. The panel can fetch public data for each site.")
             return
-        from ..workflow.inspecting import inspect_reference
+        from ...workflow.inspecting import inspect_reference
 
         self._say("Reading…")
         self.jobs.start("Reading reference data", lambda: inspect_reference(options), self._show, undone=self._say)

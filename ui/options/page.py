@@ -7,14 +7,14 @@ from qgis.core import QgsCoordinateReferenceSystem
 from qgis.gui import QgsOptionsPageWidget, QgsOptionsWidgetFactory
 from qgis.PyQt.QtWidgets import QFormLayout, QLineEdit, QListWidget, QTabWidget, QVBoxLayout, QWidget
 
-from ..intake.rule_files import SHIPPED
-from ..processing.base import icon
-from ..qgis_io.settings import Office, load_office, save_office
-from ..workflow.options import OPTIONS, Options
+from ...intake.rule_files import SHIPPED
+from ...processing.base import icon
+from ...qgis_io.settings import Office, load_office, save_office
+from ...workflow.options import OPTIONS, Options
+from ..form.site_facts import SCOPES
+from ..widgets import FOLDER, Choice, ask_path, button, chooser, crs_chooser, crs_text, row
 from .readings_form import ReadingsForm
 from .reference_view import ReferenceView
-from .site_facts import SCOPES
-from .widgets import FOLDER, Choice, ask_path, button, chooser, crs_chooser, crs_text, row
 
 PAGE = "stormwaterSitingOptions"
 

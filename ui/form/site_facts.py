@@ -7,10 +7,10 @@ from qgis.gui import QgsDoubleSpinBox
 from qgis.PyQt.QtCore import pyqtSignal
 from qgis.PyQt.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QLineEdit, QWidget
 
-from ..core.terms import CHAPTER, CONSTRAINTS, SITING, Role
-from ..qgis_io.settings import load_office
-from ..workflow.options import OPTIONS, Options
-from .widgets import FILES, Choice, chooser, crs_chooser, crs_text
+from ...core.terms import CHAPTER, CONSTRAINTS, SITING, Role
+from ...qgis_io.settings import load_office
+from ...workflow.options import OPTIONS, Options
+from ..widgets import FILES, Choice, chooser, crs_chooser, crs_text
 
 RASTERS = "Rasters (*.tif *.tiff *.img *.asc *.vrt);;All files (*)"
 UNSET = -1

@@ -8,19 +8,19 @@ from qgis.core import QgsProject
 from qgis.PyQt.QtCore import QStandardPaths, pyqtSignal
 from qgis.PyQt.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QWidget
 
-from ..intake.rule_files import load_rules
-from ..intake.schema.mapping import Mapping, load_mapping
-from ..qgis_io.settings import Office, load_office
-from ..workflow.fetching import PROJECT_FILE
-from ..workflow.naming import folder_name, output_names
-from ..workflow.options import Options, as_path
-from ..workflow.project.listing import ProjectRow, list_projects
-from ..workflow.project.settings import carried_mapping, stored_options
+from ...intake.rule_files import load_rules
+from ...intake.schema.mapping import Mapping, load_mapping
+from ...qgis_io.settings import Office, load_office
+from ...workflow.fetching import PROJECT_FILE
+from ...workflow.naming import folder_name, output_names
+from ...workflow.options import Options, as_path
+from ...workflow.project.listing import ProjectRow, list_projects
+from ...workflow.project.settings import carried_mapping, stored_options
+from ..widgets import FOLDER, Choice, ask_path, button, chooser, row
 from .round_choice import RoundChoice
 from .site_facts import SiteFacts
-from .widgets import FOLDER, Choice, ask_path, button, chooser, row
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 class Form(QWidget):

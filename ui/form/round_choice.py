@@ -4,10 +4,10 @@ from pathlib import Path
 
 from qgis.PyQt.QtCore import pyqtSignal
 
-from ..core.terms import Verdict
-from ..workflow.options import REVIEWS
-from ..workflow.project.listing import ProjectRow
-from .widgets import Choice, ask_path
+from ...core.terms import Verdict
+from ...workflow.options import REVIEWS
+from ...workflow.project.listing import ProjectRow
+from ..widgets import Choice, ask_path
 
 ANOTHER = "another"
 

@@ -1,0 +1,1 @@
+"""What an office sets once, in QGIS's options."""
