@@ -14,16 +14,16 @@ from .core.review.decisions import standing
 from .core.review.model import Review
 from .core.terms import Verdict
 from .intake.readers.frames import open_frames
-from .report import schema
-from .report.contents import map_layers
-from .report.review_file import read_review as _read
-from .report.stamp import REVIEW_FILE
-from .report.tables import with_crs
-from .workflow.batch import review_all
+from .report.store import schema
+from .report.store.contents import map_layers
+from .report.store.review_file import read_review as _read
+from .report.store.stamp import REVIEW_FILE
+from .report.store.tables import with_crs
 from .workflow.deciding import decide
 from .workflow.options import Options
 from .workflow.reviewing import review_opened
 from .workflow.session import open_session
+from .workflow.workers.batch import review_all
 
 __all__ = ["Options", "Result", "SitingError", "accept", "check", "read_review", "review"]
 

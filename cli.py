@@ -15,13 +15,13 @@ from .core.text import counted
 from .intake.site.inspection import as_mapping_file, as_text
 from .logs import log, log_folder, start_log
 from .report.atomic import replacing
-from .report.stamp import REPORT_FILE, REVIEW_FILE
+from .report.store.stamp import REPORT_FILE, REVIEW_FILE
 from .report.summary import Outcome, write_summary
 from .terminal import progress_bar, say
 from .version import VERSION
-from .workflow.batch import inspect_apart, review_all
 from .workflow.naming import submittals_in
 from .workflow.options import LETTER_DETAILS, OPTIONS, Options, Takes, public_name, split_roles
+from .workflow.workers.batch import inspect_apart, review_all
 
 EXIT_STATUS = {Verdict.ERROR: 2, Verdict.FAIL: 1, Verdict.REVIEW: 3}
 FLAGS: dict[Takes, dict[str, Any]] = {

@@ -44,7 +44,7 @@ def waters_of(data: Path) -> list[str]:
 def ours(data: Path, out: Path) -> Work:
     processing = start_qgis()
     for module in (
-        "workflow.worker",
+        "workflow.workers.worker",
         "workflow.partial",
         "qgis_io.sinks",
         "qgis_io.layers",

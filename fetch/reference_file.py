@@ -17,10 +17,10 @@ from ..intake.readers.fetched_file import is_fetched, read_fetched
 from ..intake.readers.gdal.databases import IsReview, open_geopackage
 from ..intake.spatial.crs import Projections
 from ..report.atomic import replacing
-from ..report.geopackage import write_geopackage
-from ..report.schema import AREA, BOOLEAN, INTEGER, LINE, MIXED, POINT, REAL, TEXT, Column, Table
-from ..report.stamp import ensure_unlocked
-from ..report.tables import rows_of
+from ..report.store.geopackage import write_geopackage
+from ..report.store.schema import AREA, BOOLEAN, INTEGER, LINE, MIXED, POINT, REAL, TEXT, Column, Table
+from ..report.store.stamp import ensure_unlocked
+from ..report.store.tables import rows_of
 from ..scratch import scratch_folder
 
 SOURCES = Table(

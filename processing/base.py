@@ -99,7 +99,7 @@ class Algorithm(QgsProcessingAlgorithm):
             with _as_processing_errors(feedback):
                 if missing := missing_libraries():
                     raise SitingError(missing)
-                import_module("..workflow.worker", __package__)
+                import_module("..workflow.workers.worker", __package__)
                 self.gather()
         except QgsProcessingException as error:
             # Raised from here, its text would not reach a script.

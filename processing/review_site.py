@@ -1,5 +1,5 @@
 from ..core.errors import SitingError
-from ..report.stamp import REVIEW_FILE
+from ..report.store.stamp import REVIEW_FILE
 from ..report.summary import Outcome
 from .base import Algorithm, Results
 from .parameters import LAYER_ROLES, SUBMITTAL_OPTIONS, WATER_LAYERS

@@ -1,8 +1,8 @@
 from qgis.core import QgsProcessingOutputFile
 
-from ..report.stamp import REVIEW_FILE
-from ..workflow.batch import review_all
+from ..report.store.stamp import REVIEW_FILE
 from ..workflow.naming import output_names
+from ..workflow.workers.batch import review_all
 from .base import Algorithm, Results
 from .parameters import SUBMITTAL_OPTIONS
 from .request import Request

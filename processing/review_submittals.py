@@ -2,10 +2,10 @@ from qgis.core import QgsProcessingOutputFile
 
 from ..core.terms import Verdict
 from ..qgis_io.worker import Bridge
-from ..report.schema import OVERVIEW
+from ..report.store.schema import OVERVIEW
 from ..report.summary import OVERVIEW_FILE, Outcome, write_summary
-from ..workflow.batch import review_all
 from ..workflow.naming import submittals_in
+from ..workflow.workers.batch import review_all
 from .base import Algorithm, Results
 from .layered import add_verdict_outputs
 from .parameters import SUBMITTAL_OPTIONS

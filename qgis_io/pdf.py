@@ -5,8 +5,8 @@ from pathlib import Path
 from ..core.errors import SitingError
 from ..core.review.decisions import standing
 from ..report.atomic import replacing
-from ..report.review_file import read_review
-from ..report.stamp import REVIEW_FILE
+from ..report.store.review_file import read_review
+from ..report.store.stamp import REVIEW_FILE
 from .pdf_maps import print_sheets
 from .pdf_pages import Pages
 from .pdf_text import print_report

@@ -14,9 +14,9 @@ from qgis.PyQt.QtCore import QThread
 from qgis.PyQt.QtXml import QDomDocument
 
 from ..core.site.frame import Frame
-from ..report import schema
-from ..report.stamp import reading
-from ..report.styles import style_of
+from ..report.store import schema
+from ..report.store.stamp import reading
+from ..report.store.styles import style_of
 
 # Set on each layer that we load, to the file that it shows.
 SHOWS = "stormwater_siting/shows"

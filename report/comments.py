@@ -7,15 +7,7 @@ from dataclasses import dataclass
 from ..core.checks.findings import UNCONFIRMED, Finding
 from ..core.progress import cancellable
 from ..core.review.model import Review
-from ..core.review.numbering import (
-    MOST_APART,
-    in_sequence,
-    is_for_applicant,
-    key_of,
-    likeness,
-    waiting_on,
-    whole,
-)
+from ..core.review.numbering import MOST_APART, in_sequence, is_for_applicant, key_of, likeness, waiting_on, whole
 from ..core.review.project import QUESTION, REVIEWER, CommentState, Wording
 from ..core.review.questions import Question
 from ..core.review.rounds import earlier_comments, open_questions, question_titles, states_of

@@ -20,7 +20,7 @@ from .hydrographs import plots_of
 from .logo import logo_of
 from .maps.scene import PX_PER_MM, scene_of
 from .spreadsheets import write_csv
-from .styles import CASING_MM, DASHES
+from .store.styles import CASING_MM, DASHES
 from .templates import template
 
 MOST_ITEMS = 500

@@ -7,8 +7,8 @@ from pathlib import Path
 from ..core.terms import Verdict
 from ..file_locks import locked
 from .atomic import replacing
-from .schema import SUMMARY
 from .spreadsheets import as_text, write_csv
+from .store.schema import SUMMARY
 
 SUMMARY_FILE, OVERVIEW_FILE = "summary.csv", "overview.gpkg"
 

@@ -19,10 +19,9 @@ from ..intake.site.inspection import Inspection
 from ..qgis_io.layers import LayerInputs
 from ..qgis_io.results import SHOWS
 from ..report.comments import gone_comments
-from ..report.review_file import read_review
-from ..report.stamp import REVIEW_FILE, read_about
+from ..report.store.review_file import read_review
+from ..report.store.stamp import REVIEW_FILE, read_about
 from ..workflow.answers import NO_CHANGES, AnswerChanges
-from ..workflow.batch import check_request, failed_outcome
 from ..workflow.deciding import compare_files
 from ..workflow.fetching import PROJECT_FILE
 from ..workflow.inspecting import inspect_opened
@@ -31,7 +30,8 @@ from ..workflow.previews import Preview, previews_of
 from ..workflow.results import update_summary
 from ..workflow.reviewing import guard_inputs, review_into
 from ..workflow.session import open_session
-from ..workflow.standing_worker import StandingWorker
+from ..workflow.workers.batch import check_request, failed_outcome
+from ..workflow.workers.standing_worker import StandingWorker
 from .findings_view import Entry
 
 

@@ -10,12 +10,12 @@ from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal, pyqtSlot
 from ..core.errors import SitingError
 from ..intake.site.inspection import Inspection
 from ..qgis_io.layers import LayerInputs
-from ..report.stamp import REVIEW_FILE
+from ..report.store.stamp import REVIEW_FILE
 from ..workflow.answers import NO_CHANGES, AnswerChanges
 from ..workflow.naming import submittal_name
 from ..workflow.options import Options
 from ..workflow.previews import Preview
-from ..workflow.standing_worker import StandingWorker
+from ..workflow.workers.standing_worker import StandingWorker
 from . import actions
 from .actions import Shown
 from .form.top import Form

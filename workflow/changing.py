@@ -7,8 +7,8 @@ from pathlib import Path
 
 from ..core.review.model import Review
 from ..file_locks import lock_file, locked
-from ..report.review_file import read_review
-from ..report.stamp import REVIEW_FILE, ensure_replaceable, read_about
+from ..report.store.review_file import read_review
+from ..report.store.stamp import REVIEW_FILE, ensure_replaceable, read_about
 from ..report.summary import SUMMARY_FILE
 from .derived import DERIVED
 from .results import update_summary, write_results

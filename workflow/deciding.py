@@ -15,7 +15,7 @@ from ..core.review.project import submitted_digest
 from ..core.site.frame import Frame
 from ..core.terms import OPEN
 from ..intake.spatial.crs import Projections, offline
-from ..report.review_file import read_review
+from ..report.store.review_file import read_review
 from .changing import changing
 
 

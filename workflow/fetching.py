@@ -12,8 +12,8 @@ from ..fetch.web import Transport
 from ..intake.fetched import FetchedLayer
 from ..intake.rule_files import load_rules
 from ..intake.site.inspection import Inspection
-from .batch import inspect_apart
 from .options import Options
+from .workers.batch import inspect_apart
 
 # What the panel calls the file in a project's folder.
 PROJECT_FILE = "fetched reference.gpkg"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..core.errors import SitingError
 from ..intake.readers.archives import is_geodatabase, is_litter, is_orphan, is_sidecar
-from ..report.stamp import REVIEW_FILE, read_about
+from ..report.store.stamp import REVIEW_FILE, read_about
 from ..report.summary import OVERVIEW_FILE, SUMMARY_FILE
 
 EXTENSIONS = re.compile(r"(\.(zip|gdb|gpkg|shp|geojson|json|kml|kmz|csv|tsv|xlsx|dxf|dwg))+$", re.IGNORECASE)

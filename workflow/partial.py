@@ -27,9 +27,9 @@ from ..core.terms import CHAPTER, SITING, Status
 from ..core.text import sentence, titled
 from ..core.waters.edges import takes_bank
 from ..core.waters.top_of_channel import find_bank, why_blind
-from ..report import schema
-from ..report.contents import finding_layers, part_rows
-from ..report.tables import Layers, rows_of
+from ..report.store import schema
+from ..report.store.contents import finding_layers, part_rows
+from ..report.store.tables import Layers, rows_of
 from .session import LoadedSite
 
 

@@ -15,13 +15,13 @@ from ..core.terms import OPEN, Status
 from ..file_locks import locked
 from ..report.atomic import replacing
 from ..report.comments import comments_of
-from ..report.geopackage import write_geopackage
 from ..report.html_report import headline
-from ..report.review_file import write_review
-from ..report.schema import OVERVIEW
-from ..report.stamp import REVIEW_FILE, ensure_replaceable, read_about
+from ..report.store.geopackage import write_geopackage
+from ..report.store.review_file import write_review
+from ..report.store.schema import OVERVIEW
+from ..report.store.stamp import REVIEW_FILE, ensure_replaceable, read_about
+from ..report.store.tables import rows_of
 from ..report.summary import OVERVIEW_FILE, SUMMARY_FILE, Outcome, write_summary
-from ..report.tables import rows_of
 from ..scratch import scratch_folder
 from . import derived
 

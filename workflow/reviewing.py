@@ -15,8 +15,8 @@ from ..core.review.model import Review
 from ..core.site.notes import InputFile
 from ..core.standards.deadline import due_date
 from ..intake.readers.dispatch import OpenedInput, input_files
-from ..report.review_file import read_review
-from ..report.stamp import REVIEW_FILE, read_about
+from ..report.store.review_file import read_review
+from ..report.store.stamp import REVIEW_FILE, read_about
 from ..report.summary import Outcome
 from ..version import VERSION
 from .answers import NO_CHANGES, AnswerChanges, answers_for

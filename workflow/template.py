@@ -9,10 +9,10 @@ from ..core.site.frame import Frame
 from ..core.site.roles import AREAS, LINES, POINTS, ROLES, fields_of, table_columns
 from ..core.terms import TABLE_ROLES, Role
 from ..report.atomic import replacing
-from ..report.geopackage import write_geopackage
-from ..report.schema import AREA, LINE, POINT, REAL, TEXT, Column, Table
-from ..report.styles import form_style
-from ..report.tables import rows_of
+from ..report.store.geopackage import write_geopackage
+from ..report.store.schema import AREA, LINE, POINT, REAL, TEXT, Column, Table
+from ..report.store.styles import form_style
+from ..report.store.tables import rows_of
 
 GEOMETRIES = {AREAS: (AREA, "_areas"), LINES: (LINE, "_lines"), POINTS: (POINT, "_points")}
 

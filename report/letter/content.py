@@ -17,7 +17,7 @@ from ..comments import HEADINGS, Comment, EarlierComment, comments_of, earlier_l
 from ..logo import logo_of
 from ..maps.picture import picture_of
 from ..maps.scene import scene_of
-from ..stamp import COMMENTS_FILE, QUESTIONS_FILE
+from ..store.stamp import COMMENTS_FILE, QUESTIONS_FILE
 from .blocks import Block, Grid, Letter, Picture, Style, Text
 
 MOST_ROWS = 40

@@ -14,8 +14,8 @@ from ...core.review.model import Review
 from ...core.review.numbering import whole
 from ...core.terms import Role
 from ...core.text import figure
-from .. import schema
-from ..styles import PLAIN, Look, badge_of
+from ..store import schema
+from ..store.styles import PLAIN, Look, badge_of
 from .features import MapFeature, MapFeatures, focus_of, legend_of
 from .labels import Label, Position, Room
 

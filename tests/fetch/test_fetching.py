@@ -13,8 +13,8 @@ from shapely import box
 from stormwater_siting.cli import main
 from stormwater_siting.fetch import download
 from stormwater_siting.intake.readers.gdal import drivers
-from stormwater_siting.report import geopackage
-from stormwater_siting.workflow import processes
+from stormwater_siting.report.store import geopackage
+from stormwater_siting.workflow.workers import processes
 
 DOWN = error(400, "Service unavailable")
 PLAN = {"site": site(box(-100, -100, 100, 100)), "infiltration": [basin()]}

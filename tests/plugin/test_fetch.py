@@ -12,7 +12,7 @@ from shapely import box
 from stormwater_siting.fetch import web
 from stormwater_siting.qgis_io.settings import Office, load_office, save_office
 from stormwater_siting.ui.options.page import OptionsPage
-from stormwater_siting.workflow import processes
+from stormwater_siting.workflow.workers import processes
 
 PLAN = {"site": site(box(-100, -100, 100, 100)), "infiltration": [basin()]}
 

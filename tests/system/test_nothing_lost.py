@@ -10,10 +10,10 @@ from office import EXAMPLE, KOHLER, WINDOWS, batch, inbox_with, open_in_excel, r
 
 from stormwater_siting import api, file_locks
 from stormwater_siting.core.progress import watched
-from stormwater_siting.report.stamp import read_about
+from stormwater_siting.report.store.stamp import read_about
 from stormwater_siting.workflow import derived
-from stormwater_siting.workflow.batch import review_all
 from stormwater_siting.workflow.changing import changing
+from stormwater_siting.workflow.workers.batch import review_all
 
 ACCEPTS = """
 import sys

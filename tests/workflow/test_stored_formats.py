@@ -10,7 +10,7 @@ from plans import EXAMPLE, ROOT
 from stormwater_siting import api
 from stormwater_siting.intake.rule_files import load_rules
 from stormwater_siting.intake.schema.mapping import load_mapping
-from stormwater_siting.report.review_file import read_review, write_review
+from stormwater_siting.report.store.review_file import read_review, write_review
 
 FIXTURES = ROOT / "tests" / "fixtures"
 

@@ -10,7 +10,7 @@ from ...core.review.project import REVIEWER, CommentState
 from ...core.terms import Status
 from ...qgis_io.settings import load_office, remember_reviewer
 from ...report.comments import Comment, EarlierComment, comments_of, gone_comments
-from ...report.stamp import LETTER_FILE
+from ...report.store.stamp import LETTER_FILE
 from ...workflow.project.commenting import add_comment, mark_met, remove_comment, renumber, reword
 from ...workflow.project.letters import export_letter, update_letter
 from ..canvas import PointPicker

@@ -17,7 +17,7 @@ from ...core.standards.deadline import Dates
 from ...intake.schema.layers import Layer
 from ...intake.spatial.crs import Projections
 from ...report.atomic import replacing
-from ...report.stamp import LETTER_FILE
+from ...report.store.stamp import LETTER_FILE
 from ..deciding import carry, review_in_frame
 from ..options import LETTER_DETAILS, Options, as_date
 from .settings import drops_settings

@@ -10,8 +10,8 @@ from ...report.letter.content import letter_of
 from ...report.letter.letterhead import stored_letterhead
 from ...report.letter.word import write_word
 from ...report.logo import logo_uri
-from ...report.review_file import read_review
-from ...report.stamp import LETTER_FILE, REVIEW_FILE
+from ...report.store.review_file import read_review
+from ...report.store.stamp import LETTER_FILE, REVIEW_FILE
 from ..changing import changing
 from ..options import OPTIONS, Takes, as_date
 
@@ -53,6 +53,6 @@ def export_letter(path: Path, target: Path) -> None:
         if target.suffix.lower() == ".docx":
             write_word(letter, draft(target.name))
         else:
-            from ...report.letter.pdf import write_pdf  # ReportLab is slow to load, and no review needs it
+            from ...report.letter.pdf import write_pdf
 
             write_pdf(letter, draft(target.name))

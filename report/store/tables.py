@@ -15,10 +15,10 @@ import shapely
 from geopandas import GeoDataFrame
 from pandas import DataFrame
 
-from ..core.geometry.arrays import Geometries, Geometry, geometries
-from ..core.geometry.buffers import as_areas
-from ..core.progress import checkpoint
-from ..core.site.frame import Frame
+from ...core.geometry.arrays import Geometries, Geometry, geometries
+from ...core.geometry.buffers import as_areas
+from ...core.progress import checkpoint
+from ...core.site.frame import Frame
 from .schema import AREA, BOOLEAN, INTEGER, LINE, MIXED, REAL, TEXT, Table
 
 T = TypeVar("T")

@@ -16,17 +16,17 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from ..core.errors import Cancelled, SitingError
-from ..core.progress import watched
-from ..core.site.answers import Answer, Standing
-from ..gdal_settings import has_gdal
-from ..logs import log, log_folder
-from .answers import NO_CHANGES, AnswerChanges
-from .inspecting import inspect_path
-from .options import Options
-from .previews import previews_of
-from .reviewing import review_path
-from .session import ReviewSession, open_session
+from ...core.errors import Cancelled, SitingError
+from ...core.progress import watched
+from ...core.site.answers import Answer, Standing
+from ...gdal_settings import has_gdal
+from ...logs import log, log_folder
+from ..answers import NO_CHANGES, AnswerChanges
+from ..inspecting import inspect_path
+from ..options import Options
+from ..previews import previews_of
+from ..reviewing import review_path
+from ..session import ReviewSession, open_session
 
 Message = dict[str, Any]
 

@@ -4,8 +4,8 @@ import tomllib
 from functools import cache
 from typing import Any
 
+from ..templates import RESOURCES, template
 from .schema import AREA, LINE, Table
-from .templates import RESOURCES, template
 
 # One class of a layer's style.
 Look = dict[str, Any]

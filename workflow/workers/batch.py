@@ -7,14 +7,14 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
-from ..core.errors import SitingError
-from ..core.progress import Progress, checkpoint, is_cancelled, step
-from ..core.terms import Verdict
-from ..intake.site.inspection import Inspection, LayerReport
-from ..report.stamp import REVIEW_FILE
-from ..report.summary import Outcome
-from .naming import output_names
-from .options import Options, check_options
+from ...core.errors import SitingError
+from ...core.progress import Progress, checkpoint, is_cancelled, step
+from ...core.terms import Verdict
+from ...intake.site.inspection import Inspection, LayerReport
+from ...report.store.stamp import REVIEW_FILE
+from ...report.summary import Outcome
+from ..naming import output_names
+from ..options import Options, check_options
 from .processes import Worker
 
 

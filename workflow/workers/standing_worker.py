@@ -7,14 +7,14 @@ from contextvars import copy_context
 from dataclasses import asdict
 from pathlib import Path
 
-from ..core.errors import Cancelled
-from ..core.progress import checkpoint, is_cancelled, step
-from ..intake.site.inspection import Inspection
-from ..report.summary import Outcome
-from .answers import AnswerChanges
+from ...core.errors import Cancelled
+from ...core.progress import checkpoint, is_cancelled, step
+from ...intake.site.inspection import Inspection
+from ...report.summary import Outcome
+from ..answers import AnswerChanges
+from ..options import Options
+from ..previews import Preview
 from .batch import inspect_one, outcome_from, review_job
-from .options import Options
-from .previews import Preview
 from .processes import Worker
 
 

@@ -6,16 +6,16 @@ from typing import Any
 import shapely
 from pandas import DataFrame
 
-from ..core.checks.findings import Finding
-from ..core.geometry.arrays import geometries
-from ..core.review.comparison import Comparison
-from ..core.review.model import PlanFeature, Review
-from ..core.siting.allowed_areas import Part
-from ..core.terms import Role, Status
-from ..core.text import feet, figure
+from ...core.checks.findings import Finding
+from ...core.geometry.arrays import geometries
+from ...core.review.comparison import Comparison
+from ...core.review.model import PlanFeature, Review
+from ...core.siting.allowed_areas import Part
+from ...core.terms import Role, Status
+from ...core.text import feet, figure
+from ..comments import question_numbers
+from ..markers import markers_of
 from . import schema
-from .comments import question_numbers
-from .markers import markers_of
 from .tables import Layers, rows_of
 
 # From the bottom of the map up. None stands for every other role, and a town's own layers.

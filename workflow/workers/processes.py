@@ -13,15 +13,15 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import IO, Any
 
-from ..core.errors import Cancelled, SitingError
-from ..core.progress import IsCancelled, Progress, is_cancelled, watched
-from ..logs import log
-from ..scratch import scratch_folder
-from .options import Options
+from ...core.errors import Cancelled, SitingError
+from ...core.progress import IsCancelled, Progress, is_cancelled, watched
+from ...logs import log
+from ...scratch import scratch_folder
+from ..options import Options
 
 LONGEST_SILENCE_SECONDS = 900
 MOST_LOGGED_LINES = 2000
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 # By path, since a plugin's folder may have any name and is on no path of a new interpreter.
 BOOTSTRAP = """
 import importlib.util as util, json, os, sys
@@ -30,7 +30,7 @@ sys.modules[spec.name] = util.module_from_spec(spec)
 sys.path += [path for path in sys.argv[2:] if path not in sys.path]
 try:
     spec.loader.exec_module(sys.modules[spec.name])
-    from stormwater_siting.workflow.worker import serve
+    from stormwater_siting.workflow.workers.worker import serve
 except ImportError as error:
     for job in sys.stdin:
         cure = "Install the packages in requirements.txt for that Python."
