@@ -239,3 +239,13 @@ def test_a_cancelled_run_leaves_the_review_and_the_next_run_whole(reviewer, tmp_
     reviewer.drop(clear_site(tmp_path / "B.gpkg", buildings=[FAR_ROOF, pad(7)]))
     reviewer.press(panel.run_button)
     assert panel.findings.verdict.text() == "B: FAIL"
+
+
+def test_a_guessed_role_is_marked_until_it_is_chosen(reviewer, tmp_path):
+    panel, name = reviewer.panel, "Odd building bits"
+    reviewer.drop(clear_site(tmp_path / "A.gpkg", **{name: [pad(7)]}))
+    assert panel.input.lists[name,].currentText() == "impervious? (a guess)"
+    assert panel.input.tree.topLevelItem(0).text(0).startswith(name)
+    reviewer.correct((name,), "impervious")
+    reviewer.press(panel.run_button)
+    assert panel.findings.verdict.text() == "A: FAIL"

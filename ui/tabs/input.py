@@ -85,7 +85,9 @@ class InputTab(QWidget):
         self.lists = {}
         self.tree.clear()
         # What needs a look comes first, and what is not used last.
-        for layer in sorted(inspection.layers, key=lambda layer: (bool(layer.role), layer.role == IGNORE)):
+        for layer in sorted(
+            inspection.layers, key=lambda layer: (bool(layer.role), not layer.problems, layer.role == IGNORE)
+        ):
             top = self._add_layer(layer)
             top.setExpanded(top.text(0) in opened or any(None in seen.values() for seen in layer.values.values()))
         self.tree.verticalScrollBar().setValue(scroll)
@@ -142,16 +144,12 @@ class InputTab(QWidget):
 
     def _add_layer(self, layer: LayerReport) -> Any:
         word = self.mapping.role_word(layer.name)
-        top = self._add(
-            self.tree,
-            f"{layer.name} ({layer.count:,})",
-            (layer.name,),
-            Choice(
-                ROLES | {own: f"{own.label} (the town's own)" for own in self.mapping.own_layers},
-                word if word in KINDS else layer.role,
-            ),
-            not layer.role,
-        )
+        roles = ROLES | {own: f"{own.label} (the town's own)" for own in self.mapping.own_layers}
+        chosen = word if word in KINDS else layer.role
+        if layer.role and layer.problems:
+            # Its role is a guess. That has an entry of its own, so that choosing the role confirms it.
+            roles[""], chosen = f"{roles.get(layer.role, layer.role)}? (a guess)", ""
+        top = self._add(self.tree, f"{layer.name} ({layer.count:,})", (layer.name,), Choice(roles, chosen), not chosen)
         about = ". ".join(filter(None, (layer.origin, layer.crs or "No coordinate system", layer.remark)))
         top.setToolTip(0, tooltip(f"{layer.name}. {about}"))
         if layer.role not in tuple(Role):
