@@ -5,12 +5,14 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from letters import comments, states
 from plans import EXAMPLE, ROOT
 
 from stormwater_siting import api
 from stormwater_siting.intake.rule_files import load_rules
 from stormwater_siting.intake.schema.mapping import load_mapping
 from stormwater_siting.report.store.review_file import read_review, write_review
+from stormwater_siting.workflow.project.settings import stored_options
 
 FIXTURES = ROOT / "tests" / "fixtures"
 
@@ -34,6 +36,27 @@ def test_a_version_2_review_file(tmp_path):
     assert statuses == {"Kept": "accepted", "Withdrawn": "violation"}
     original = read_review(FIXTURES / "review-v2.gpkg")
     assert [reason for _, _, reason in original.withdrawn] == ["No practical alternative."]
+    write_review(original, tmp_path / "again.gpkg")
+    assert read_review(tmp_path / "again.gpkg") == original
+
+
+def test_a_version_3_review_file(tmp_path):
+    """A second round under the whole chapter. Pad 1 was accepted, pad 2 was taken away and pad 3 was reworded."""
+    path = shutil.copyfile(FIXTURES / "review-v3.gpkg", tmp_path / "review.gpkg")
+    statuses = {x.subject: x.status for x in api.read_review(path).findings if x.rule == "protective_area"}
+    assert statuses == {"Kept": "accepted", "Reworded": "violation"}
+    assert [states(path)[number] for number in "123"] == ["accepted", "resolved", "open"]
+    assert [comments(path)[number].text for number in ("3", "10")] == [
+        "Pull the pad back from the lake.",
+        "Stamp the plans.",
+    ]
+    original = read_review(path)
+    assert {(answer.about, answer.field): answer.value for answer in original.answers} == {
+        ("site", "tss_pct"): "85",
+        ("costs", "mark"): "missing",
+    }
+    assert (original.project.round, original.about["project_number"]) == (2, "27-014")
+    assert (stored_options(path).scope, [peak.storm_yr for peak in original.peak_flows]) == ("chapter", [1, 2, 10, 100])
     write_review(original, tmp_path / "again.gpkg")
     assert read_review(tmp_path / "again.gpkg") == original
 
