@@ -12,6 +12,7 @@ from ..geometry.arrays import geometries
 from ..ordinance.exemptions import Exemption, site_exemption
 from ..parallel import in_chunks
 from ..progress import cancellable, step
+from ..site.answers import CHECKLIST
 from ..site.asks import Ask, ask_whether_none
 from ..site.fields import ROLE
 from ..site.model import Features, Site
@@ -148,7 +149,12 @@ def tally(findings: list[Finding]) -> str:
         Status.EXEMPT: ("exempt", "exempt"),
     }
     statuses = Counter(map(attrgetter("status"), findings))
-    counts = [counted(statuses[status], *noun) for status, noun in nouns.items() if status in statuses]
+    # Every new review has dozens of these, and they say nothing of the plan.
+    unmarked = sum(finding.rule == CHECKLIST and finding.status is Status.REVIEW for finding in findings)
+    statuses[Status.REVIEW] -= unmarked
+    counts = [counted(statuses[status], *noun) for status, noun in nouns.items() if statuses[status]]
+    if unmarked:
+        counts.append(f"{counted(unmarked, 'checklist item')} to mark")
     return f"{listed(counts)}." if counts else ""
 
 

@@ -9,7 +9,7 @@ from letters import comments, letter_text, states, submit
 from plans import EXAMPLE, cli, f, review, rows, town, write
 
 from stormwater_siting import api
-from stormwater_siting.report.html_report import report_html
+from stormwater_siting.report.html_report import headline, report_html
 from stormwater_siting.report.store.review_file import read_review
 
 NOTHING_NEAR = {"none_of": "waters; wells; conduits; contamination; infiltration", "tss_pct": 85, "infil_pct": 95}
@@ -42,6 +42,7 @@ def test_a_plan_that_meets_the_whole_chapter_passes_once_the_checklist_is_marked
     path = plan(tmp_path / "a.gpkg", stages=stages([(elev, 2 * sqft, cfs) for elev, sqft, cfs in STAGES]))
     unmarked = review(path, "wilson", scope="chapter")
     assert (unmarked.verdict, {finding.rule for finding in unmarked.findings}) == ("review", {"checklist"})
+    assert headline(unmarked) == f"{len(unmarked.findings)} checklist items to mark."
     assert {question.choices for question in unmarked.questions} == {"present; missing; not_applicable"}
     marks = answers(tmp_path, ("swales", "mark", "N/A"), ("checklist", "mark", "present"))
     marked = review(path, "wilson", scope="chapter", answers=marks)
