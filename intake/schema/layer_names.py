@@ -22,6 +22,7 @@ STANDARD = re.compile(
     r"(?!EX|PR)(?P<discipline>[A-Z]|[CV][A-Z](?=[-_][A-Z]{4}(?:[-_]|$)))[-_](?P<groups>.{3,}?)(?:[-_](?P<status>[A-Z]))?",
     re.IGNORECASE,
 )
+SURVEY_POINTS = "node"
 RESOURCE_WATERS = {"orw", "erw", "outstanding", "exceptional"}
 
 
@@ -63,6 +64,8 @@ class _Name:
     words: Words
     discipline: str = ""
     status: str = ""
+    # The external reference that it came in.
+    reference: str = ""
 
     def read(self, kinds: Iterable[Words] = ()) -> tuple[set[str], list[str]]:
         """What its phrases mean, and the words left over. A number, or a last letter, only tells two apart."""
@@ -72,11 +75,25 @@ class _Name:
 
 
 def _parts(name: str) -> _Name:
-    name = re.sub("[&+]", " and ", REFERENCE_PREFIX.sub("", name)).strip()
+    reference = prefix[0] if (prefix := REFERENCE_PREFIX.match(name)) else ""
+    name = re.sub("[&+]", " and ", name.removeprefix(reference)).strip()
     standard = STANDARD.fullmatch(name)
     if not standard or standard["discipline"][0].upper() not in data()["names"]["disciplines"]:
-        return _Name(words(name))
-    return _Name(words(standard["groups"]), standard["discipline"].upper(), (standard["status"] or "").upper())
+        return _Name(words(name), reference=reference)
+    discipline, status = standard["discipline"].upper(), (standard["status"] or "").upper()
+    return _Name(words(standard["groups"]), discipline, status, reference)
+
+
+def has_discipline(name: str) -> bool:
+    return bool(_parts(name).discipline)
+
+
+def may_name_a_project(text: str) -> bool:
+    """Layers may also share a role, as Wetland_Boundary and Wetland_Borings do, or a word such as “buffer”."""
+    name = _Name(words(text))
+    found, left = name.read()
+    is_something_else = not left and _is_something_else(name, found, found & data()["roles"].keys(), left, False)
+    return not is_something_else and role_of(text).stated_role is None
 
 
 @lru_cache(maxsize=4096)
@@ -112,6 +129,8 @@ def _naming(name: _Name, drawing: bool) -> Naming:
         roles = set(found_in(name.words, phrases(data()["roles_perhaps"]))[0])
         # In the National CAD Standard, a civil engineer's pond is a detention pond.
         is_guess = bool(roles) and not (name.discipline == "C" and name.words[0] == "pond")
+    if not roles and name.discipline == "V" and name.words[0] == "strm" and "centre_line" in found:
+        roles, is_guess = {Role.WATERS}, True
     if not roles and not left and found <= {"filler", "existing", "proposed"}:
         roles = set(found_in(name.words, phrases(data()["roles_alone"]))[0])
         # In CAD, WATER is mostly the water main, and C-SITE whatever has no other layer.
@@ -121,7 +140,13 @@ def _naming(name: _Name, drawing: bool) -> Naming:
     if len(roles) != 1:
         either = listed(sorted(Role(role).label for role in roles), joint="or")
         return Naming(doubt=f"its name could mean {either}" if roles else UNKNOWN_NAME)
-    return _with_facts(name, Role(roles.pop()), is_guess)
+    role = Role(roles.pop())
+    # A surveyor's shots of a building are no building. Those of a wetland may be its flags, or its sample points.
+    if name.discipline and name.words[0] == SURVEY_POINTS:
+        if ROLES[role].areas_only:
+            return Naming(ignored=True)
+        is_guess = is_guess or role is Role.WATERS
+    return _with_facts(name, role, is_guess)
 
 
 def _is_something_else(name: _Name, found: set[str], roles: set[str], left: list[str], drawing: bool) -> bool:
@@ -164,6 +189,7 @@ def _with_facts(name: _Name, role: Role, is_guess: bool = False) -> Naming:
         sure.add("class")
     said_existing = name.status == "E" or "existing" in found
     suggested = bool(name.discipline) and name.discipline[0] in data()["names"]["existing_disciplines"]
+    suggested |= "existing" in _Name(words(name.reference)).read()[0]
     # Existing_Building_Addition is not existing.
     if role is Role.IMPERVIOUS and (said_existing or suggested) and "proposed" not in found and name.status != "N":
         facts["existing"] = "yes"

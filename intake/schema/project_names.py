@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 
-from .layer_names import qualifiers_in, role_of
+from .layer_names import has_discipline, may_name_a_project, qualifiers_in, role_of
 from .vocabulary import Words, words
 
 BETWEEN_WORDS = re.compile(r"[\W_]+|(?<=[a-z\d])(?=[A-Z])")
@@ -13,10 +14,10 @@ BETWEEN_WORDS = re.compile(r"[\W_]+|(?<=[a-z\d])(?=[A-Z])")
 def without_project(names: Iterable[str]) -> dict[str, str]:
     """Each name that is not understood as it is, less a start or an end that layers of different kinds share."""
     rests: dict[tuple[Words, bool], dict[str, str]] = defaultdict(dict)
-    for name in names:
+    # Every group of a standard CAD name says what is on the layer, however many layers share it.
+    for name in filterfalse(has_discipline, names):
         for shared, rest, at_start in _cuts(name):
-            # Wetland_Boundary and Wetland_Borings share a word too, but it is no project's name.
-            if not _is_stated(shared):
+            if may_name_a_project(shared):
                 rests[words(shared), at_start][name] = " ".join([*qualifiers_in(shared), rest])
     shorter: dict[str, str] = {}
     # The part that most names share comes last, and so has the last word.

@@ -114,12 +114,20 @@ def test_a_gis_layer_that_is_something_else_is_asked_about(name):
         "Wetland Border": "waters type=wetland",
         "Curb & Sidewalk": "impervious? surface=sidewalk?",
         "Pavement Section 2": "impervious?",
-        "Concrete Curb Ramp": "impervious?",
+        "Concrete Curb Ramp": "impervious surface=sidewalk",
+        "Concrete Curb Flume": "impervious?",
         "V-DTCH-FLNE": "waters type=ditch",
         "C-BLDG-B": "impervious surface=roof",
         "V-WETL-50FT": "waters? type=wetland",
         "C-POND-TOPB": "ponds",
         "Gas Station": "impervious? surface=fueling?",
+        "C-BLDG-FTPT": "impervious surface=roof",
+        "C-EROS-DIST": "disturbance",
+        "Existing Conditions$0$BLDG": "impervious existing=yes? surface=roof",
+        "V-NODE-WETL": "waters? type=wetland",
+        "V-STRM-CNTR": "waters?",
+        "V-TOPO-STRM": "waters?",
+        "Wetland Delineation Limits": "waters? type=wetland?",
         "Fire Station": "unknown",
         "0": "unknown",
     }.items(),
@@ -134,7 +142,7 @@ def test_a_cad_layer_is_read_by_its_parts(name, meaning):
     C-ROAD-SCTN C-ROAD-LINE-EXTN V-WETL-SETB V-WETL-BUFF C-BLDG-SBCK V-TOPO-MAJR C-TOPO-MINR-N C-TINN-BNDY V-TOPO
     C-STRM-PIPE C-STRM-STRC C-STRM-CNTR C-WATR-PIPE C-WATR C-SSWR-ZZZZ V-NGAS-UGND E-POWR C-EROS-SILT C-EROS-ZZZZ
     V-ESMT-UTIL C-ANNO-BLDG V-WETL-TEXT C-BLDG-DEMO Defpoints Title_Block Wetland_Setback_50 Sanitary_Sewer
-    Willow_Creek$0$C-TOPO-MAJR""".split(),  # noqa: SIM905
+    C-BLDG-ENVL C-ROAD-MASS-VIEW C-ROAD-OFFS V-NODE-BLDG V-TOPO-STRM-PIPE Willow_Creek$0$C-TOPO-MAJR""".split(),  # noqa: SIM905
 )
 def test_the_rest_of_a_drawing_raises_no_question(name):
     assert said(name, drawing=True) == "ignored"
@@ -151,6 +159,11 @@ def test_the_rest_of_a_drawing_raises_no_question(name):
             ["waters type=wetland", "unknown", "disturbance"],
         ),
         ("Fox_Old_Wells Fox_Old_Paving Fox_LOD Fox_Site", ["wells?", "impervious?", "disturbance", "site"]),
+        ("C-BLDG-SETB V-WETL-SETB", ["ignored", "ignored"]),
+        ("C-BLDG-ZZZZ C-PVMT-ZZZZ", ["impervious? surface=roof?", "impervious?"]),
+        ("Wetland_Buffer Stream_Buffer", ["unknown", "unknown"]),
+        ("Demo_Buildings Demo_Paving", ["unknown", "unknown"]),
+        ("Arrow_Ridge_Buildings Arrow_Ridge_Paving", ["impervious surface=roof", "impervious"]),
         ("Old_Wells Old_Paving", ["wells?", "impervious?"]),
         ("Wetland_Boundary Wetland_Borings Wetland_Wells", ["waters type=wetland", "unknown", "unknown"]),
         ("Mill_Creek_Boundary Mill_Creek_Buffer", ["waters? type=stream", "unknown"]),
