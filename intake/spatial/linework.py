@@ -22,6 +22,7 @@ SAME_AREA = 0.98
 # A well drawn as a circle no wider than this is at its centre.
 SYMBOL_FT = 2 * BESIDE_FT
 NARROWEST_WALK_FT = 3.5
+LARGEST_MARK_SQFT = 25.0
 # A polyline narrower than this is a line drawn with a heavy pen.
 NARROWEST_BAND_FT = 2.9
 POINT_ROLES = (Role.WELLS, Role.BORINGS, Role.CONDUITS, Role.CONTAMINATION)
@@ -71,6 +72,7 @@ def assembled(rows: Rows, role: AnyRole, kind_of_layer: str | None) -> Rows:
     if role in (Role.WELLS, Role.BORINGS):
         areas = _centres(areas)
     else:
+        areas = _without_flags(areas) if role is Role.WATERS else areas
         areas = _nested(_once(areas), role if role in ISLAND_ROLES and kind_of_layer != "roof" else None)
     # A line on or inside an area (a joint, a stripe, the cross in a symbol) adds nothing to it.
     blocks = [piece for piece in others if kinds[piece.row] in (Drawn.INSERT, Drawn.EMPTY_INSERT)]
@@ -101,6 +103,8 @@ def _sorted_out(rows: Rows, role: AnyRole, kind_of_layer: str | None) -> tuple[l
         else:
             lines += [Piece(at, part) for part in shapely.get_parts(shapely.get_parts(shape))]
     joined = shapely.get_parts(shapely.union_all(_shapes(faces)))
+    # A small triangle by itself is the arrow of an exploded dimension or leader.
+    joined = joined[(shapely.get_num_coordinates(joined) > 4) | (shapely.area(joined) > LARGEST_MARK_SQFT)]
     return areas + _as_pieces(joined, faces, hatched=True), lines, others
 
 
@@ -182,6 +186,15 @@ def _without_hatching(lines: list[Piece], areas: list[Piece]) -> list[Piece]:
     outlines = areas + [Piece(0, face) for face in shapely.get_parts(loops[0])]
     others = [piece for at, piece in enumerate(lines) if at not in on_a_loop]
     return sorted([lines[at] for at in on_a_loop] + _outside(others, outlines, GAP_FT), key=lambda piece: piece.row)
+
+
+def _without_flags(areas: list[Piece]) -> list[Piece]:
+    """Less the marks that stand for the flags along a delineated edge."""
+    marks = [piece for piece in areas if piece.geometry.area <= LARGEST_MARK_SQFT]
+    waters = [piece for piece in areas if piece.geometry.area > LARGEST_MARK_SQFT]
+    centres = shapely.centroid(_shapes(marks))
+    flags = set(shapely.STRtree(_shapes(waters)).query(centres, "dwithin", GAP_FT)[0].tolist())
+    return waters + [piece for at, piece in enumerate(marks) if at not in flags]
 
 
 def _once(areas: list[Piece]) -> list[Piece]:

@@ -194,6 +194,9 @@ def test_texts_name_what_they_are_in_or_beside(plan):
         (["Bottom of basin = 712.50"], "712.50"),
         (["BTM. ELEV.: 712"], "712"),
         (["BOT EL 712.5", "BOT EL 713"], None),
+        (["EL. 712.5 (BOTTOM)"], "712.5"),
+        (["FLOOR EL 712"], "712"),
+        (["FINISHED FLOOR EL 718"], None),
         (["TOP EL 715.0"], None),
     ],
 )
@@ -325,3 +328,58 @@ def test_damage_anywhere_is_our_own_error_or_is_read(plan, form):
             assert review(plan.path, **GIVEN).checks
         except SitingError as error:
             assert "plan.dxf" in str(error)
+
+
+def test_an_inverted_clipping_hides_what_is_inside_it(plan):
+    block = plan.doc.blocks.new("BASE")
+    for corners in (square(10, 0, 20), square(100, 0, 30), square(40, 100, 40)):
+        block.add_lwpolyline(corners, close=True, dxfattribs={"layer": "C-BLDG"})
+    clip = XClip(plan.space.add_blockref("BASE", at(0, 0)))
+    clip.set_block_clipping_path([(0, -10), (60, 200)])
+    clip.invert_clipping_path(ignore_acad_compatibility=True)
+    assert plan.areas() == [20 * 40, 30 * 30]
+
+
+def test_labels_in_blocks_to_the_left_and_by_a_loose_leader(plan):
+    for y in (0, 100, 200):
+        plan.outline("C-STRM-BIOF", square(200, y, 40))
+    plan.doc.blocks.new("TAG").add_circle((0, 0), 4)
+    tag = plan.space.add_blockref("TAG", at(220, 20), {"layer": "C-ANNO-SYMB"})
+    tag.add_attrib("ID", "BIO-1", at(220, 20))
+    tag.add_attrib("BOT_EL", "712.5", at(220, 15))
+    plan.space.add_text("RAIN GARDEN 2 (SEE DETAIL)", height=3, dxfattribs={"layer": "C-ANNO", "insert": at(130, 120)})
+    plan.space.add_text("SWMF-C", height=3, dxfattribs={"layer": "C-ANNO", "insert": at(352, 300)})
+    plan.space.add_leader([at(230, 220), at(340, 300), at(350, 300)], dxfattribs={"layer": "C-ANNO"})
+    assert plan.names("infiltration") == ["BIO-1", "RAIN GARDEN 2", "SWMF-C"]
+    guesses = {q.about: q.guess for q in review(plan.path, **GIVEN).questions if q.field == "bottom_el"}
+    assert guesses["BIO-1"] == "712.5"
+
+
+def test_a_pond_by_its_label_on_a_layer_of_bmps(plan):
+    plan.outline("C-STRM-BMP", square(200, 0, 40))
+    plan.text("WET POND 1", 210, 20)
+    questions = review(plan.save(), **GIVEN).questions
+    assert [(q.about, q.guess) for q in questions if q.field == "role"] == [("WET POND 1", "ponds")]
+
+
+def test_arrows_and_flags_are_no_features(plan):
+    plan.outline("C-PVMT", square(70, 0, 40))
+    plan.space.add_solid([at(0, 20), at(6, 21), at(6, 19)], {"layer": "C-PVMT"})
+    plan.space.add_circle(at(0, 50), 1, {"layer": "V-WETL"})
+    assert (plan.areas(), plan.areas("waters")) == ([1600], [90_000])
+
+
+def test_an_external_reference_is_named_and_its_layer_is_not_asked_about(plan):
+    plan.doc.add_xref_def("Survey.dwg", "Survey")
+    plan.space.add_blockref("Survey", (0, 0))
+    result = review(plan.save(), **GIVEN)
+    assert "external reference" in next(check.reason for check in result.checks if check.rule == "input")
+    assert [q.about for q in result.questions if q.field == "role"] == []
+
+
+def test_a_system_that_a_drawing_states_as_wkt(plan):
+    plan.outline("C-BLDG", square(90, -10, 20))
+    geodata = plan.space.new_geodata()
+    geodata.dxf.coordinate_type = geodata.PROJECTED_GRID
+    geodata.coordinate_system_definition = CRS(7614).to_wkt("WKT1_GDAL")
+    assert building_at(plan) == [100, 0]

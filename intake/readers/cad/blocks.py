@@ -10,7 +10,6 @@ import numpy as np
 import shapely
 from ezdxf.lldxf.encoding import decode_dxf_unicode
 from ezdxf.math import Matrix44
-from ezdxf.tools.text import plain_mtext
 
 from ....core.geometry.arrays import Floats, Geometry, geometries
 from ....core.progress import checkpoint
@@ -20,11 +19,12 @@ from ...schema.layer_names import role_of
 from ...spatial.repair import made_valid
 from .records import DAMAGE, Block, Drawing, Record
 from .shapes import SHAPES, shape_of
+from .texts import TEXTS, Pointers, attribute_texts, texts_of
 
 FILLS = {"HATCH": Drawn.HATCH, "MPOLYGON": Drawn.HATCH} | dict.fromkeys(("SOLID", "TRACE", "3DFACE"), Drawn.FACE)
-TEXTS = ("TEXT", "MTEXT", "MULTILEADER", "MLEADER", "LEADER")
 # In drawing units. A block wider than this is no symbol for one point.
 WIDEST_SYMBOL = 60
+EVERYWHERE = 1e8
 
 
 @dataclass
@@ -84,11 +84,11 @@ class _Expansion:
         if id(block) not in self.drawn:
             self.drawn[id(block)] = []
             leaders = [record.entity for record in block.records if record.type == "LEADER" and record.entity]
-            tips = {leader.dxf.annotation_handle: leader.vertices[0] for leader in leaders if leader.vertices}
-            self.drawn[id(block)] = [entity for record in block.records for entity in self._of(record, tips)]
+            pointers = Pointers([leader for leader in leaders if leader.vertices])
+            self.drawn[id(block)] = [entity for record in block.records for entity in self._of(record, pointers)]
         return self.drawn[id(block)]
 
-    def _of(self, record: Record, tips: dict[str, Any]) -> list[Entity]:
+    def _of(self, record: Record, pointers: Pointers) -> list[Entity]:
         checkpoint()
         if record.type in SHAPES:
             return [Entity(record.layer, FILLS.get(record.type, Drawn.LINE), partial(shape_of, record))]
@@ -97,7 +97,7 @@ class _Expansion:
                 inserts = record.entity.multi_insert() if record.entity.mcount > 1 else [record.entity]
                 return [entity for insert in inserts for entity in self._inserted(insert, record)]
             if record.type in TEXTS:
-                return _text(record, tips)
+                return [_text(record.layer, *own) for own in texts_of(record, pointers)]
         return [] if record.type in TEXTS else [unread(f"An unread {record.type} entity", record.layer)]
 
     def _inserted(self, insert: Any, record: Record) -> list[Entity]:
@@ -107,9 +107,13 @@ class _Expansion:
         where = insert.matrix44().origin
         point = Entity(layer, Drawn.INSERT, partial(shapely.Point, where.x, where.y), values)
         inner = [part for part in self.entities(block) if part.kind is not Drawn.TEXT]
+        # On a layer that has a role, the attributes are the fields of what the block draws.
+        labels = [] if role_of(layer, drawing=True).role else [_text(layer, *own) for own in attribute_texts(insert)]
         if not self.entities(block):
-            # A block that is missing or empty is still a well where it stands, but a building that was lost.
-            return [replace(point, kind=Drawn.EMPTY_INSERT)]
+            # A block that is missing or empty is still a well where it stands, but a building that was lost. An
+            # external reference is named for itself.
+            is_named = block.is_external and not role_of(layer, drawing=True).role
+            return [] if is_named else [replace(point, kind=Drawn.EMPTY_INSERT), *labels]
         rows = (Matrix44.translate(*(-axis for axis in block.base_point)) @ insert.matrix44()).rows()
         matrix = np.array(list(rows))[[0, 1, 3], :2]
         parts = [
@@ -131,10 +135,13 @@ class _Expansion:
         elif _is_symbol(own, matrix, where):
             parts = [point, *_as_symbol(parts, layer)]
         clip = self.drawing.clips.get(record.entity.dxf.handle)
-        # Only an inverted clipping has a dictionary, and its outline is not documented. All of that block is read.
-        if clip and clip.dxf.is_clipping_enabled and not clip.extension_dict:
-            return list(_clipped(parts, _window(clip, matrix)))
-        return parts
+        if clip and clip.dxf.is_clipping_enabled:
+            parts = list(_clipped(parts, _window(clip, self.drawing.inverted.get(record.entity.dxf.handle), matrix)))
+        return parts + labels
+
+
+def _text(layer: str, text: str, places: list[Any]) -> Entity:
+    return Entity(layer, Drawn.TEXT, lambda: shapely.MultiPoint([(at[0], at[1]) for at in places]), text=text)
 
 
 def _copies(insert: Any) -> int:
@@ -163,10 +170,19 @@ def _as_symbol(parts: list[Entity], layer: str) -> Iterator[Entity]:
             yield part
 
 
-def _window(clip: Any, matrix: Floats) -> Geometry:
-    corners = [(at.x, at.y) for at in clip.inverse_insert_matrix.transform_vertices(clip.boundary_vertices)]
-    window = shapely.MultiPoint(corners).envelope if len(corners) == 2 else made_valid(shapely.Polygon(corners))
-    return shapely.transform(window, lambda xy: xy @ matrix[:2] + matrix[2])
+def _window(clip: Any, inverted: list[tuple[float, float]] | None, matrix: Floats) -> Geometry:
+    """What a clipping shows. An inverted one has two outlines, in either order, and hides what is in the smaller."""
+
+    def inside(vertices: Any) -> Geometry:
+        corners = [(at.x, at.y) for at in clip.inverse_insert_matrix.transform_vertices(vertices)]
+        area = shapely.MultiPoint(corners).envelope if len(corners) == 2 else made_valid(shapely.Polygon(corners))
+        return shapely.transform(area, lambda xy: xy @ matrix[:2] + matrix[2])
+
+    window = inside(clip.boundary_vertices)
+    if not inverted:
+        return window
+    hidden = min(window, inside(inverted), key=lambda area: area.envelope.area)
+    return shapely.difference(shapely.buffer(hidden.envelope, EVERYWHERE, join_style="mitre"), hidden)
 
 
 def _clipped(parts: list[Entity], window: Geometry) -> Iterator[Entity]:
@@ -188,18 +204,3 @@ def _clipped(parts: list[Entity], window: Geometry) -> Iterator[Entity]:
                 piece = shapely.union_all(geometries(shapely.boundary(pieces) if is_outline else pieces))
                 if not piece.is_empty:
                     yield replace(part, draw=partial(shapely.force_2d, piece), clipped_out=clipped_out)
-
-
-def _text(record: Record, tips: dict[str, Any]) -> list[Entity]:
-    """A text is where its leader points, if it has one."""
-    entity = record.entity
-    if record.type == "TEXT":
-        text, where = entity.plain_text(), entity.ocs().to_wcs(entity.get_placement()[1])
-    elif record.type == "MTEXT":
-        text, where = entity.plain_text(), tips.get(entity.dxf.handle or "", entity.dxf.insert)
-    elif record.type != "LEADER" and (content := entity.context.mtext):
-        starts = [line.vertices[0] for leader in entity.context.leaders for line in leader.lines if line.vertices]
-        text, where = plain_mtext(content.default_content), [*starts, content.insert][0]
-    else:
-        return []
-    return [Entity(record.layer, Drawn.TEXT, partial(shapely.Point, where[0], where[1]), text=decode_dxf_unicode(text))]

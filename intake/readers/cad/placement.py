@@ -62,9 +62,10 @@ def _world_file(path: Path) -> Floats:
 
 
 def _geodata(geodata: Any) -> Placement | None:
-    """The system that AutoCAD or Civil 3D stores, if it has an EPSG code."""
+    """The system that AutoCAD or Civil 3D stores, if it has an EPSG code or is given as WKT."""
     with suppress(*DAMAGE, pyproj.exceptions.ProjError):
-        code, dxf = f"EPSG:{geodata.get_crs()[0]}", geodata.dxf
+        definition, dxf = geodata.coordinate_system_definition.strip(), geodata.dxf
+        code = definition if definition.startswith(("PROJCS[", "EPSG:")) else f"EPSG:{geodata.get_crs()[0]}"
         crs = pyproj.CRS(code)
         start, end = (complex(at.x, at.y) for at in (dxf.design_point, dxf.reference_point))
         if not crs.is_projected:

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +41,7 @@ PARENTS = {"VERTEX": "POLYLINE", "ATTRIB": "INSERT"}
 BINARY = b"AutoCAD Binary DXF"
 LAYER, INVISIBLE, PAPER_SPACE, SUBCLASS = 8, 60, 67, 100
 EXTERNAL_FLAG = 4
+INVERTED_CLIP = "ACAD_INVERTEDCLIP_ROUNDTRIP"
 
 
 @dataclass
@@ -65,6 +67,7 @@ class Record:
 @dataclass
 class Block:
     base_point: Any = (0, 0, 0)
+    is_external: bool = False
     records: list[Record] = field(default_factory=list)
 
 
@@ -78,6 +81,8 @@ class Drawing:
     external: list[str] = field(default_factory=list)
     # The clipping of a block reference, by the reference's handle.
     clips: dict[str, Any] = field(default_factory=dict)
+    # Likewise, the second outline that an inverted clipping keeps.
+    inverted: dict[str, list[tuple[float, float]]] = field(default_factory=dict)
     geodata: Any = None
     # The coordinate system that Esri's tools store in a drawing.
     wkt: str | None = None
@@ -156,8 +161,9 @@ def _read_entities(section: Iterator[Any], drawing: Drawing) -> None:
         kind = _value(tags, 0)
         if kind == "BLOCK":
             entity, name = _entity(tags), _value(tags, 2)
-            block = drawing.blocks.setdefault(name.casefold(), Block(entity.dxf.base_point))
-            drawing.external += [name] if entity.dxf.flags & EXTERNAL_FLAG else []
+            is_external = bool(entity.dxf.flags & EXTERNAL_FLAG)
+            block = drawing.blocks.setdefault(name.casefold(), Block(entity.dxf.base_point, is_external))
+            drawing.external += [name] if is_external else []
         elif kind in PARENTS:
             if last.type == PARENTS[kind]:
                 last.groups.append(_packed(tags))
@@ -178,7 +184,7 @@ def _is_shown(tags: Any, in_block: bool) -> bool:
 
 
 def _read_objects(section: Iterator[Any], drawing: Drawing) -> None:
-    owners, clips = {}, []
+    owners, clips, inverted = {}, [], {}
     for tags in section:
         kind = _value(tags, 0)
         if kind == "DICTIONARY":
@@ -187,8 +193,19 @@ def _read_objects(section: Iterator[Any], drawing: Drawing) -> None:
             clips.append(_entity(tags))
         elif kind == "GEODATA":
             drawing.geodata = _entity(tags)
+        elif kind == "XRECORD" and DXFTag(102, INVERTED_CLIP) in tags:
+            inverted[_value(tags[::-1], 330)] = _inverted_outline(tags)
         elif kind == "XRECORD" and _value(tags, 1).startswith(("PROJCS[", "GEOGCS[")):
             drawing.wkt = "".join(tag.value for tag in tags if tag.code == 1)
     # A clipping is in a dictionary, in another that belongs to its block reference.
     drawing.clips = {owners.get(owners.get(clip.dxf.owner, ""), ""): clip for clip in clips if clip}
     drawing.clips.pop("", None)
+    by_clip = {owners.get(dictionary): outline for dictionary, outline in inverted.items()}
+    drawing.inverted = {
+        own: by_clip[clip.dxf.handle] for own, clip in drawing.clips.items() if clip.dxf.handle in by_clip
+    }
+
+
+def _inverted_outline(tags: Any) -> list[tuple[float, float]]:
+    own = list(takewhile(lambda tag: tag.code != 102, tags[tags.index(DXFTag(102, INVERTED_CLIP)) + 1 :]))
+    return list(zip(*([float(tag.value) for tag in own if tag.code == code] for code in (10, 20)), strict=True))
