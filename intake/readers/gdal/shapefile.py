@@ -78,8 +78,10 @@ def encoding_option(parts: dict[str, Path]) -> dict[str, str]:
     records = data[int.from_bytes(data[8:10], "little") :].rpartition(b" ")[0]
     if from_bytes(records, cp_isolation=["utf_8"], threshold=math.inf):
         return {"ENCODING": "UTF-8"}
+    # A writer cuts a long text at its field's width, even within a character. The whole characters still tell.
+    undeclared = "CP1252" if records.decode("utf-8", "ignore").isascii() else "UTF-8"
     with suppress(LookupError, ValueError):
         declared = read_text(parts[".cpg"], parts[".cpg"].name).strip().upper().removeprefix("ANSI ")
         name = codecs.lookup(re.sub("^8859", "ISO8859-", declared)).name.upper()
-        return {"ENCODING": "CP1252" if name == "UTF-8" else name}
-    return {"ENCODING": "CP1252"} if data[29:30] in NO_CODE_PAGE else {}
+        return {"ENCODING": undeclared if name == "UTF-8" else name}
+    return {"ENCODING": undeclared} if data[29:30] in NO_CODE_PAGE else {}
