@@ -1,6 +1,7 @@
 """The record that a fetched reference file keeps of each layer: its source, its date and the area that it covers."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -65,6 +66,11 @@ class FetchedLayer:
     def covers(self, plan: Box, reach_ft: float) -> bool:
         """Whether it holds every feature that could truly lie within reach of the plan."""
         return holds(self.area, widened(plan, reach_ft + self.accuracy_ft))
+
+
+def types_listed(lists: Iterable[dict[str, str]]) -> frozenset[str]:
+    """The types of water that some lists of resource waters cover, given what the name of each says."""
+    return frozenset(kind for implied in lists for kind in ("stream", "lake") if implied.get("type", kind) == kind)
 
 
 def widened(box: Box, margin_ft: float) -> Box:

@@ -11,7 +11,7 @@ from .fields import elevation, level, number, text
 # The depths from which each elevation may follow.
 DEPTHS = {"gw_el": ("gw_depth", "shgw_depth"), "rock_el": ("rock_depth",), "end_el": ("end_depth",)}
 # The fields that say where a row's stratum lies.
-STRATUM_DEPTHS = ("depths", "from_depth", "to_depth")
+STRATUM_DEPTHS = ("depths", "from_depth", "to_depth", "from_el", "to_el")
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,8 @@ class BoringLog(Boring):
     depths: str | None = text("Depths of this row's stratum, such as 2-6.5", "", unit="ft")
     from_depth: float | None = number("Depth to the top of this row's stratum", "ft", "", may_be_zero=True)
     to_depth: float | None = number("Depth to the bottom of this row's stratum", "ft", "")
+    from_el: float | None = elevation("Elevation of the top of this row's stratum", "")
+    to_el: float | None = elevation("Elevation of the bottom of this row's stratum", "")
     # From the ground down, where the log has a row for each.
     strata: tuple[Stratum, ...] = ()
 

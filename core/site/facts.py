@@ -53,7 +53,8 @@ class Labels(Facts):
     id: str | None = text(
         "Id",
         "",
-        "well_id well_no wi_unique_well_no wuwn boring_id boring_no boring well bmp_id basin_id wetland_id "
+        "well_id well_no wi_unique_well_no wuwn boring_id boring_no boring test_pit test_pit_no test_pit_id "
+        "pit pit_no borehole well bmp_id basin_id wetland_id "
         "feature_id site_no number",
     )
 

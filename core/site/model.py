@@ -109,8 +109,8 @@ class Site:
     peaks: Features[ReportedPeak] = field(default_factory=Features)
     own_layers: dict[OwnLayer, Features[OwnFacts]] = field(default_factory=dict)
     facts: SiteFacts = field(default_factory=SiteFacts)
-    # The reference data lists the ORW and ERW hereabouts, so a water not among them is neither.
-    resource_waters_known: bool = False
+    # The types of water whose ORW and ERW the reference data lists hereabouts, so that one not among them is neither.
+    resource_waters_known: frozenset[str] = frozenset()
     # Where true north points, clockwise from the grid's north.
     north_deg: float = 0.0
     water_table: Raster | None = None

@@ -88,8 +88,10 @@ def needs_average_width(water: Water, rule: ProtectiveArea) -> bool:
     )
 
 
-def width_of(water: Water, rule: ProtectiveArea, resource_known: bool, average_ft: float | None = None) -> Width:
-    """`resource_known` says that a stream or lake with no class is neither ORW nor ERW."""
+def width_of(
+    water: Water, rule: ProtectiveArea, resource_known: frozenset[str], average_ft: float | None = None
+) -> Width:
+    """`resource_known` holds the types of water that are neither ORW nor ERW if they have no class."""
     widths, classes = rule.widths, classes_of(water, rule)
     width = Width(0, 0, rule, 0, rule)
     if water.type == "wetland":
@@ -97,7 +99,7 @@ def width_of(water: Water, rule: ProtectiveArea, resource_known: bool, average_f
     elif water.type in ("stream", "lake"):
         own = widths.stream if water.type == "stream" else widths.lake
         width = width.at_least(own.ft, own)
-        if UNRECOGNISED in classes or ("ordinary" not in classes and not resource_known):
+        if UNRECOGNISED in classes or ("ordinary" not in classes and water.type not in resource_known):
             condition = "it is an outstanding or exceptional resource water"
             width = _or(width, widths.orw_erw, condition, "State whether NR 102.10 or NR 102.11 lists it.", "class")
     elif water.type in ("channel", "ditch"):

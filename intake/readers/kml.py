@@ -25,6 +25,7 @@ from .geojson import shape_of
 
 Element = ElementTree.Element
 Record = tuple[Geometry | None, dict[str, Any]]
+POINTS_MATTER = (Role.WELLS, Role.BORINGS)
 
 
 def open_kml(entry: Entry, scratch: Path, stack: ExitStack) -> list[RawLayer]:
@@ -41,7 +42,23 @@ def open_kml(entry: Entry, scratch: Path, stack: ExitStack) -> list[RawLayer]:
                 layers.setdefault(name, []).append(record)
         except (expat.ExpatError, RecursionError) as error:
             raise SitingError(f"{entry.label} is not valid KML ({error}). Export it and send it again.") from None
-    return [raw_layer_of(name, entry.label, "OGC:CRS84", rows_of(records)) for name, records in layers.items()]
+    return [
+        raw_layer_of(name, entry.label, "OGC:CRS84", rows_of(_without_label_marks(records, role_of(name).role)))
+        for name, records in layers.items()
+    ]
+
+
+def _without_label_marks(records: list[Record], role: Role | None) -> list[Record]:
+    """A label may be a placemark of its own: a point in the outline of the same name."""
+    outlines: dict[str, list[Geometry]] = {}
+    for shape, values in records:
+        if shape is not None and shape.area and values["name"] and role not in POINTS_MATTER:
+            outlines.setdefault(values["name"], []).append(shape.envelope)
+    return [
+        (shape, values)
+        for shape, values in records
+        if not (isinstance(shape, shapely.Point) and any(map(shape.intersects, outlines.get(values["name"], ()))))
+    ]
 
 
 def _parsed(data: bytes, label: str) -> Element:
@@ -131,7 +148,7 @@ def _geometry(placemark: Element, role: Role | None) -> Geometry | None:
         rings = polygon.findall("outerBoundaryIs/LinearRing") + polygon.findall("innerBoundaryIs/LinearRing")
         parts.append({"type": "Polygon", "coordinates": [points(ring) for ring in rings]})
     shape = shape_of(parts[0] if len(parts) == 1 else {"type": "GeometryCollection", "geometries": parts})
-    return shape if shape is None or role in (Role.WELLS, Role.BORINGS) else _without_label(shape)
+    return shape if shape is None or role in POINTS_MATTER else _without_label(shape)
 
 
 def _without_label(shape: Geometry) -> Geometry:

@@ -44,6 +44,7 @@ UNITS = {
 NUMBER = re.compile(
     r"(?:el(?:ev)?\.?\s*)?([-+]?(?:\d[\d.,]*|[.,]\d+)(?:e[-+]?\d+)?)\s*(['′’%°]?|-(?=[a-z]))([a-z./ ]*)", re.IGNORECASE
 )
+FEET_AND_INCHES = re.compile(r"(\d{1,4})['′’][- ]*(\d{1,2}(?:\.\d+)?)(?:[\"”]|′′)")
 POWER_OF_TEN = re.compile(r"\s*[x×*]\s*10\^?(?=[-+]\d)")
 GROUPED = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
 
@@ -76,6 +77,9 @@ def yes_or_no(text: str) -> bool | None:
 def number(text: str, units: dict[str, float] = FEET, decimal_comma: bool = False) -> float | None:
     """`644,5`, `1,250.5` and `644.5'` are figures. A comma before three digits groups thousands."""
     text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("μ", "u").removeprefix("'")
+    text = text.replace("+/-", "±").strip("± ")
+    if "ft" in units and (parts := FEET_AND_INCHES.fullmatch(text)):
+        return (int(parts[1]) + float(parts[2]) / 12) * units["ft"]
     match = NUMBER.fullmatch(GROUPED.sub("", POWER_OF_TEN.sub("e", text)))
     if not match or squeezed(match[3]) not in units:
         return None

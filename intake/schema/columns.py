@@ -1,5 +1,6 @@
 """Which of a layer's columns are our fields, in what unit, and which others look as if they should be."""
 
+import math
 import re
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,7 +11,7 @@ from ...core.site.roles import fields_of
 from ...core.terms import AnyRole, Role
 from ..raw_layer import Guessed, RawLayer
 from . import cells
-from .headings import DEPTH, LIMITS, boring_field, parsed, subjects_in
+from .headings import DEPTH, LIMITS, boring_field, depth_field, is_of_remarks, parsed, subjects_in
 from .mapping import Mapping, lookup
 from .vocabulary import squeezed, words
 
@@ -18,6 +19,8 @@ from .vocabulary import squeezed, words
 BY_ITS_PARTS = 1000
 # Soil testers write depths in inches, and few borings for stormwater go this many feet.
 DEEPEST_UNLESS_STATED = 60
+# Ground that is lower than this is in metres or on a local datum, and no boring goes as deep as this.
+LOWEST_GROUND_FT, DEEPEST_FT = 500, 150
 # These fields bear on no rule.
 LABELS = ("name", "id")
 
@@ -32,6 +35,22 @@ class Columns:
     units: dict[str, str] = field(default_factory=dict)
     # Columns that were not read and may bear on a rule; and whether each may hold a boring's groundwater or bedrock.
     unread: dict[str, bool] = field(default_factory=dict)
+    # A boring's remarks; and its columns that do not say whether they are elevations or depths, with the depth's field.
+    remarks: list[str] = field(default_factory=list)
+    may_be_depths: dict[str, str] = field(default_factory=dict)
+
+    def field_of(self, column: str, name: str, values: dict[str, list[Any]]) -> str:
+        """Under ground that lies at 655, a groundwater of 7 is a depth."""
+        if column not in self.may_be_depths:
+            return name
+        ground = [own for each in self.fields.get("ground_el", ()) for own in _figures(values[each])]
+        is_depth = ground and min(ground) > LOWEST_GROUND_FT and max(_figures(values[column]), default=0) < DEEPEST_FT
+        return self.may_be_depths[column] if is_depth else name
+
+
+def _figures(column: list[Any]) -> list[float]:
+    levels = filter(None, (cells.level(cells.text_of(cell)) for cell in column))
+    return [figure for level in levels for figure in (level.low, level.high) if figure and math.isfinite(figure)]
 
 
 def columns_of(source: RawLayer, role: AnyRole, ours: dict[str, list[str]], mapping: Mapping) -> Columns:
@@ -46,6 +65,8 @@ def columns_of(source: RawLayer, role: AnyRole, ours: dict[str, list[str]], mapp
             unmatched.append(name)
         elif match[1] in ours:
             ranked.setdefault(match[1], []).append((match[0], name))
+            if role is Role.BORINGS and not target and (as_depth := depth_field(name)):
+                columns.may_be_depths[name] = as_depth
             unit = parsed(name).unit or parsed(alias).unit
             if unit and unit in _units(declared.get(match[1])):
                 columns.units[name] = unit
@@ -62,6 +83,8 @@ def columns_of(source: RawLayer, role: AnyRole, ours: dict[str, list[str]], mapp
         subjects = subjects_in(name) if role is Role.BORINGS else set()
         if subjects or any(set(words(known)) <= set(words(name)) for names in lacking for known in names):
             columns.unread[name] = bool(subjects & set(LIMITS))
+        elif role is Role.BORINGS and is_of_remarks(name):
+            columns.remarks.append(name)
     return columns
 
 
@@ -103,7 +126,7 @@ def as_meant(own: Field | None, column: list[Any], unit: str) -> list[Any]:
     if _units(own)[unit] != 1:
         pairs = zip(column, map(cells.text_of, column), strict=True)
         return [f"{text} {unit}" if cell and text[-1:].isdigit() else cell for cell, text in pairs]
-    if own.name in STRATUM_DEPTHS and not unit:
+    if own.name in STRATUM_DEPTHS and not own.name.endswith("_el") and not unit:
         return _unless_inches(column)
     return _unless_fractions(column) if own.unit == "%" else column
 

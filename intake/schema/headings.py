@@ -21,8 +21,8 @@ BORING_FIELDS: dict[str, tuple[str | None, str | None, str | None]] = {
     "rock": ("rock_depth", "rock_el", "rock_el"),
     "end": ("end_depth", "end_el", None),
     "hole": ("end_depth", "ground_el", None),
-    "top": ("from_depth", None, "from_depth"),
-    "bottom": ("to_depth", None, "to_depth"),
+    "top": ("from_depth", "from_el", "from_depth"),
+    "bottom": ("to_depth", "to_el", "to_depth"),
     "interval": ("depths", None, "depths"),
     "stratum": ("depths", None, None),
     "": ("depths", "ground_el", None),
@@ -99,7 +99,7 @@ def boring_field(heading: str) -> str | None:
     """The field that a boring's heading names, if every word of it is understood."""
     own = parsed(heading)
     found, left = found_in(own.words, _phrases("measures", "borings", "beside_borings"))
-    if any(not word.isdigit() for word in left) or {"limits", "harmless"} & set(found):
+    if any(not word.isdigit() for word in left) or {"limits", "harmless", "remarks"} & set(found):
         return None
     measures = {own.measure, *found} & {DEPTH, ELEVATION}
     subjects = set(found) & heading_words()["borings"].keys() or set(found) & {"hole", "stratum"}
@@ -115,4 +115,21 @@ def boring_field(heading: str) -> str | None:
 def subjects_in(heading: str) -> set[str]:
     """What an unread heading of a boring speaks of, unless it is plainly no measurement."""
     found = set(found_in(parsed(heading).words, _phrases("measures", "borings", "beside_borings"))[0])
-    return set() if "harmless" in found else found - {"filler", "hole", "stratum"}
+    return set() if found & {"harmless", "remarks"} else found - {"filler", "hole", "stratum"}
+
+
+def is_of_remarks(heading: str) -> bool:
+    return bool(set(words(heading)) & set(heading_words()["beside_borings"]["remarks"]))
+
+
+def tells_of_high_water(remark: str) -> bool:
+    """Such as “perched water at 3 ft”, but not “no mottling”."""
+    signs = {*heading_words()["borings"]["redox"], "mottled", "perched", "seepage"}
+    clauses = (set(words(clause)) for clause in re.split(r"[,;]|\. ", remark))
+    return any(own & signs and not own & {"no", "not", "none"} for own in clauses)
+
+
+def depth_field(heading: str) -> str | None:
+    """The field that a heading such as “Groundwater (ft)” names if its figures are depths, which it does not say."""
+    is_bare = not parsed(heading).measure and not found_in(parsed(heading).words, _phrases("measures"))[0]
+    return boring_field(f"Depth {heading}") if is_bare and boring_field(heading) in ("gw_el", "rock_el") else None

@@ -52,7 +52,8 @@ class Layer:
 
     @property
     def wanted(self) -> list[str]:
-        return list(dict.fromkeys(name for names in (*self.fields.values(), self.columns.unread) for name in names))
+        lists = (*self.fields.values(), self.columns.unread, self.columns.remarks)
+        return list(dict.fromkeys(name for names in lists for name in names))
 
     @property
     def gap(self) -> str:

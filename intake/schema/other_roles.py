@@ -1,13 +1,19 @@
 """A feature whose kind or name says that it is not what its layer holds: a wet pond among the lakes, say."""
 
+import re
 from functools import cache
 
 from ...core.site.fields import ROLE, Doubt
 from ...core.terms import AnyRole, Role
-from .vocabulary import Words, data, meaning, phrases
+from . import layer_names
+from .vocabulary import Words, data, meaning, phrases, words
 
 # A swale is a channel among the waters, and no pavement or practice.
-LISTS = {Role.WATERS: ("ponds",), Role.IMPERVIOUS: ("ponds", "conveyance"), Role.INFILTRATION: ("ponds", "conveyance")}
+LISTS = {
+    Role.WATERS: ("ponds", "delineation"),
+    Role.IMPERVIOUS: ("ponds", "conveyance"),
+    Role.INFILTRATION: ("ponds", "conveyance"),
+}
 
 
 @cache
@@ -33,7 +39,18 @@ def by_kind(role: AnyRole, text: str, understood: bool, basis: str) -> str | Dou
     return Doubt(ROLE, None, basis) if negated else None
 
 
-def by_name(role: AnyRole, name: str) -> Doubt | None:
-    """A name is never more than a hint."""
+@cache
+def hints(role: AnyRole) -> re.Pattern[str]:
+    """Matches at least every name that `by_name` doubts, and is quick over a whole layer's."""
+    tags = "|".join(layer_names.data()["labels"]["sample_tags"])
+    return re.compile("|".join([*{max(phrase, key=len) for phrase in _sure(role)}, rf"\b({tags})\W?\d"]), re.IGNORECASE)
+
+
+def by_name(role: AnyRole, name: str, kind: str | None, is_point: bool) -> Doubt | None:
+    """A name is never more than a hint. A stated kind outweighs it, unless that is the kind it is mistaken for."""
     values = meaning(name, _sure(role)).values
+    if role is Role.WATERS and is_point and set(words(name)[:1]) & set(layer_names.data()["labels"]["sample_tags"]):
+        values = ["ignore"]
+    if kind not in (None, "lake", "basin", "swale") and not (kind == "wetland" and values[:1] == ["ignore"]):
+        return None
     return Doubt(ROLE, values[0], f"its name, “{name}”") if values else None

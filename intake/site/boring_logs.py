@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 from itertools import pairwise, zip_longest
 from typing import Any
 
@@ -12,7 +13,8 @@ from ...core.site.fields import Doubt, Kind, declared_fields
 from ..schema import cells
 
 # What a row says of its own stratum, and not of the whole boring.
-OF_A_STRATUM = (*STRATUM_DEPTHS, "layer_ft", "fines_pct", "rate_inhr", "texture")
+OF_THE_SOIL = ("layer_ft", "fines_pct", "rate_inhr", "texture")
+OF_A_STRATUM = (*STRATUM_DEPTHS, *OF_THE_SOIL)
 INTERVAL = re.compile(r"([\d.,]+)\s*([a-z'\"]*?)\.?\s*(?:-|–|—|to)\s*([\d.,]+)\+?\s*([a-z'\"]*)\.?\+?", re.IGNORECASE)
 MARKS = {"'": "ft", '"': "in"}
 
@@ -22,7 +24,7 @@ def as_logs(shapes: Geometries, names: list[str], named: list[bool], rows: list[
     rows = list(map(_with_end, rows))
     logs: list[BoringLog | None] = list(rows)
     for group in _borings(shapes, names, named, rows):
-        own = [rows[at] for at in group]
+        own = _by_depths([rows[at] for at in group])
         if _is_by_stratum(own):
             placed = next((at for at in group if shapes[at] is not None), group[0])
             for at in group:
@@ -30,10 +32,44 @@ def as_logs(shapes: Geometries, names: list[str], named: list[bool], rows: list[
     return logs
 
 
+def with_log(boring: BoringLog, log: BoringLog) -> BoringLog | None:
+    """A boring with its log from another table; None if each tells of the soil, as they may then be two borings."""
+    telling = [own for own in (boring, log) if own.strata or any(own.value(n) or own.doubt(n) for n in OF_THE_SOIL)]
+    if len(telling) > 1:
+        return None
+    both, soil = _merged([boring, log]), (telling or [boring])[0]
+    return replace(
+        both,
+        **{name: soil.value(name) for name in OF_THE_SOIL},
+        strata=soil.strata,
+        doubts=(*both.doubts, *(doubt for doubt in soil.doubts if doubt.field in OF_THE_SOIL)),
+        sources=(*both.sources, *(source for source in soil.sources if source[0] in OF_THE_SOIL)),
+    )
+
+
+def _by_depths(rows: list[BoringLog]) -> list[BoringLog]:
+    """Strata that are given by their elevations, as depths. A log that gives no ground begins at it."""
+    ground = next((row.ground_el for row in rows if row.ground_el), max(row.from_el or 0 for row in rows))
+    # The top and bottom of a single row may be the boring's, with the fines of one sample.
+    if len(rows) == 1 or not ground or any(row.doubt("ground_el") for row in rows):
+        return rows
+    by_depths = []
+    for row in rows:
+        for name, depth in (("from_el", "from_depth"), ("to_el", "to_depth")):
+            if (elevation := row.value(name)) and row.value(depth) is None:
+                source = row.fact(name).source
+                row = row.stating(depth, ground - elevation, source)
+                row = row if row.ground_el else row.stating("ground_el", ground, source)
+        by_depths.append(row)
+    return by_depths
+
+
 def _is_by_stratum(rows: list[BoringLog]) -> bool:
     if len(rows) == 1:
         return rows[0].layer_ft is None and bool(_extents(rows))
-    return any(map(_gives_depths, rows)) or (len(set(rows)) > 1 and all(row.layer_ft for row in rows))
+    # Samples from depths that are not given: the coarsest of them need not be the soil under a practice.
+    are_samples = len({row.fines_pct for row in rows}) > 1 and not any(row.layer_ft for row in rows)
+    return any(map(_gives_depths, rows)) or are_samples or (len(set(rows)) > 1 and all(row.layer_ft for row in rows))
 
 
 def _borings(shapes: Geometries, names: list[str], named: list[bool], rows: list[BoringLog]) -> list[list[int]]:
@@ -53,6 +89,8 @@ def _borings(shapes: Geometries, names: list[str], named: list[bool], rows: list
 
 def _with_end(row: BoringLog) -> BoringLog:
     """Whatever a lone depth is the depth of, the boring went at least that far."""
+    if row.to_el and not (row.end_el or row.end_depth):
+        row = row.stating("end_el", row.to_el, row.fact("to_el").source)
     depth = cells.number(row.depths or "", cells.UNITS["ft"])
     return row.stating("end_depth", depth, row.fact("depths").source) if depth and not row.end_depth else row
 
@@ -111,6 +149,8 @@ def _merged(rows: list[BoringLog]) -> BoringLog:
             values[name], sources[name] = highest(name, stated), source
         elif name == "end_depth":
             values[name], sources[name] = max(stated), source
+        elif name == "end_el":
+            values[name], sources[name] = min(stated), source
         elif len(set(stated)) > 1:
             doubts[name] = Doubt(name, stated[0], f"{source}, from which the boring's other rows differ")
         elif name not in doubts:

@@ -19,6 +19,7 @@ from ...core.site.model import Site
 from ...core.site.notes import Note, Topic
 from ...core.terms import DRAWN_ROLES, PLAN_ROLES, TABLE_ROLES, AnyRole, OwnLayer, Role, is_constraint
 from ...core.text import listed
+from ..fetched import types_listed
 from ..limits import WINDOWED_FROM
 from ..raw_layer import Box, RawLayer, box_around
 from ..schema.exports import split_by_layer
@@ -29,7 +30,7 @@ from ..spatial.missing_crs import NEAR_FT, ReadLayer, anchor_of, extent_of, sett
 from ..spatial.repair import flattened
 from .answering import answered, with_layer_roles
 from .duplicates import drop_repeats
-from .features import LayerFeatures, joined, make
+from .features import LayerFeatures, join_logs, joined, make
 from .nearby import ReadBox, any_near, far_from_the_site, off_the_site, read_around, resource_waters, strays
 from .rasters import RasterFile
 from .tables import tables_in
@@ -89,6 +90,7 @@ def build_site(
 
     step(0.25, "Checking the geometry")
     made = [make(read.layer, read.rows, read.crs, frame, projections, given.mapping) for read in reads]
+    join_logs(made)
     plan = np.concatenate(
         [own.features.bounds for own, read in zip(made, reads, strict=True) if any(read is r for r in plan_reads)]
     )
@@ -222,13 +224,14 @@ def _role(
     return joined(parts, empty if own else "no layer was given")
 
 
-def _lists_resource_waters(made: list[LayerFeatures], readers: list[ReadBox | None], site: Geometry) -> bool:
-    return any(
-        any_near(part, site, read, resource_waters)
+def _lists_resource_waters(made: list[LayerFeatures], readers: list[ReadBox | None], site: Geometry) -> frozenset[str]:
+    return types_listed(
+        part.layer.implied
         for part, read in zip(made, readers, strict=True)
         if part.layer.role is Role.WATERS
         and part.layer.source.reference
         and ("class" in part.layer.implied or "class" in part.layer.fields)
+        and any_near(part, site, read, resource_waters)
     )
 
 

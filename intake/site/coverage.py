@@ -16,7 +16,7 @@ from ...core.site.notes import Note, Topic
 from ...core.terms import PLAN_ROLES, AnyRole, Role
 from ...core.text import counted, feet, listed, sentence
 from ...gdal_settings import has_gdal
-from ..fetched import DEGREES, DEM, FetchedLayer, State
+from ..fetched import DEGREES, DEM, FetchedLayer, State, types_listed
 from ..raw_layer import Box
 from ..spatial.crs import Projections
 from .build import BuiltSite
@@ -100,11 +100,13 @@ class Coverage:
         titles = listed(f"“{record.title}”" for record in maps)
         return replace(features, missing=f"{titles} lists none nearby, which does not show that there are none")
 
-    def knows_resource_waters(self, otherwise: bool) -> bool:
-        """Whole lists settle it even if they are empty. Without any, the office's own data may."""
-        if any("class" in record.implied for record in self.lacking):
-            return False
-        return otherwise or any("class" in record.implied for record in self.usable)
+    def knows_resource_waters(self, otherwise: frozenset[str]) -> frozenset[str]:
+        """A whole list settles its type of water even if it is empty. Without any, the office's own data may."""
+        whole, lacking = (
+            types_listed(record.implied for record in records if "class" in record.implied)
+            for records in (self.usable, self.lacking)
+        )
+        return (otherwise | whole) - lacking
 
     def notes(self) -> list[Note]:
         notes = [Note(Topic.LAYER, _provenance(record)) for record in self.usable]

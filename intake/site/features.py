@@ -1,8 +1,7 @@
 """One layer's rows, made into features of its role: in feet, valid, and of the right kind."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, compress
 from typing import Any
 
@@ -20,15 +19,17 @@ from ...core.terms import AnyRole, Role
 from ...core.text import counted, listed
 from ..raw_layer import Rows
 from ..schema import cells, other_roles
+from ..schema.headings import DEPTH, subjects_in, tells_of_high_water
 from ..schema.layers import Layer
 from ..schema.mapping import Mapping
 from ..schema.values import Interpreter, feature_names
+from ..schema.vocabulary import squeezed
 from ..spatial.crs import Projections
 from ..spatial.linework import assembled, closed_area
 from ..spatial.missing_crs import misplaced
 from ..spatial.precision import rounding_slack_ft
 from ..spatial.repair import by_dimension, repaired
-from .boring_logs import as_logs
+from .boring_logs import as_logs, with_log
 
 ARC_TOLERANCE_FT = 0.002
 
@@ -39,6 +40,14 @@ class LayerFeatures:
     features: Features[Any]
     notes: list[Note] = field(default_factory=list)
     gaps: list[str] = field(default_factory=list)
+    # The name and the facts of each row that has no usable geometry.
+    unplaced: list[tuple[str, Any]] = field(default_factory=list)
+
+    def name_unplaced(self) -> None:
+        names = [name for name, _ in self.unplaced]
+        if len(names) > 20:
+            names = [f"Each of {len(names):,} features of {self.layer.source.name} ({listed(names, 3)})"]
+        self.features = replace(self.features, unplaced=tuple(names))
 
 
 def make(
@@ -76,33 +85,50 @@ def make(
     dimensions = shapely.get_dimensions(rows.geometry)
     facts = interpreter.facts(rows, dimensions.tolist())
     if role in (Role.WATERS, Role.INFILTRATION) and not layer.source.reference:
-        facts = _with_hints_of_names(role, names, facts)
+        facts = _with_hints_of_names(role, names, dimensions, facts)
     if role is Role.BORINGS:
         facts = as_logs(rows.geometry, names, named, facts)
     shapes = _of_right_kind(made, rows.geometry, dimensions, names, facts, bool(mended))
 
     real = np.array([record is not None for record in facts], bool)
     kept = real & ~shapely.is_missing(shapes) & ~shapely.is_empty(shapes)
-    unplaced = list(compress(names, real & ~kept))
-    if len(unplaced) > 20:
-        unplaced = [f"Each of {len(unplaced):,} features of {layer.source.name} ({listed(unplaced, 3)})"]
+    made.unplaced = [(names[at], facts[at]) for at in np.flatnonzero(real & ~kept)]
     slack = np.zeros(len(shapes)) if rows.slack_ft is None else rows.slack_ft
-    made.features = Features(shapes, names, facts, np.array(named, bool), slack, tuple(unplaced)).only(kept)
+    made.features = Features(shapes, names, facts, np.array(named, bool), slack).only(kept)
+    made.name_unplaced()
     _report_words(made, interpreter)
     _report_unread_columns(made, rows)
     made.notes += [Note(Topic.CAVEAT, text) for text in _caveats(made)]
     return made
 
 
-def _with_hints_of_names(role: AnyRole, names: list[str], facts: list[Any]) -> list[Any]:
-    """A lake or a basin that is named "Wet Pond 1" may be neither."""
-    if not re.search("pond|deten|wet basin|convey|swale", "\n".join(names), re.IGNORECASE):
-        return facts
-    unsettled = [
-        own is not None and own.type in (None, "lake", "basin", "swale") and not own.doubt(ROLE) for own in facts
-    ]
-    doubts = [other_roles.by_name(role, name) if open_ else None for name, open_ in zip(names, unsettled, strict=True)]
-    return [own.doubting(doubt) if doubt else own for own, doubt in zip(facts, doubts, strict=True)]
+def join_logs(layers: list[LayerFeatures]) -> None:
+    """Give each log that has no coordinates to the one boring of its name that another layer places."""
+    layers = [made for made in layers if made.layer.role is Role.BORINGS]
+    placed: dict[str, list[tuple[Features[Any], int]]] = {}
+    for made in layers:
+        for at in np.flatnonzero(made.features.named).tolist():
+            placed.setdefault(squeezed(made.features.names[at]), []).append((made.features, at))
+    for made in layers:
+        if made.layer.source.form != "text" or made.layer.role_is_guess:
+            continue
+        for name, log in list(made.unplaced):
+            if len(borings := placed.get(squeezed(name), [])) == 1:
+                ((features, at),) = borings
+                if whole := with_log(features.facts[at], log):
+                    features.facts[at] = whole
+                    made.unplaced.remove((name, log))
+        made.name_unplaced()
+
+
+def _with_hints_of_names(role: AnyRole, names: list[str], dimensions: Indices, facts: list[Any]) -> list[Any]:
+    """A lake or a basin that is named "Wet Pond 1" may be neither, and a "Study Area" no wetland."""
+    hints, facts = other_roles.hints(role), list(facts)
+    for at, (name, own) in enumerate(zip(names, facts, strict=True)):
+        is_open = own is not None and not own.doubt(ROLE) and hints.search(name)
+        if is_open and (doubt := other_roles.by_name(role, name, own.type, dimensions[at] == 0)):
+            facts[at] = own.doubting(doubt)
+    return facts
 
 
 def _of_right_kind(
@@ -172,8 +198,14 @@ def _report_words(made: LayerFeatures, interpreter: Interpreter) -> None:
 
 
 def _report_unread_columns(made: LayerFeatures, rows: Rows) -> None:
-    for column, may_be_a_limit in made.layer.columns.unread.items():
-        if all(map(cells.says_nothing, set(map(cells.text_of, rows.columns[column])))):
+    columns = made.layer.columns
+    for column, may_be_a_limit in (columns.unread | dict.fromkeys(columns.remarks, True)).items():
+        texts = set(map(cells.text_of, rows.columns[column]))
+        if column in columns.remarks:
+            texts = set(filter(tells_of_high_water, texts))
+        # “>144” says that a limit was not met.
+        is_depth = may_be_a_limit and DEPTH in subjects_in(column)
+        if all(cells.says_nothing(text) or (is_depth and text.startswith(">")) for text in texts):
             continue
         unread, cure = f"{made.layer.source.title}: “{column}” was not read", "Map it, or ignore it, in a mapping file."
         if may_be_a_limit:

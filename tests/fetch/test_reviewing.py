@@ -13,6 +13,7 @@ from plans import (
     Checked,
     basin,
     f,
+    lake,
     needs_data,
     notes,
     opened,
@@ -136,6 +137,20 @@ def test_whole_lists_settle_the_class_of_a_stream_60_ft_away(server, fetched, ro
     server.add(role, lakes)
     result = reviewed(fetched(), waters=[stream("Mill Creek", class_=None, surveyed="yes")])
     assert [one.status for one in result.of("protective_area") if one.source == "Mill Creek"] == expected
+
+
+@pytest.mark.parametrize(
+    ("listing", "expected"),
+    [
+        (Layer(STREAMS), ["review"]),
+        (Layer(STREAMS, [f(LineString([(900, 0), (900, 99)]))]), ["review"]),
+        (Layer(LAKES), []),
+    ],
+)
+def test_a_list_of_streams_does_not_settle_a_lake_60_ft_away(server, fetched, listing, expected):
+    server.add("orw", listing)
+    result = reviewed(fetched(), waters=[lake("Mud Lake", class_=None)])
+    assert [one.status for one in result.of("protective_area") if one.source == "Mud Lake"] == expected
 
 
 def test_what_an_empty_layer_shows(server, fetched):

@@ -46,6 +46,9 @@ def asked(result, rule):
         ("Groundwater Elevation (feet MSL),Bedrock Elev. (ft NAVD88)", "648,630"),
         ("GW Depth,GW Elev,Rock Depth,Rock Elev", "7,648,25,630"),
         ("Redox Elev,GW Elev,Rock Elev", "648,640,630"),
+        ("G.S. Elev.,Groundwater (ft),Bedrock (ft)", "655.0±,7,25"),
+        ("Z,Water Level While Drilling,Water Level at Completion,Bedrock", "655,12,7,630"),
+        ("Ground Elev,Depth to GW,Rock Elev", "655.5,7'-6\",630"),
     ],
 )
 def test_a_limit_two_feet_under_the_bottom(plan, headings, row):
@@ -60,7 +63,9 @@ def test_a_limit_two_feet_under_the_bottom(plan, headings, row):
         # No answer can make a boring deeper.
         ("Ground Elev,Depth to GW,Depth to Bedrock,Boring Depth", "655,NE,NE,9.5", []),
         ("Ground Elev,Depth to GW,Depth to Bedrock", "655,NE,NE", ["end_el"]),
-        ("Ground Elev,Groundwater,Redox Depth,Rock Elev", "655,7,20,630", ["gw_el"]),
+        ("Ground Elev,Groundwater Elev,Redox Depth,Rock Elev", "655,7,20,630", ["gw_el"]),
+        # On a local datum, 93 may be either.
+        ("Ground Elev,Groundwater,Rock Elev", "100,93,630", ["gw_el"]),
         ("Ground Elev,Water Encountered,Depth to Water,Bedrock Encountered,Boring Depth", "655,Yes,12,No,15", None),
         ("Depth to GW,Depth to Bedrock", "17,25", ["ground_el"]),
         ("Depth to Redox,GW Elev,Rock Elev", "2,640,630", ["ground_el"]),
@@ -199,6 +204,9 @@ def test_fines_that_may_be_a_fraction(plan, cell, statuses):
         ("Auger Refusal", "NE", False, False),
         ("Percolation Rate (min/in)", "30", False, True),
         ("Water Content (%)", "18", False, False),
+        ("Depth to Limiting Factor (in)", ">144", False, False),
+        ("Remarks", "Perched water at 3 ft", True, False),
+        ("Remarks", "No mottling; caved at 12 ft", False, False),
         ("Driller", "Rig 2", False, False),
     ],
 )
@@ -232,3 +240,27 @@ def test_strata_that_may_be_in_inches_or_leave_soil_unlogged(plan, heading, rows
 def test_good_strata_over_high_water_are_one_fault(plan, fines, status):
     result = logged(plan, STRATA, "655,648,630,0-1,50", f"655,648,630,1-25,{fines}")
     assert (result.said("separation"), result.statuses("filtering_layer")) == (["violation P B-1 5 2"], [status])
+
+
+@pytest.mark.parametrize(("upper", "lower", "statuses"), [(3, 50, []), (50, 3, ["violation"])])
+@pytest.mark.parametrize("ground", ["Ground Elev", "Driller"])
+def test_strata_by_their_elevations(plan, ground, upper, lower, statuses):
+    """Only the lower stratum is under the bottom."""
+    rows = (f"655,640,630,655,650,{upper}", f"655,640,630,650,630,{lower}")
+    result = logged(plan, f"{ground},GW Elev,Rock Elev,Top Elev,Bottom Elev,Fines Content (%)", *rows)
+    assert result.statuses("filtering_layer") == statuses
+
+
+def test_samples_from_unknown_depths_settle_nothing(plan):
+    result = logged(plan, "GW Elev,Rock Elev,Sample,P200", "640,630,1,3", "640,630,2,50")
+    assert result.statuses("filtering_layer") == ["review"]
+
+
+@pytest.mark.parametrize(
+    ("name", "fines", "statuses"), [("B1", 50, []), ("B-1", 3, ["violation"]), ("B-2", 50, ["review", "review"])]
+)
+def test_strata_in_a_table_of_their_own(plan, name, fines, statuses):
+    strata = f"Test Pit,From,To,P200\n{name},0,5,20\n{name},5,25,{fines}\nNE = not encountered"
+    (plan / "Test Pit Logs.csv").write_text(strata)
+    result = logged(plan, "Ground Elev,Depth to GW,Depth to Bedrock", "655,15,25")
+    assert result.statuses("filtering_layer") == statuses

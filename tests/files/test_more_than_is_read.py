@@ -88,6 +88,25 @@ def test_a_label_point_is_no_part_of_its_polygon(plan):
     assert (result.said("protective_area"), "input" in result.checks) == ([], False)
 
 
+def test_a_label_that_is_a_placemark_of_its_own(plan):
+    label = f"</Placemark><Placemark><name>K</name>{in_kml(Point(40, 10))}"
+    kml(plan, "Buildings", in_kml(box(30, 0, 50, 20)) + label)
+    assert checked(plan).said("protective_area") == ["violation K W 50 30"]
+
+
+@pytest.mark.parametrize(
+    ("feature", "statuses"),
+    [
+        (f(box(-100, -100, 0, 100), "X", type="Study area"), []),
+        (f(box(-100, -100, 0, 100), "Study Area"), ["review"]),
+        (f(Point(0, 0), "SP-1"), ["review"]),
+        (f(Point(0, 0), "W-1"), ["violation"]),
+    ],
+)
+def test_a_delineations_study_area_and_sample_points_are_no_wetlands(feature, statuses):
+    assert check(wetlands=[feature], impervious=[pad(5)]).statuses("protective_area") == statuses
+
+
 @pytest.mark.parametrize(
     ("code", "statuses"),
     [*((code, []) for code in (43603, 43608, 43610, 43611, 43612, 43624)), (43609, ["review"]), (43615, ["violation"])],

@@ -24,7 +24,7 @@ AXIS_SETS = [{"x", "y"}, {"longitude", "latitude"}, {"wkt"}]
 TEXT_SEARCHED_BYTES = 100_000
 # What stands in a table and is none of its rows: a note, a total, or the units under the header.
 REMARK = re.compile(
-    r"(#\s*\D|\*|(grand |sub)?totals?\b|(notes?|source)\b).*|.*[:.] .*|(\S+ ){3,}.*\.|(\S+ ){7,}.*", re.IGNORECASE
+    r"(#\s*\D|\*|(grand |sub)?totals?\b|(notes?|source)\b).*|.*[:.=] .*|(\S+ ){3,}.*\.|(\S+ ){7,}.*", re.IGNORECASE
 )
 UNIT = re.compile(r"[(\[].*[)\]]|-+|units?|ft|feet|m|deg|degrees|dd|%|in/hr?", re.IGNORECASE)
 

@@ -42,7 +42,12 @@ class Interpreter:
     def facts(self, rows: Rows, dimensions: list[int]) -> list[Any]:
         """None for a row that is no feature of its role, such as upland in a wetland inventory."""
         labels = ("name",) if hasattr(info_of(self.role).facts, "id") else ("name", "id")
-        columns = [(name, column) for name, own in self.layer.fields.items() if name not in labels for column in own]
+        columns = [
+            (self.layer.columns.field_of(column, name, rows.columns), column)
+            for name, own in self.layer.fields.items()
+            if name not in labels
+            for column in own
+        ]
         units = self.layer.columns.units
         values = [as_meant(self.fields.get(name), rows.columns[own], units.get(own, "")) for name, own in columns]
         record = cache(lambda dimension, *row: self._record(columns, row, dimension == 2))
