@@ -1,12 +1,9 @@
 """Each drainage area's curve number: what is stated, what the soils and the drawing allow, and what is used."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-
-import shapely
+from dataclasses import dataclass, field, replace
 
 from ..geometry.arrays import Geometry
-from ..geometry.buffers import polygon_part
 from ..hydrology.runoff import IMPERVIOUS_CN
 from ..ordinance.chapter import ByGroup, curve_number_of, predevelopment_cn_of
 from ..ordinance.rule_set import RuleSet
@@ -14,13 +11,13 @@ from ..site.kinds import COVERS, DUAL_GROUPS, SOIL_GROUPS
 from ..site.model import Site
 from ..terms import SQFT_PER_ACRE, Role
 from ..text import figure, listed
+from .ground import UNMAPPED, Ground, Shares
 from .problems import Item, Problem, items_of
 
 # Curve numbers are reported whole, so a difference up to this is only rounding.
 ROUNDING = 0.5
-UNMAPPED = "unknown"
-# The share of some ground that each soil group has.
-Shares = dict[str, float]
+# A drainage area with no more than this share across the boundary lies on one side of it.
+SLIVER = 0.02
 
 
 @dataclass(frozen=True)
@@ -44,6 +41,8 @@ class Area:
     # None for an area that is listed and not drawn.
     shape: Geometry | None
     sqft: float | None
+    # Whether all of it lies off the site.
+    is_off_site: bool = False
     # The curve number that the peaks use, and how it was reached.
     cn: float | None = None
     working: str = ""
@@ -61,52 +60,34 @@ class Area:
 
 
 def areas_of(site: Site, rules: RuleSet) -> list[Area]:
-    ground = _Ground(site)
+    ground = Ground(site)
     areas = []
     for item in items_of(site, Role.DRAINAGE_AREAS, Role.SUBAREAS):
         shape = site.of(item.role).geometry[item.row]
         sqft = shape.area if shape else item.facts.acres and item.facts.acres * SQFT_PER_ACRE
-        area = Area(item, shape, sqft)
+        off_site = ground.share_off_site(shape)
+        area = Area(item, shape, sqft, _is_off_site(item, off_site))
         if item.facts.doubt("cn"):
             area.problems = [item.lacks("cn")]
-        elif item.facts.offsite and not ground.is_mostly_on_site(shape):
+        elif area.is_off_site or (item.facts.offsite and not item.facts.cn and (off_site or 0) > 0.5):
             area.cn, area.problems = item.facts.cn, item.lacking("cn")
             area.working = "Off the site, so taken as it is stated."
         elif area.phase == "pre":
             _work_pre(area, ground, rules)
+            if item.facts.offsite and off_site and off_site > SLIVER:
+                _allow_for_land_off_site(area, off_site)
         else:
             _work_post(area, ground, rules)
         areas.append(area)
     return sorted(areas, key=lambda area: (area.phase != "pre", area.item.name))
 
 
-class _Ground:
-    """The soils and the impervious surface under any shape."""
-
-    def __init__(self, site: Site) -> None:
-        self.site = site
-        self._soils, self._surfaces = shapely.STRtree(site.soils.geometry), shapely.STRtree(site.impervious.geometry)
-
-    def is_mostly_on_site(self, shape: Geometry | None) -> bool:
-        return bool(shape and self.site.boundary and shape.intersection(self.site.boundary).area > shape.area / 2)
-
-    def pervious(self, shape: Geometry) -> Geometry:
-        paved = shapely.union_all(self.site.impervious.geometry[self._surfaces.query(shape, "intersects")])
-        return polygon_part(shape.difference(paved))
-
-    def mapped_soils(self, shape: Geometry | None) -> Shares:
-        """Where map units overlap, a single group beats a dual one, and a lighter soil a heavier."""
-        if not shape:
-            return {UNMAPPED: 1.0}
-        soils, near, rest, shares = self.site.soils, self._soils.query(shape, "intersects"), shape, {}
-        for group in (*SOIL_GROUPS, *DUAL_GROUPS):
-            if units := [soils.geometry[at] for at in near if soils.facts[at].hsg == group]:
-                left = polygon_part(rest.difference(polygon_part(shapely.union_all(units))))
-                shares[group], rest = (rest.area - left.area) / shape.area, left
-        return {group: share for group, share in (shares | {UNMAPPED: rest.area / shape.area}).items() if share > 1e-9}
-
-    def soils(self, item: Item, shape: Geometry | None) -> Shares:
-        return {item.facts.hsg: 1.0} if item.facts.hsg else self.mapped_soils(shape)
+def _is_off_site(item: Item, share_off_site: float | None) -> bool:
+    if share_off_site is None:
+        return bool(item.facts.offsite)
+    # With nothing stated of it, it is worked like any other area.
+    said = item.facts.offsite or (item.facts.offsite is None and item.facts.cn)
+    return bool(said) and share_off_site >= 1 - SLIVER
 
 
 def _weighted(shares: Shares, tables: Iterable[ByGroup]) -> Span:
@@ -129,19 +110,20 @@ def _soil_problem(item: Item, shares: Shares) -> Problem:
     if dual := [group for group in shares if group in DUAL_GROUPS]:
         cause = f"the soil is of a dual group ({listed(dual)}), which depends on whether it is drained"
         return item.problem(cause, "State which group applies.", "hsg")
-    return item.lacks("hsg")
+    return replace(item.lacks("hsg"), remedy="State its soil group.")
 
 
-def _work_pre(area: Area, ground: _Ground, rules: RuleSet) -> None:
+def _work_pre(area: Area, ground: Ground, rules: RuleSet) -> None:
     item, stated = area.item, area.item.facts.cn
     greatest = predevelopment_cn_of(rules).greatest
     covers = [item.facts.cover] if item.facts.cover else COVERS
     if not predevelopment_cn_of(rules).enabled or any(cover not in greatest for cover in covers):
         area.cn, area.problems, area.working = stated, item.lacking("cn"), "As stated. The rule set holds no limit."
         return
-    tables, shares = [greatest[cover] for cover in covers], ground.soils(item, area.shape)
+    tables, mapped = [greatest[cover] for cover in covers], ground.mapped_soils(area.shape)
+    shares = {item.facts.hsg: 1.0} if item.facts.hsg else mapped
     area.limit = limit = _weighted(shares, tables)
-    area.mapped_limit = _weighted(ground.mapped_soils(area.shape), tables)
+    area.mapped_limit = _weighted(mapped, tables)
     cover = f"{item.facts.cover} on " if item.facts.cover and len(set(greatest.values())) > 1 else ""
     area.working = f"The limit for {cover}{_soils_text(shares)} is {limit}."
     if limit.settled or (stated and stated <= limit.low):
@@ -153,10 +135,26 @@ def _work_pre(area: Area, ground: _Ground, rules: RuleSet) -> None:
     if not all(span.settled for span in by_cover):
         area.problems.append(_soil_problem(item, shares))
     if len(set(by_cover)) > 1:
-        area.problems.append(item.lacks("cover"))
+        area.problems.append(replace(item.lacks("cover"), remedy="State its cover."))
 
 
-def _work_post(area: Area, ground: _Ground, rules: RuleSet) -> None:
+def _allow_for_land_off_site(area: Area, share: float) -> None:
+    """The limit binds only the part on the site, and one number for both parts cannot show that it is kept."""
+    stated, limit, mapped = area.item.facts.cn, area.limit, area.mapped_limit
+    if not (stated and limit and mapped) or stated <= limit.low + ROUNDING:
+        return
+    area.limit, area.mapped_limit = (
+        Span(own.low, round((1 - share) * own.high + share * IMPERVIOUS_CN, 1)) for own in (limit, mapped)
+    )
+    area.cn = min(stated, area.limit.high)
+    area.working += (
+        f" It binds the {figure(100 * (1 - share), 1)}% that is on the site, and the rest may be up to {IMPERVIOUS_CN}."
+    )
+    cause = "one curve number is given for land both on and off the site"
+    area.problems.append(area.item.problem(cause, "Split it at the boundary.", "cn"))
+
+
+def _work_post(area: Area, ground: Ground, rules: RuleSet) -> None:
     item, site, rule = area.item, ground.site, curve_number_of(rules)
     area.cn = item.facts.cn
     if area.shape is None or not site.knows(Role.IMPERVIOUS):
@@ -164,22 +162,28 @@ def _work_post(area: Area, ground: _Ground, rules: RuleSet) -> None:
         area.working = f"As stated: {'the impervious surface' if area.shape else 'it'} is not drawn."
         return
     pervious = ground.pervious(area.shape)
-    paved, shares = 1 - pervious.area / area.shape.area, ground.soils(item, pervious)
+    paved, known = 1 - pervious.area / area.shape.area, ground.known_soils(pervious)
+    shares = {item.facts.hsg: 1.0} if item.facts.hsg else known
+    # Development makes no soil lighter, whatever is stated of it afterwards.
+    heaviest = max(shares, known, key=lambda own: _weighted(own, [rule.least_pervious]).low)
+    least = _weighted(heaviest, [rule.least_pervious]).low
+    area.least_cn = round(paved * IMPERVIOUS_CN + (1 - paved) * least, 1)
     drawn = f"{figure(100 * paved, 1)}% drawn impervious"
+    at_least = (
+        f"{drawn} at {IMPERVIOUS_CN}, and the rest at no less than {figure(least, 1)} for {_soils_text(heaviest)}, "
+        f"give at least {figure(area.least_cn, 1)}."
+    )
     if area.cn:
-        least = _weighted(shares, [rule.least_pervious]).low
-        area.least_cn = round(paved * IMPERVIOUS_CN + (1 - paved) * least, 1)
-        area.working = (
-            f"{drawn} at {IMPERVIOUS_CN}, and the rest at no less than {figure(least, 1)} for {_soils_text(shares)}, "
-            f"give at least {figure(area.least_cn, 1)}."
-        )
+        area.working = at_least
         return
     hard, soft = item.facts.cn_imp or site.facts.cn_imp or IMPERVIOUS_CN, item.facts.cn_perv or site.facts.cn_perv
     rest = Span(soft, soft) if soft else _weighted(shares, [rule.lawn])
     derived = Span(*(round(paved * hard + (1 - paved) * number, 1) for number in (rest.low, rest.high)))
     basis = "as stated in cn_perv" if soft else f"as lawn on {_soils_text(shares)}"
     area.working = f"Derived: {drawn} at {figure(hard)}, and the rest at {rest} {basis}, give {derived}."
-    if derived.settled:
-        area.cn = derived.high
-    else:
+    if not derived.settled:
         area.problems = [item.lacks("cn")]
+        return
+    area.cn = derived.high
+    if area.cn < area.least_cn - ROUNDING:
+        area.working += f" But {at_least}"

@@ -18,6 +18,9 @@ from ..rule import Rule
 from .findings import THE_SITE, found_about, found_problems, over_limit
 from .peak_discharge import exemption_of
 
+# Swales can slow runoff somewhat, but development seldom multiplies a time of concentration by more than this.
+SLOWER_AT_MOST = 1.5
+
 
 def _exempted(context: CheckContext, findings: Iterator[Finding]) -> list[Finding]:
     """A site that need not control its peaks need not mend the curve numbers behind them."""
@@ -46,7 +49,7 @@ def _over_the_limit(context: CheckContext, rule: PredevelopmentCn) -> Iterator[F
             status = Status.REVIEW if area.item.facts.doubt(ROLE) else Status.VIOLATION
             most, message = limit.high, f"{given}, which is more than {rule.cite} allows. {area.working}"
         elif stated and stated > limit.low + ROUNDING:
-            status, remedy = Status.REVIEW, "State its soil group and its cover."
+            status, remedy = Status.REVIEW, " ".join(dict.fromkeys(problem.remedy for problem in area.problems))
             most, message = limit.low, f"{given}, which may be more than {rule.cite} allows. {area.working}"
         elif area.cn > area.mapped_limit.high + ROUNDING:
             status, remedy = Status.REVIEW, "Use the mapped soils, or submit the borings that show another group."
@@ -79,6 +82,46 @@ def _under_what_is_drawn(context: CheckContext, rule: CurveNumber) -> Iterator[F
             )
     if context.peaks.attempted:
         yield from _ground_left_out(context, rule)
+        yield from _changes_off_site(context, rule)
+        yield from _slower_than_before(context, rule)
+
+
+def _changes_off_site(context: CheckContext, rule: CurveNumber) -> Iterator[Finding]:
+    """Land off the site has no limit, so a higher number before than after would hide a rise on the site."""
+    numbers = []
+    for phase in PHASES:
+        own = [area for area in context.areas if area.phase == phase and area.is_off_site and area.cn and area.sqft]
+        if not own:
+            return
+        numbers.append(float(np.average([area.cn or 0 for area in own], weights=[area.sqft or 0 for area in own])))
+    before, after = numbers
+    if after < before - ROUNDING:
+        message = (
+            f"Land off the site has a curve number of {figure(before, 1)} before development and {figure(after, 1)} "
+            f"after, which favours the design under {rule.cite}."
+        )
+        remedy = "Give it the same number before and after."
+        yield found_about("curve_number", Status.REVIEW, rule, THE_SITE, message, remedy, source_name="off-site cover")
+
+
+def _slower_than_before(context: CheckContext, rule: CurveNumber) -> Iterator[Finding]:
+    longest = max((area.item.facts.tc_min or 0 for area in context.areas if area.phase == "pre"), default=0)
+    for area in context.areas:
+        if longest and area.phase == "post" and (area.item.facts.tc_min or 0) > SLOWER_AT_MOST * longest:
+            message = (
+                f"{_named(area)} is given a time of concentration of {figure(area.item.facts.tc_min)} minutes, though "
+                f"the longest before development is {figure(longest)}. That lowers the peaks of {rule.cite}."
+            )
+            remedy = "Correct it, or show the flow path and how it was timed."
+            yield found_about(
+                "curve_number",
+                Status.REVIEW,
+                rule,
+                area.item.name,
+                message,
+                remedy,
+                source_name="time of concentration",
+            )
 
 
 def _ground_left_out(context: CheckContext, rule: CurveNumber) -> Iterator[Finding]:
@@ -94,7 +137,9 @@ def _ground_left_out(context: CheckContext, rule: CurveNumber) -> Iterator[Findi
     after = [area for area in context.areas if area.phase == "post"]
     # Land off the site has no limit on its curve number, and only a drawing shows that it lies there.
     claimed = [area for area in context.areas if area.phase == "pre" and area.item.facts.offsite and not area.shape]
-    excess = sum(area.sqft or 0 for area in claimed) - sum(area.sqft or 0 for area in after if area.item.facts.offsite)
+    excess = sum(area.sqft or 0 for area in claimed) - sum(
+        area.sqft or 0 for area in after if area.is_off_site or area.item.facts.offsite
+    )
     if post and excess > share * pre:
         message = (
             f"{acres(excess)} more is off the site before development than after, and escapes the limit of {rule.cite}."
