@@ -6,6 +6,7 @@ from functools import partial
 from ...ordinance.exemptions import ask_development, site_exemption
 from ...ordinance.rule_set import Clause, Target, Tier
 from ...site.asks import Ask, Asks, ask_site
+from ...site.fields import ROLE
 from ...site.model import Site
 from ...standards.areas import connected_share
 from ...standards.infiltration_target import area_provided, cap_sqft, tier_of
@@ -19,6 +20,8 @@ from .findings import THE_SITE, found_about, found_exempt
 
 RULE = "infiltration_volume"
 found = partial(found_about, RULE, subject=THE_SITE, unit="%")
+# An effective area may exceed the practice's outline by this factor, which allows for a rough drawing.
+OVER_OUTLINE_AT_MOST = 1.1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,9 +35,10 @@ def check(context: CheckContext, rule: InfiltrationVolume) -> list[Finding]:
     tier = tier_of(site, target, share.percent if share else None)
     # Where the tier is not known, the plan is held against each that it could be.
     unmet = [own for own in ([tier] if tier else target.tiers) if not _is_met(site, target, own)]
+    exemption = site_exemption(site, optional.redevelopment, optional.infill)
     if not unmet:
-        return []
-    if exemption := site_exemption(site, optional.redevelopment, optional.infill):
+        return _with_no_practice(site, rule, share.percent) if share and not exemption else []
+    if exemption:
         return [found_exempt(RULE, rule, "the target for infiltration", exemption)]
     finding = _short(context, rule, min(unmet, key=lambda own: own.target_percent))
     asks = (*finding.asks, *ask_development(site, optional.redevelopment, optional.infill))
@@ -53,8 +57,30 @@ def _is_met(site: Site, target: Target, tier: Tier) -> bool:
     return (
         (facts.infil_pct or 0) >= tier.target_percent
         or 0 < tier.storm_percent <= (facts.storm_pct or 0)
-        or (site.area_sqft is not None and area_provided(site, target).stated_sqft >= cap_sqft(site.area_sqft, tier))
+        or (site.area_sqft is not None and _sure_sqft(site, target) >= cap_sqft(site.area_sqft, tier))
     )
+
+
+def _sure_sqft(site: Site, target: Target) -> float:
+    """The effective area that is stated, that the outlines can hold, and that rests on no guess."""
+    total = 0.0
+    for row in area_provided(site, target).rows:
+        facts, outline = site.infiltration.facts[row], site.infiltration.geometry[row].area
+        if facts.eff_sqft and not facts.doubt(ROLE) and not (target.swales_cite and facts.guess("type") == "swale"):
+            total += outline if 0 < outline * OVER_OUTLINE_AT_MOST < facts.eff_sqft else facts.eff_sqft
+    return round(total)
+
+
+def _with_no_practice(site: Site, rule: InfiltrationVolume, connected_percent: float) -> list[Finding]:
+    """With no practice, a site can keep little more than what falls on ground that is not connected paving."""
+    reported = site.facts.infil_pct or 0
+    if len(site.infiltration) or not site.states_none(Role.INFILTRATION) or reported <= 100 - connected_percent:
+        return []
+    message = (
+        f"The plan is reported to keep {figure(reported)}% of its infiltration volume under {rule.cite}, though it "
+        f"has no infiltration practice and is {figure(connected_percent, 1)}% connected impervious surface."
+    )
+    return [found(Status.REVIEW, rule, message=message, remedy="Show how that is reached.", measured=reported)]
 
 
 def _short(context: CheckContext, rule: InfiltrationVolume, tier: Tier) -> Finding:
@@ -75,15 +101,22 @@ def _short(context: CheckContext, rule: InfiltrationVolume, tier: Tier) -> Findi
         status, message = Status.REVIEW, f"{message} Without the site's boundary, the cap on its area is not known."
     elif provided.sqft >= (cap := cap_sqft(site.area_sqft, tier)):
         status = Status.REVIEW
-        message += f" An effective area of {square_feet(cap)} would end the duty, and the outlines are that large."
+        message += f" An effective area of {square_feet(cap)} would end the duty"
+        if provided.stated_sqft < cap:
+            message += ", and the outlines are that large."
+        else:
+            sure = square_feet(_sure_sqft(site, target))
+            message += f". {square_feet(provided.stated_sqft)} is stated, but the drawing bears out only {sure}."
         asks += tuple(Ask(Role.INFILTRATION, row, "eff_sqft") for row in provided.unstated)
+        asks += tuple(own for row in provided.rows for own in _guesses(site, row))
     else:
         message += (
             f" The practices have {square_feet(provided.sqft)}, of the {square_feet(cap)} that would end the duty."
         )
     if tight := _all_on_tight_soil(context):
         status = Status.REVIEW
-        message += f" Every practice lies on soil where infiltrating is optional ({tight}), as the whole site may."
+        each = "practice" if len(site.infiltration) else "boring"
+        message += f" Every {each} lies on soil where infiltrating is optional ({tight}), as the whole site may."
     remedy = (
         "Submit the model's result for an average year."
         if reported is None
@@ -100,8 +133,22 @@ def _short(context: CheckContext, rule: InfiltrationVolume, tier: Tier) -> Findi
     )
 
 
+def _guesses(site: Site, row: int) -> Asks:
+    return tuple(
+        Ask(Role.INFILTRATION, row, name) for name in (ROLE, "type") if site.infiltration.facts[row].doubt(name)
+    )
+
+
 def _all_on_tight_soil(context: CheckContext) -> str:
-    """The clause that makes infiltrating optional, if it holds for every practice."""
+    """The clause that makes infiltrating optional, if it holds for every practice, or with none for every boring."""
+    if not len(context.site.infiltration):
+        clause = LOW_PERMEABILITY.clause(context.rules)
+        tight = [
+            clause.covers(log.rate_inhr, log.texture)
+            or any(clause.covers(own.rate_inhr, own.texture) for own in log.strata)
+            for log in context.site.borings.facts
+        ]
+        return clause.cite if clause.enabled and tight and all(tight) else ""
     findings = LOW_PERMEABILITY.findings(context)
     everywhere = len({finding.subject_row for finding in findings}) == len(context.site.infiltration)
     return listed({finding.citation for finding in findings}) if everywhere else ""

@@ -16,6 +16,9 @@ class LowPermeability(Clause):
     under_inhr: float
     textures: tuple[Texture, ...]
 
+    def covers(self, rate_inhr: float | None, texture: str | None) -> bool:
+        return (rate_inhr is not None and rate_inhr < self.under_inhr) or texture in self.textures
+
 
 def check(context: CheckContext, rule: LowPermeability) -> list[Finding]:
     findings = []
