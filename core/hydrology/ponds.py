@@ -20,6 +20,10 @@ class Orifice:
     diameter_ft: float
     coefficient: float
 
+    @property
+    def lowest_el(self) -> float:
+        return self.invert_el
+
     def flow_cfs(self, elevations: Series) -> Series:
         head = np.maximum(elevations - self.invert_el - self.diameter_ft / 2, 0)
         return self.coefficient * math.pi * self.diameter_ft**2 / 4 * np.sqrt(2 * GRAVITY * head)
@@ -39,6 +43,10 @@ class Weir:
     length_ft: float
     coefficient: float
 
+    @property
+    def lowest_el(self) -> float:
+        return self.crest_el
+
     def flow_cfs(self, elevations: Series) -> Series:
         return self.coefficient * self.length_ft * np.maximum(elevations - self.crest_el, 0) ** 1.5
 
@@ -49,6 +57,10 @@ class Rating:
 
     elevations: tuple[float, ...]
     flows_cfs: tuple[float, ...]
+
+    @property
+    def lowest_el(self) -> float:
+        return self.elevations[max(bisect_right(self.flows_cfs, 0) - 1, 0)]
 
     def flow_cfs(self, elevations: Series) -> Series:
         return np.interp(elevations, self.elevations, self.flows_cfs)
@@ -75,6 +87,11 @@ class Basin:
         outflow = sum((outlet.flow_cfs(levels) for outlet in self.outlets), np.zeros_like(levels))
         outflow[0] = 0  # An empty pond gives nothing, even where an outlet lies below its floor.
         return levels, storage, outflow
+
+    @property
+    def spill_el(self) -> float:
+        """The level of its lowest outlet, or its top if none lies lower."""
+        return min((self.elevations[-1], *(outlet.lowest_el for outlet in self.outlets)))
 
     def uncounted_cfs(self, elevation: float) -> float:
         return sum(outlet.uncounted_cfs(elevation) for outlet in self.outlets if isinstance(outlet, Orifice))

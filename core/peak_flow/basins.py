@@ -4,16 +4,23 @@ from itertools import pairwise
 
 from ..hydrology.ponds import Basin, Orifice, Outlet, Rating, Weir
 from ..terms import Role
-from ..text import feet, figure
+from ..text import feet, figure, square_feet
 from .problems import Item, Problem, ask_table
 
 COEFFICIENTS = {"orifice": 0.6, "weir": 3.0}
 # Beyond these, a coefficient is the other device's, or is metric.
 USUAL_COEFFICIENTS = {"orifice": (0.3, 1.0), "weir": (2.0, 4.5)}
+# Beyond these a figure is taken for a slip, such as a lost decimal point, another unit or another datum.
+DEEPEST_FT = 50
+OUTLET_WITHIN_FT = 20
+LEAST_ORIFICE_IN = 0.75
+LEAST_TOP_SQFT = 100
+# A pond is drawn at its floor, its water line or its berm, so its stages may differ much from its outline.
+FLOOR_AT_MOST, TOP_AT_LEAST = 5, 1 / 20
 
 
-def basin_of(pond: Item, stages: list[Item], outlets: list[Item]) -> Basin | list[Problem]:
-    """A rating among the stages is the whole outflow, so the outlets are then not read."""
+def basin_of(pond: Item, stages: list[Item], outlets: list[Item], drawn_sqft: float) -> Basin | list[Problem]:
+    """A rating among the stages is the whole outflow, so the outlets are then not read. An undrawn pond has 0 sq ft."""
     rated = any(stage.facts.flow_cfs for stage in stages) or (
         not outlets and any(stage.facts.flow_cfs is not None for stage in stages)
     )
@@ -23,6 +30,8 @@ def basin_of(pond: Item, stages: list[Item], outlets: list[Item]) -> Basin | lis
     else:
         problems += [problem for outlet in outlets for problem in _outlet_problems(outlet)]
     if problems := problems or _stage_problems(pond, stages) or _start_problems(pond, stages):
+        return problems
+    if problems := _size_problems(pond, stages, drawn_sqft) + ([] if rated else _outlets_astray(pond, stages, outlets)):
         return problems
     if not rated and not outlets:
         remedy = "Give its orifices and weirs, or the outflow at each stage (0 if it has no outlet)."
@@ -50,7 +59,38 @@ def _stage_problems(pond: Item, stages: list[Item]) -> list[Problem]:
         elif (high.flow_cfs or 0) < (low.flow_cfs or 0):
             cause = f"the outflow of {pond.name} falls from {figure(low.flow_cfs)} to {figure(high.flow_cfs or 0)} cfs"
             problems.append(above.problem(cause, "Give the total outflow at each stage, which cannot fall."))
+        elif high.area_sqft < low.area_sqft:
+            cause = f"the area of {pond.name} falls from {square_feet(low.area_sqft)} to {square_feet(high.area_sqft)}"
+            remedy = "Give the whole water surface at each stage. For a pipe or a chamber, give its average area."
+            problems.append(above.problem(cause, remedy))
     return problems[:1]
+
+
+def _size_problems(pond: Item, stages: list[Item], drawn_sqft: float) -> list[Problem]:
+    floor, top = stages[0].facts, stages[-1].facts
+    drawn = f", though it is drawn at {square_feet(drawn_sqft)}" if drawn_sqft else ""
+    remedy = "Give each area in square feet, with no point between the thousands."
+    if top.elev - floor.elev > DEEPEST_FT:
+        cause, remedy = f"its stages run from {feet(floor.elev)} to {feet(top.elev)}", "Correct the elevations."
+    elif top.area_sqft < max(LEAST_TOP_SQFT, TOP_AT_LEAST * drawn_sqft):
+        cause = f"its top stage has only {square_feet(top.area_sqft)}{drawn}"
+    elif drawn_sqft and floor.area_sqft > FLOOR_AT_MOST * drawn_sqft:
+        cause = f"its lowest stage has {square_feet(floor.area_sqft)}{drawn}"
+    else:
+        return []
+    return [Problem("pond", pond.name, cause, remedy, ask_table(Role.STAGES))]
+
+
+def _outlets_astray(pond: Item, stages: list[Item], outlets: list[Item]) -> list[Problem]:
+    bottom, top = stages[0].facts.elev, stages[-1].facts.elev
+    return [
+        outlet.problem(
+            f"it is at {feet(outlet.facts.elev)}, and the stages of {pond.name} run from {feet(bottom)} to {feet(top)}",
+            "Correct it, on the datum of the stages.",
+        )
+        for outlet in outlets
+        if not bottom - OUTLET_WITHIN_FT <= outlet.facts.elev <= top + OUTLET_WITHIN_FT
+    ]
 
 
 def _start_problems(pond: Item, stages: list[Item]) -> list[Problem]:
@@ -69,6 +109,10 @@ def _outlet_problems(outlet: Item) -> list[Problem]:
         cause = f"{figure(coefficient)} cannot be the coefficient of this {kind}"
         problems.append(
             outlet.problem(cause, f"Give it for feet and seconds, or leave it blank for {COEFFICIENTS[kind]}.")
+        )
+    if kind == "orifice" and (inches := outlet.facts.diam_in) and inches < LEAST_ORIFICE_IN:
+        problems.append(
+            outlet.problem(f"an orifice of {figure(inches)} in is too small", "Give it in inches, not feet.")
         )
     return problems
 

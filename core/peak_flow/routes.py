@@ -57,10 +57,13 @@ class Drainage:
         return {loose_name(name): name for name in reversed(names)}
 
     @cached_property
+    def planned_outfalls(self) -> dict[str, str]:
+        return self._outfalls_in(Role.DRAINAGE_AREAS, Role.SUBAREAS, Role.PONDS, Role.INFILTRATION)
+
+    @cached_property
     def _outfalls(self) -> dict[str, str]:
         """Those that the plan names, or failing that the applicant's table."""
-        planned = self._outfalls_in(Role.DRAINAGE_AREAS, Role.SUBAREAS, Role.PONDS, Role.INFILTRATION)
-        return planned or self._outfalls_in(Role.PEAKS) or {ONLY_OUTFALL: ONLY_OUTFALL}
+        return self.planned_outfalls or self._outfalls_in(Role.PEAKS) or {ONLY_OUTFALL: ONLY_OUTFALL}
 
     def outfall_called(self, name: str | None) -> str | None:
         """A blank means the only outfall, and is not understood where there are several."""
@@ -96,13 +99,25 @@ class Drainage:
     def basin(self, pond: Item) -> Basin | list[Problem] | None:
         """None where it has no stages."""
         stages = self._rows[Role.STAGES, pond]
-        return basin_of(pond, stages, self._rows[Role.OUTLETS, pond]) if stages else None
+        outline = self._site.of(pond.role).geometry[pond.row]
+        return (
+            basin_of(pond, stages, self._rows[Role.OUTLETS, pond], outline.area if outline else 0) if stages else None
+        )
+
+    def staged_ponds(self) -> list[Item]:
+        return [pond for (role, pond), rows in self._rows.items() if role is Role.STAGES and rows]
 
 
 def no_stages(pond: Item) -> Problem:
     cause = "no stages are given, so no runoff is counted as held back"
     noun = "practice" if pond.role is Role.INFILTRATION else "pond"
     return Problem(noun, pond.name, cause, "Give the area at each stage, and the outlets.", ask_table(Role.STAGES))
+
+
+def unknown_pond(pond: Item) -> Problem:
+    """Stages under a name that nothing else uses may have strayed from another pond."""
+    cause = f"there are stages for “{pond.name}”, which is not drawn and to which nothing drains"
+    return Problem("", "the table of stages", cause, "Correct the name, or remove its rows.", ask_table(Role.STAGES))
 
 
 def _circle(ponds: list[Item]) -> Problem:

@@ -1,7 +1,8 @@
 """The peaks at each outfall, before and after development, with the applicant's own beside them."""
 
+import math
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..hydrology.network import Discharge, Junction, Overtopped, discharge
 from ..hydrology.ponds import Basin
@@ -15,10 +16,14 @@ from ..terms import Role
 from ..text import feet, figure, storms
 from .curve_numbers import Area
 from .problems import Item, Problem, ask_table, items_of
-from .routes import Drainage, Route, no_stages
+from .routes import Drainage, Route, no_stages, unknown_pond
 
 # A time of concentration under this was probably given in hours.
 LEAST_LIKELY_TC_MIN = 2
+# This much depth below a pond's lowest outlet may be a wet pond's permanent pool.
+POOL_FT = 3
+# The ponds are those that its runoff has yet to pass.
+AreaAndPonds = tuple[Area, tuple[Item, ...]]
 
 
 @dataclass
@@ -31,6 +36,12 @@ class Outfall:
     reported: dict[int, tuple[float, float]] = field(default_factory=dict)
     # Ponds and practices with no stages. They would lower the peak after development.
     unrouted: list[Item] = field(default_factory=list)
+    # Ponds taken to start empty that may hold a permanent pool, and by storm the peak if they do.
+    pools: list[Item] = field(default_factory=list)
+    with_pools_cfs: dict[int, float] = field(default_factory=dict)
+    # Areas off the site that are given after development only, and by storm the peak without them.
+    added: list[Item] = field(default_factory=list)
+    without_added_cfs: dict[int, float] = field(default_factory=dict)
 
     def peak_cfs(self, phase: str, years: int) -> float | None:
         flow = self.flows.get((phase, years))
@@ -43,6 +54,8 @@ class Study:
     problems: list[Problem] = field(default_factory=list)
     # False where the submittal has nothing to compute from.
     attempted: bool = False
+    # Ponds and practices that are drawn and have stages, but to which no area drains.
+    unfed: list[Item] = field(default_factory=list)
 
 
 def study_of(site: Site, rules: RuleSet, areas: list[Area]) -> Study:
@@ -55,6 +68,9 @@ def study_of(site: Site, rules: RuleSet, areas: list[Area]) -> Study:
     )
     if study.attempted or not len(site.peaks):
         _compute(study, drainage, rules, areas)
+    else:
+        for name in drainage.planned_outfalls.values():
+            study.outfalls.setdefault(name, Outfall())
     study.outfalls, study.problems = dict(sorted(study.outfalls.items())), list(dict.fromkeys(study.problems))
     return study
 
@@ -72,8 +88,11 @@ def _take_reported(study: Study, site: Site, drainage: Drainage) -> None:
 
 def _compute(study: Study, drainage: Drainage, rules: RuleSet, areas: list[Area]) -> None:
     routed = _routes(study, drainage, areas)
-    rule = peak_discharge_of(rules)
-    depths = {years: rule.storms[years] for years in storm_years(rules) if years in rule.storms}
+    if "post" in routed:
+        fed = {pond for _, route in routed["post"] for pond in route.ponds}
+        unfed = [pond for pond in drainage.staged_ponds() if pond not in fed]
+        study.unfed = [pond for pond in unfed if pond.role is not Role.STAGES]
+        study.problems += [unknown_pond(pond) for pond in unfed if pond.role is Role.STAGES]
     for name in cancellable(sorted({route.outfall for own in routed.values() for _, route in own})):
         outfall = study.outfalls[name]
         outfall.is_computed = True
@@ -85,7 +104,45 @@ def _compute(study: Study, drainage: Drainage, rules: RuleSet, areas: list[Area]
                 cause, remedy = "no pre-development area drains there", "Give one, or correct the outfall's name."
                 study.problems.append(Problem("outfall", name, cause, remedy))
             elif junction := _junction(name, own, drainage, study, outfall):
-                _run_storms(study, outfall, phase, junction, depths, rules)
+                _run_storms(study, outfall, phase, junction, rules)
+                if phase == "post":
+                    _try_with_pools(outfall, junction, own, drainage, rules)
+                    before = [area for area, route in routed.get("pre", ()) if route.outfall == name]
+                    _try_without_added(outfall, before, own, drainage, rules)
+
+
+def _try_with_pools(
+    outfall: Outfall, junction: Junction, areas: list[AreaAndPonds], drainage: Drainage, rules: RuleSet
+) -> None:
+    levels = {}
+    for pond in dict.fromkeys(pond for _, ponds in areas for pond in ponds):
+        # A practice drains into the ground between storms.
+        if pond.role is not Role.INFILTRATION and pond.facts.start_el is None:
+            basin = drainage.basin(pond)
+            if isinstance(basin, Basin) and basin.start_el + POOL_FT <= basin.spill_el < basin.elevations[-1]:
+                outfall.pools.append(pond)
+                levels[pond.name] = basin.spill_el
+
+    def filled(own: Junction) -> Junction:
+        basin = own.basin and replace(own.basin, start_el=levels.get(own.name, own.basin.start_el))
+        return replace(own, basin=basin, upstream=tuple(map(filled, own.upstream)))
+
+    if levels:
+        outfall.with_pools_cfs = _peaks(filled(junction), rules)
+
+
+def _try_without_added(
+    outfall: Outfall, before: list[Area], after: list[AreaAndPonds], drainage: Drainage, rules: RuleSet
+) -> None:
+    own = [(area, ponds) for area, ponds in after if not area.is_off_site]
+    if len(own) == len(after) or any(area.is_off_site or area.item.facts.offsite for area in before):
+        return
+    # Where the ground before is much larger than the site's own after, it holds the land off the site too.
+    added_sqft = sum(area.sqft or 0 for area, _ in after if area.is_off_site)
+    if sum(area.sqft or 0 for area in before) < sum(area.sqft or 0 for area, _ in own) + added_sqft / 2:
+        outfall.added = [area.item for area, _ in after if area.is_off_site]
+        if junction := _junction("", own, drainage, Study(), Outfall()):
+            outfall.without_added_cfs = _peaks(junction, rules)
 
 
 def _routes(study: Study, drainage: Drainage, areas: list[Area]) -> dict[str, list[tuple[Area, Route]]]:
@@ -124,11 +181,11 @@ def _area_problems(area: Area) -> list[Problem]:
 
 
 def _junction(
-    name: str, areas: list[tuple[Area, tuple[Item, ...]]], drainage: Drainage, study: Study, outfall: Outfall
+    name: str, areas: list[AreaAndPonds], drainage: Drainage, study: Study, outfall: Outfall
 ) -> Junction | None:
-    """The areas, each with the ponds that it has yet to pass, as one junction. None if any part is not known."""
+    """The areas as one junction. None if any part is not known."""
     direct: list[Subarea | None] = []
-    by_last_pond: dict[Item, list[tuple[Area, tuple[Item, ...]]]] = defaultdict(list)
+    by_last_pond: dict[Item, list[AreaAndPonds]] = defaultdict(list)
     for area, ponds in areas:
         if ponds:
             by_last_pond[ponds[-1]].append((area, ponds[:-1]))
@@ -151,12 +208,24 @@ def _junction(
     return Junction(name, tuple(filter(None, direct)), tuple(filter(None, upstream)))
 
 
-def _run_storms(
-    study: Study, outfall: Outfall, phase: str, junction: Junction, depths: dict[int, float], rules: RuleSet
-) -> None:
+def _flows(junction: Junction, rules: RuleSet) -> dict[int, Discharge | Overtopped]:
+    rule = peak_discharge_of(rules)
+    return {
+        years: discharge(junction, Storm(rule.storms[years], rule.distribution), rules.nrcs)
+        for years in storm_years(rules)
+        if years in rule.storms
+    }
+
+
+def _peaks(junction: Junction, rules: RuleSet) -> dict[int, float]:
+    """Below a pond that overtops, the peak could be anything."""
+    flows = _flows(junction, rules).items()
+    return {years: math.inf if isinstance(flow, Overtopped) else round(flow.peak_cfs, 2) for years, flow in flows}
+
+
+def _run_storms(study: Study, outfall: Outfall, phase: str, junction: Junction, rules: RuleSet) -> None:
     overtopped: dict[Overtopped, list[int]] = defaultdict(list)
-    for years, inches in depths.items():
-        flow = discharge(junction, Storm(inches, peak_discharge_of(rules).distribution), rules.nrcs)
+    for years, flow in _flows(junction, rules).items():
         if isinstance(flow, Overtopped):
             overtopped[flow].append(years)
         else:

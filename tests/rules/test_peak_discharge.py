@@ -158,6 +158,22 @@ def test_other_ways_to_give_the_same_drainage(changes):
     assert flows(reviewed(**changes)) == (near(PRE_CFS), near(POND_CFS))
 
 
+def test_a_pond_that_nothing_drains_to_is_asked_about():
+    assert asked(reviewed(drainage_areas=[pre(), post(drains_to=None)]), RULE) == [("P1", "drains_to")]
+
+
+def test_a_permanent_pool_that_would_change_the_result_is_asked_about():
+    wet = stages([(694, 12000, 0), (700, 20000, 0), (701, 22500, 9), (706, 35000, 40)])
+    assert asked(reviewed(stages=wet), RULE) == [("Pond", "start_el")]
+    assert chapter(stages=wet, ponds=[pond(start_el=694)]).said(RULE) == []
+
+
+def test_land_added_off_the_site_does_not_excuse_the_sites_own_rise():
+    uphill = post("O1", box(0, 660, 660, 990), offsite="yes", drains_to=None)
+    result = chapter(drainage_areas=[pre(), post(drains_to=None), uphill], ponds=None, stages=None)
+    assert [finding.status for finding in result.of(RULE)] == ["violation"] * 4
+
+
 def test_ponds_in_series_each_lower_the_peak():
     ponds = [pond(drains_to="Lower"), pond("Lower", 300, outfall="Creek")]
     result = reviewed(ponds=ponds, stages=stages() + stages(pond="Lower"))
@@ -235,7 +251,8 @@ def test_a_curve_number_is_derived_from_the_drawing():
     # Lawn on C soil is 74.
     assert numbers(reviewed(impervious=half, drainage_areas=[post(cn=None, hsg="C")])) == {"P1": 86}
     assert numbers(reviewed(facts={"cn_perv": 60}, impervious=half, drainage_areas=[post(cn=None)])) == {"P1": 79}
-    assert ("P1", "cn") in asked(reviewed(impervious=half, drainage_areas=[pre(), post(cn=None)]), RULE)
+    assert numbers(reviewed(impervious=half, drainage_areas=[pre(), post(cn=None)]))["P1"] == 86
+    assert ("P1", "cn") in asked(reviewed(impervious=half, drainage_areas=[pre(hsg=None), post(cn=None)]), RULE)
     # Woods on D soil are 77.
     for cn, expected in ((87, []), (86, ["review P1 - 87.5 86"])):
         assert chapter(impervious=half, drainage_areas=[pre(), post(cn=cn, hsg="D")]).said("curve_number") == expected

@@ -116,6 +116,13 @@ def _our_status(
     context: CheckContext, rule: PeakDischarge, outfall: Outfall, years: int, pre: float, post: float
 ) -> tuple[Status | None, str, tuple[Ask, ...]]:
     """By our own peaks: the status, what keeps it from being a violation, and what would settle that."""
+    if post <= pre < outfall.with_pools_cfs.get(years, 0):
+        doubt = (
+            f" That takes {listed(pond.name for pond in outfall.pools)} to start empty. With a permanent pool up to "
+            "the lowest outlet, the peak rises."
+        )
+        drawn = [pond for pond in outfall.pools if pond.role is Role.PONDS]
+        return Status.REVIEW, doubt, tuple(pond.ask("start_el") for pond in drawn) or (ask_table(Role.STAGES),)
     if post <= pre:
         ponds = [pond for pond in outfall.flows["post", years].ponds if pond.uncounted_cfs]
         if round(post + sum(pond.uncounted_cfs for pond in ponds), 2) <= pre:
@@ -127,8 +134,18 @@ def _our_status(
         return Status.REVIEW, f" No storage is counted in {names}, for want of stages.", (ask_table(Role.STAGES),)
     if guessed := [area.item for area in context.areas if area.item.facts.doubt(ROLE)]:
         return Status.REVIEW, " It is only a guess that the areas are drainage areas.", (guessed[0].ask(ROLE),)
-    if post <= pre * (1 + rule.violation_over_percent / 100) or post - pre <= SAME_WITHIN_CFS:
+    most = max(pre * (1 + rule.violation_over_percent / 100), pre + SAME_WITHIN_CFS)
+    if post <= most:
         return Status.REVIEW, " Programs can differ by that much.", ()
+    if outfall.added:
+        added = f" Land off the site ({listed(area.name for area in outfall.added)}) is counted after development only"
+        if outfall.without_added_cfs.get(years, post) <= most:
+            return Status.REVIEW, f"{added}, and may be the whole cause.", ()
+        return Status.VIOLATION, f"{added}, but the peak rises without it too.", ()
+    if unfed := context.peaks.unfed:
+        after = [area.item for area in context.areas if area.phase == "post"]
+        asks = tuple(area.ask("drains_to") for area in after if not area.facts.drains_to)
+        return Status.VIOLATION, f" No drainage area is stated to drain to {listed(pond.name for pond in unfed)}.", asks
     return Status.VIOLATION, "", ()
 
 
