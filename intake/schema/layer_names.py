@@ -106,6 +106,7 @@ def role_of(name: str, drawing: bool = False) -> Naming:
     return _naming(_parts(name), drawing)
 
 
+@lru_cache(maxsize=4096)
 def annotated_by(name: str) -> Naming:
     """What the texts of a drawing's layer are about: those of `V-WETL-TEXT` are about wetlands."""
     parts = _parts(name)

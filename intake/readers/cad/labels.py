@@ -39,7 +39,9 @@ class Label:
 
 def labels_of(texts: list[Entity], layers: dict[str, list[Entity]]) -> Iterator[Entity]:
     """The texts that say something, each moved to the layer of what it lies in or beside."""
-    read = [(text, label) for text in texts if text.shape is not None and (label := _read(text))]
+    # A survey has the same few words at thousands of points.
+    label_of = cache(_read)
+    read = [(text, label) for text in texts if (label := label_of(text.text, text.layer)) and text.shape is not None]
     if not read:
         return
     used = [own for own in layers.values() if not role_of(own[0].layer, drawing=True).ignored]
@@ -97,16 +99,16 @@ def _rank(label: Label, layer: str) -> tuple[bool, bool]:
     return role is None, (role in POINT_ROLES) != (LABEL in label.values)
 
 
-def _read(text: Entity) -> Label | None:
-    whole = " ".join(text.text.split())
+def _read(text: str, layer: str) -> Label | None:
+    whole = " ".join(text.split())
     name = _before_levels(whole)
     if len(name.split()) > MOST_WORDS:
-        name = _before_levels(text.text.strip().splitlines()[0])
+        name = _before_levels(text.strip().splitlines()[0])
     values: dict[str, Any] = {}
     for field, pattern in _facts().items():
         if found := pattern.search(whole):
             values[field] = Guessed(found["figure"] or found["leading"], f"the label “{whole}”")
-    naming, about = role_of(name), annotated_by(text.layer)
+    naming, about = role_of(name), annotated_by(layer)
     tag = TAG.search(name)
     prefix = tag[1].lower() if tag else ""
     role = naming.role or next((Role(role) for role, own in data()["labels"]["tags"].items() if prefix in own), None)

@@ -69,9 +69,10 @@ def texts_of(record: Record, pointers: Pointers) -> Iterator[Text]:
 
 def attribute_texts(insert: Any) -> Iterator[Text]:
     """What a tag's block shows. A bare figure is of what its attribute is named for: BOT_EL 712.5."""
+    places = [insert.matrix44().origin] if insert.attribs else []
     for attribute in insert.attribs:
         text = decode_dxf_unicode(attribute.plain_text()).strip()
         if re.fullmatch(ELEVATION, text):
             text = f"{attribute.dxf.tag.replace('_', ' ')} {text}"
         if text and not attribute.is_invisible:
-            yield text, [insert.matrix44().origin]
+            yield text, places
