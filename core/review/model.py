@@ -13,7 +13,8 @@ from ..site.notes import InputFile, Note
 from ..siting.moves import Move
 from ..standards.model import Standard
 from ..terms import SITING, Status, Verdict
-from .project import Project
+from .numbering import is_for_applicant
+from .project import CommentState, Project
 from .questions import Question
 
 # A review keeps what lies this far beyond its rules' reach.
@@ -110,4 +111,7 @@ class Review:
 
     @property
     def verdict(self) -> Verdict:
-        return verdict_of(self.checks)
+        """Leaving out what an earlier comment was about does not pass a plan, nor exempt it."""
+        verdict = verdict_of(self.checks)
+        unverified = (past.finding for past in self.project.past if past.state is CommentState.UNVERIFIED)
+        return Verdict.REVIEW if verdict is not Verdict.FAIL and any(map(is_for_applicant, unverified)) else verdict

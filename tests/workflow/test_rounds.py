@@ -138,6 +138,17 @@ def test_a_layer_that_is_no_longer_read_resolves_nothing(tmp_path):
     assert states(submit(tmp_path / "c.gpkg"))["2"] == "resolved"
 
 
+def test_a_plan_does_not_pass_by_leaving_out_the_lake(tmp_path):
+    pond = f(box(-1500, 1000, -1300, 1200), "Far", type="lake", class_="ordinary", surveyed="yes")
+    first = submit(tmp_path / "a.gpkg", [A], {"waters": [lake(), pond]})
+    second = submit(tmp_path / "b.gpkg", [A], {"waters": [pond]}, decisions=first)
+    assert (states(second)["1"], api.read_review(second).verdict) == ("unverified", "review")
+    assert [project.verdict for project in list_projects(tmp_path / "out")] == ["review"]
+    for number in [number for number, state in states(second).items() if state == "unverified"]:
+        mark_met(second, number, WHO)
+    assert api.read_review(second).verdict == "pass"
+
+
 def test_a_well_that_is_left_out_stays_unverified_on_a_rerun(tmp_path):
     wells = [point(300, "Town well", type="community"), point(900, "Town well", type="community")]
     first = submit(tmp_path / "a.gpkg", layers=soil(700) | {"wells": wells})
