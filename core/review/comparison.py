@@ -13,6 +13,7 @@ import shapely
 from ..checks.findings import Finding
 from ..checks.registry import BUILT_IN
 from ..geometry.arrays import Geometry, geometries
+from ..site.fields import ROLE
 from ..terms import PLAN_ROLES, RANK, is_constraint
 from .chapter import figures_are_gone
 from .model import PlanFeature, Review
@@ -125,6 +126,9 @@ def unverifiable(
     sources = {check.rule: check.source for check in later.checks if check.source and is_constraint(check.source)}
     then, now = (Counter((feature.role, feature.name) for feature in own) for own in (plan, later.plan))
     lost = _roles_lost(layers or {}, later.project.rounds[-1].layers if later.project.rounds else {})
+    # A feature that seems to be gone may be on a layer that nobody has yet named, or be given without its shape.
+    has_unread_layer = any(question.field == ROLE and not question.role for question in later.questions)
+    unplaced = {(finding.rule, finding.subject) for finding in later.findings if finding.geometry is None}
 
     @cache
     def tree(*roles: str) -> shapely.STRtree:
@@ -152,7 +156,10 @@ def unverifiable(
             return bool(lost) and finding.geometry is not None
         if lost & {rule.source, *rule.also} - set(sources.values()):
             return True
-        return rule.subject in lost and is_gone(finding, rule.subject, finding.subject, finding.geometry)
+        if finding.geometry is not None and (finding.rule, finding.subject) in unplaced:
+            return True
+        may_be_hidden = rule.subject in lost or has_unread_layer
+        return may_be_hidden and is_gone(finding, rule.subject, finding.subject, finding.geometry)
 
     # A town's own rule is not in a review that was run under another rule set.
     checked = {check.rule for check in later.checks if not check.unchecked}

@@ -138,6 +138,13 @@ def test_a_layer_that_is_no_longer_read_resolves_nothing(tmp_path):
     assert states(submit(tmp_path / "c.gpkg"))["2"] == "resolved"
 
 
+def test_a_feature_that_moved_to_an_unknown_layer_or_lost_its_shape_resolves_nothing(tmp_path):
+    first = submit(tmp_path / "a.gpkg", [A])
+    assert states(submit(tmp_path / "b.gpkg", layers={"Layer7": [A]}, decisions=first))["1"] == "unverified"
+    assert states(submit(tmp_path / "c.gpkg", [f(None, "A")], decisions=first))["1"] == "unverified"
+    assert states(submit(tmp_path / "d.gpkg", [pad(500, "Z")], decisions=first))["1"] == "resolved"
+
+
 def test_a_plan_does_not_pass_by_leaving_out_the_lake(tmp_path):
     pond = f(box(-1500, 1000, -1300, 1200), "Far", type="lake", class_="ordinary", surveyed="yes")
     first = submit(tmp_path / "a.gpkg", [A], {"waters": [lake(), pond]})
