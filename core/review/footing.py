@@ -24,6 +24,7 @@ from ..site.facts import Boring, Practice
 from ..site.fields import Facts, declared_fields
 from ..terms import OPEN, Role, Status
 from .comparison import NO_CHANGE
+from .project import REVIEWER
 
 # A new name changes nothing. The others bear on one or two rules, whose findings or footings show them.
 LEFT_OUT = {"id", "drains_to", "connected", "pretreated", "bottom_el", "eff_sqft", *declared_fields(Boring)}
@@ -110,6 +111,7 @@ def _as_good(then: Any, now: Any) -> bool:
 
 def for_other_files(decided: Finding) -> Finding:
     """An older release kept no footing. What it accepted without figures is known to hold only for the same files."""
-    if decided.footing or decided.measured is not None:
+    # The reviewer's own comment rests on no fact of ours.
+    if decided.footing or decided.measured is not None or decided.rule == REVIEWER:
         return decided
     return replace(decided, footing=json.dumps({"files": "those of an earlier round"}))

@@ -254,6 +254,7 @@ def test_the_reviewers_own_words_survive_reruns_and_rounds(tmp_path):
     mark_met(second, "2", "", met=False)
     reword(second, "1", "")
     assert (states(second), comments(second)["1"].text[:9]) == ({"1": "worse", "2": "open", "3": "met"}, "Surface A")
+    assert states(submit(tmp_path / "c.gpkg", [pad(25), B], decisions=second))["3"] == "met"
 
 
 def test_a_change_that_cannot_be_made_is_refused(tmp_path):
