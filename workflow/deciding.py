@@ -1,5 +1,6 @@
 """What a reviewer does with a finished review: accept a finding, and compare with the last one."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -7,9 +8,9 @@ from pathlib import Path
 from ..core.checks.findings import Finding
 from ..core.errors import SitingError
 from ..core.geometry.arrays import geometries
-from ..core.review.comparison import Comparison, compare, unverifiable
+from ..core.review.comparison import Change, Comparison, change_of, compare, unverifiable
 from ..core.review.decisions import set_decision, standing
-from ..core.review.footing import for_other_files
+from ..core.review.footing import for_other_files, still_holds
 from ..core.review.model import Review
 from ..core.review.project import submitted_digest
 from ..core.site.frame import Frame
@@ -48,13 +49,25 @@ def carry(earlier: Review, review: Review, projections: Projections) -> None:
     review.decisions = [distinct[key] for key in sorted(distinct, reverse=True) if key not in review.withdrawn]
 
 
-def decide(path: Path, finding_ids: list[str], reason: str | None, decided_by: str = "") -> list[str]:
-    """Accept findings for a reason or, with None, withdraw their acceptance. Returns the change's warnings."""
+def decide(
+    path: Path, finding_ids: list[str], reason: str | None, decided_by: str = "", as_read: Sequence[Finding] = ()
+) -> list[str]:
+    """Accept findings for a reason or, with None, withdraw their acceptance. Returns the change's warnings.
+
+    `as_read` are the findings as the reviewer had them on the screen. A colleague may have run the review again since.
+    """
     if reason is not None and not (reason.strip() and decided_by.strip()):
         raise SitingError("An acceptance needs a reason and the name of who decided. Give both.")
     with changing(path) as change:
         review = change.review
         findings = {finding.finding_id: finding for finding in review.findings}
+        for read in as_read:
+            stored = findings.get(read.finding_id)
+            if stored is None or change_of(read, stored) is Change.WORSE or not still_holds(read, stored):
+                raise SitingError(
+                    f"Nothing was saved: comment {read.comment} has changed since you opened {path}, which was run "
+                    "again meanwhile. Open the project again, and read it as it now stands."
+                )
         now = datetime.now().astimezone().isoformat(timespec="seconds")
         for finding_id in finding_ids:
             if finding_id not in findings or findings[finding_id].status not in OPEN:

@@ -1,5 +1,12 @@
+from letters import submit
 from office import open_in_excel
-from plans import FAR_ROOF, lake, pad, site, write
+from plans import FAR_ROOF, lake, pad, rows, site, write
+
+
+def accept(dialog):
+    dialog.reason.setPlainText("No practical alternative.")
+    dialog.reviewer.setText("Zoning administrator")
+    dialog.ok.click()
 
 
 def test_an_acceptance_is_shown_as_saved_while_excel_holds_the_comments(reviewer, tmp_path):
@@ -10,13 +17,17 @@ def test_an_acceptance_is_shown_as_saved_while_excel_holds_the_comments(reviewer
     assert panel.findings.verdict.text() == "Plan: FAIL"
     panel.findings.status.setCurrentText("violation")
     reviewer.click_row(0)
-
-    def accept(dialog):
-        dialog.reason.setPlainText("No practical alternative.")
-        dialog.reviewer.setText("Zoning administrator")
-        dialog.ok.click()
-
     with open_in_excel(tmp_path / "out/Plan/comments.csv"):
         reviewer.press(panel.findings.accept_button, accept)
     assert panel.findings.verdict.text() == "Plan: PASS"
     assert "The review is saved, but comments.csv" in panel.state.bar.currentItem().text()
+
+
+def test_a_finding_that_a_colleagues_rerun_made_worse_is_not_accepted_unseen(reviewer, tmp_path):
+    stored = submit(tmp_path / "Plan.gpkg", [pad(45)])
+    reviewer.drop(tmp_path / "Plan.gpkg")
+    reviewer.click_row(0)
+    submit(tmp_path / "Plan.gpkg", [pad(5)])
+    reviewer.press(reviewer.panel.findings.accept_button, accept)
+    assert "Nothing was saved: comment 1 has changed" in reviewer.panel.state.bar.currentItem().text()
+    assert rows(stored, "select * from decisions") == []

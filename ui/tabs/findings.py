@@ -111,11 +111,12 @@ class FindingsTab(QWidget):
     @guarded
     def accept(self) -> None:
         ids, office = self._ids(*OPEN), load_office()
-        dialog = AcceptDialog(self, [own for own in self.table.standing() if own.status in OPEN], office.reviewer)
+        chosen = [own for own in self.table.standing() if own.status in OPEN]
+        dialog = AcceptDialog(self, chosen, office.reviewer)
         if dialog.asked():
             reason, reviewer = dialog.reason.toPlainText(), dialog.reviewer.text().strip()
             remember_reviewer(reviewer)
-            self.state.change("Recording the decision", lambda path: decide(path, ids, reason, reviewer))
+            self.state.change("Recording the decision", lambda path: decide(path, ids, reason, reviewer, chosen))
 
     @guarded
     def withdraw(self) -> None:
