@@ -369,7 +369,7 @@ def test_an_offices_own_layout(tmp_path):
 
 
 def test_a_logo_is_on_the_report_and_the_map_sheets(tmp_path):
-    logo = ROOT / "docs" / "images" / "accept.png"
+    logo = ROOT / "docs" / "images" / "finding.png"
     review = run("reviewsubmittal", SUBMITTAL=str(EXAMPLE), LOGO=str(logo), OUTPUT_FOLDER=str(tmp_path))["REVIEW_FILE"]
     pdf = run("exportreport", REVIEW=review, OUTPUT=str(tmp_path / "a.pdf"))["OUTPUT"]
     listing = subprocess.run(["pdfimages", "-list", pdf], capture_output=True, text=True, check=True).stdout
