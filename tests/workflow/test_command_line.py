@@ -119,12 +119,12 @@ def test_nothing_of_the_users_is_replaced(tmp_path):
 
 
 def test_inspect_and_its_mapping_file(tmp_path):
-    path = write(tmp_path / "a.gpkg", {"Prop_Imperv": [pad(30, SURF_TYPE="Bit", colour="red")], "Blue": [lake()]})
+    path = write(tmp_path / "a.gpkg", {"Prop_Imperv": [pad(30, SURF_TYPE="Hatch 7", colour="red")], "Blue": [lake()]})
     done = cli("inspect", path, "--write-mapping", tmp_path / "m.toml")
     for said in (
         "Prop_Imperv -> impervious",
         "SURF_TYPE -> surface",
-        "surface NOT UNDERSTOOD: “Bit”",
+        "surface NOT UNDERSTOOD: “Hatch 7”",
         "not used: colour",
         "Blue -> NO ROLE",
     ):
@@ -134,7 +134,7 @@ def test_inspect_and_its_mapping_file(tmp_path):
         (tmp_path / "m.toml")
         .read_text()
         .replace('"Blue" = ""', '"Blue" = "waters"')
-        .replace('"Bit" = ""', '"Bit" = "parking"')
+        .replace('"Hatch 7" = ""', '"Hatch 7" = "parking"')
     )
     (tmp_path / "m.toml").write_text(text)
     assert (
