@@ -5,20 +5,14 @@ Reading, the template, the toolbox's help, the questions and the manual all foll
 
 # Each row is a call of `dataclasses.field`, which ruff cannot see.
 # ruff: noqa: RUF009
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import dataclass
 
-from ..terms import DRAWN_ROLES
-from .fields import Doubt, Facts, choice, declared_fields, elevation, level, number, several, text, yes_no
+from .fields import Doubt, Facts, choice, elevation, level, number, several, text, yes_no
 from .kinds import (
-    CLAIMS,
     CONDUITS,
     COVERS,
-    DISTRIBUTIONS,
     DUAL_GROUPS,
     LAND_USES,
-    NO_FUELING,
-    NO_INDUSTRY,
     PHASES,
     PRACTICES,
     SHEEN_CONTROLS,
@@ -27,6 +21,7 @@ from .kinds import (
     TEXTURES,
     WATER_CLASSES,
 )
+from .site_facts import CurveNumbers
 
 DESTINATION = "drain_to drains draining_to routed_to discharges_to destination to_bmp bmp practice outlet"
 OUTFALL = "outfall_name outfall_id discharge_point design_point"
@@ -56,117 +51,6 @@ class Labels(Facts):
         "well_id well_no wi_unique_well_no wuwn boring_id boring_no boring test_pit test_pit_no test_pit_id "
         "pit pit_no borehole well bmp_id basin_id wetland_id "
         "feature_id site_no number",
-    )
-
-
-@dataclass(frozen=True)
-class CurveNumbers(Facts):
-    cn_perv: float | None = number(
-        "Curve number of pervious ground",
-        "",
-        "What is the curve number of the pervious ground of {it}?",
-        "pervious_cn cn_pervious perv_cn",
-        most=100,
-    )
-    cn_imp: float | None = number(
-        "Curve number of impervious ground",
-        "",
-        "What is the curve number of the impervious ground of {it}?",
-        "impervious_cn cn_impervious imp_cn",
-        most=100,
-    )
-
-
-def _reported_percent(label: str, question: str, synonyms: str, most: float = 100) -> Any:
-    return number(label, "%", question, synonyms, most=most, may_be_zero=True)
-
-
-@dataclass(frozen=True)
-class ReportedResults(Facts):
-    """What the applicant's models give."""
-
-    tss_pct: float | None = _reported_percent(
-        "Reduction in suspended solids",
-        "By what percentage does the plan for {it} reduce total suspended solids?",
-        "tss tss_reduction tss_removal",
-    )
-    tp_pct: float | None = _reported_percent(
-        "Reduction in phosphorus",
-        "By what percentage does the plan for {it} reduce total phosphorus?",
-        "tp tp_reduction tp_removal",
-    )
-    infil_pct: float | None = _reported_percent(
-        "Infiltration volume kept",
-        "What percentage of its pre-development infiltration volume does {it} keep in an average year?",
-        "infiltration_pct stay_on stayon_pct",
-        most=500,
-    )
-    storm_pct: float | None = _reported_percent(
-        "Share of the 2-year runoff infiltrated",
-        "What percentage of the 2-year storm's runoff does {it} infiltrate?",
-        "infil_2yr_pct",
-    )
-    storm_type: str | None = choice(
-        "Rain distribution used",
-        DISTRIBUTIONS,
-        "Which rain distribution were the peaks of {it} computed with?",
-        "rain_distribution rainfall_distribution",
-        words="distribution",
-    )
-    model: str | None = text(
-        "Water quality model used", "Which model gave the solids reduction for {it}?", "quality_model"
-    )
-    big_water: bool | None = yes_no(
-        "Discharges straight into a great lake or river",
-        "Does {it} discharge straight into a lake or river large enough to exempt it from peak control?",
-    )
-
-
-@dataclass(frozen=True)
-class SiteFacts(ReportedResults, CurveNumbers):
-    dev_type: str | None = choice(
-        "Kind of development",
-        ("new", "redevelopment", "infill"),
-        "Is {it} new development, redevelopment or in-fill?",
-        "development_type development project_type",
-        words="dev_type",
-        whole_cell_only=True,
-    )
-    land_use: str | None = choice(
-        "Land use", LAND_USES, "What is the land use of {it}?", "use proposed_use land_use_type", words="land_use"
-    )
-    post_2004: bool | None = yes_no(
-        "Replaces development built under NR 151",
-        "Was what {it} replaces built under NR 151, since October 1, 2004?",
-        "after_2004 built_after_2004",
-    )
-    exemption: tuple[str, ...] = several(
-        "Exemption claimed",
-        CLAIMS,
-        "Which exemption from the chapter does {it} claim?",
-        "exempt exemptions",
-        words="claim",
-    )
-    none_of: tuple[str, ...] = several(
-        "There are none of these",
-        (*map(str, DRAWN_ROLES), NO_FUELING, NO_INDUSTRY),
-        "Which of these are there none of, at or near {it}?",
-        "none_present",
-        words="none_of",
-        whole_cell_only=True,
-    )
-    delineated: bool | None = yes_no(
-        "The wetland delineation covers the whole site",
-        "Does the wetland delineation cover the whole of {it}?",
-        "wetlands_delineated",
-    )
-    flow_az: float | None = number(
-        "Groundwater flows towards",
-        "degrees from true north",
-        "Towards which bearing does groundwater flow at {it}?",
-        "flow_azimuth gw_flow_az azimuth flow_direction",
-        most=360,
-        may_be_zero=True,
     )
 
 
@@ -487,20 +371,3 @@ def with_what_follows(practice: Practice) -> Practice:
     if practice.type == "bioretention" and practice.engineered is None and not practice.doubt("engineered"):
         practice = practice.doubting(Doubt("engineered", True, "bioretention usually has an engineered soil"))
     return practice
-
-
-def merged_facts(parcels: list[SiteFacts]) -> SiteFacts:
-    """One site from its parcels. A statement on one holds for all; anything else must agree."""
-    values: dict[str, Any] = {}
-    for name, default in ((entry.name, entry.default) for entry in fields(SiteFacts)):
-        given = dict.fromkeys(getattr(parcel, name) for parcel in parcels)
-        if default == ():
-            items = dict.fromkeys(item for items in given for item in items)
-            values[name] = tuple(sorted(items, key=str))
-            continue
-        if name not in ("dev_type", "post_2004", "land_use"):
-            given.pop(None, None)
-        values[name] = next(iter(given)) if len(given) == 1 else None
-    stated = {name for name, row in declared_fields(SiteFacts).items() if values[row.attribute] not in (None, ())}
-    values |= {"layer": "", "belongs_to": "", "sources": tuple(pair for pair in values["sources"] if pair[0] in stated)}
-    return SiteFacts(**values)

@@ -1,4 +1,4 @@
-"""What a field is, and how sure we are of a fact. The fields themselves are the rows of `facts.py`."""
+"""What a field is, and how sure we are of a fact. The fields are the rows of `facts.py` and `site_facts.py`."""
 
 import dataclasses
 import math

@@ -14,8 +14,9 @@ from ..geometry.arrays import Flags, Floats, Geometries, Geometry, geometries
 from ..terms import DRAWN_ROLES, AnyRole, OwnLayer, Role
 from .boring_log import BoringLog
 from .drainage_tables import PondOutlet, ReportedPeak, Stage, Subarea
-from .facts import DirectConduit, DrainageArea, OwnFacts, Pond, Practice, SiteFacts, Soil, Surface, Water, Well
+from .facts import DirectConduit, DrainageArea, OwnFacts, Pond, Practice, Soil, Surface, Water, Well
 from .fields import Doubt, Fact, Facts
+from .site_facts import SiteFacts
 
 F = TypeVar("F")
 

@@ -6,8 +6,9 @@ from functools import cache
 from ..terms import AnyRole, Role
 from .boring_log import BoringLog
 from .drainage_tables import PondOutlet, ReportedPeak, Stage, Subarea
-from .facts import DirectConduit, DrainageArea, Labels, OwnFacts, Pond, Practice, SiteFacts, Soil, Surface, Water, Well
+from .facts import DirectConduit, DrainageArea, Labels, OwnFacts, Pond, Practice, Soil, Surface, Water, Well
 from .fields import Facts, Field, declared_fields
+from .site_facts import SiteFacts
 
 AREAS, LINES, POINTS = "polygons", "lines", "points"
 

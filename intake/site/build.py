@@ -13,10 +13,10 @@ from ...core.geometry.arrays import Geometry
 from ...core.ordinance.chapter import Checklist
 from ...core.progress import step
 from ...core.site.answers import Answer
-from ...core.site.facts import merged_facts
 from ...core.site.frame import Frame
 from ...core.site.model import Site
 from ...core.site.notes import Note, Topic
+from ...core.site.site_facts import merged_facts
 from ...core.terms import DRAWN_ROLES, PLAN_ROLES, TABLE_ROLES, AnyRole, OwnLayer, Role, is_constraint
 from ...core.text import listed
 from ..fetched import types_listed
