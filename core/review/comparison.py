@@ -1,5 +1,6 @@
 """The findings of two reviews of one site, matched, though features were renamed or redrawn."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Container
@@ -13,8 +14,9 @@ import shapely
 from ..checks.findings import Finding
 from ..checks.registry import BUILT_IN
 from ..geometry.arrays import Geometry, geometries
+from ..site.boring_log import DEPTHS
 from ..site.fields import ROLE
-from ..terms import PLAN_ROLES, RANK, is_constraint
+from ..terms import PLAN_ROLES, RANK, Role, is_constraint
 from .chapter import figures_are_gone
 from .model import PlanFeature, Review
 
@@ -161,13 +163,34 @@ def unverifiable(
         may_be_hidden = rule.subject in lost or has_unread_layer
         return may_be_hidden and is_gone(finding, rule.subject, finding.subject, finding.geometry)
 
+    logged = {own.name: _gives_groundwater(own) for own in later.plan if own.role == Role.BORINGS}
+    new_logs = [own.geometry for own in later.plan if own.role == Role.BORINGS and not then[own.role, own.name]]
+
+    def boring_is_gone(finding: Finding) -> bool:
+        """The other borings at a practice do not show that the one which was left out, or blanked, is now clear."""
+        rule = RULES.get(finding.rule)
+        if not (rule and Role.BORINGS in rule.also and finding.source) or logged.get(finding.source):
+            return False
+        still_there = len(tree(Role.INFILTRATION).query(finding.geometry, "intersects"))
+        # A boring of a new name may be the same one, or have been drilled in its place.
+        replaced = shapely.dwithin(geometries(new_logs), finding.geometry, REDRAWN_FT).any()
+        was_given = then[Role.BORINGS, finding.source] or finding.finding_id in doubted
+        return bool(still_there and was_given and not replaced)
+
     # A town's own rule is not in a review that was run under another rule set.
     checked = {check.rule for check in later.checks if not check.unchecked}
     return {
         f.finding_id
         for f in findings
-        if f.rule not in checked or source_is_gone(f) or layer_is_gone(f) or figures_are_gone(f, later)
+        if f.rule not in checked
+        or any(is_missing(f) for is_missing in (source_is_gone, layer_is_gone, boring_is_gone))
+        or figures_are_gone(f, later)
     }
+
+
+def _gives_groundwater(boring: PlanFeature) -> bool:
+    facts = json.loads(boring.facts or "{}")
+    return any(facts[name][0] for name in ("gw_el", *DEPTHS["gw_el"]) if name in facts)
 
 
 def _roles_lost(before: dict[str, str], after: dict[str, str]) -> set[str]:

@@ -145,6 +145,26 @@ def test_a_feature_that_moved_to_an_unknown_layer_or_lost_its_shape_resolves_not
     assert states(submit(tmp_path / "d.gpkg", [pad(500, "Z")], decisions=first))["1"] == "resolved"
 
 
+def test_a_boring_that_is_left_out_or_blanked_resolves_nothing(tmp_path):
+    """Groundwater in B-1 is 1 ft under the bottom, and in B-2 it is 20 ft under."""
+
+    def log(name, x, **facts):
+        return point(x, name, rock_el=600, layer_ft=6, fines_pct=30, **facts)
+
+    def plan(*borings, bottom=700):
+        return soil(0, bottom_el=bottom, type="basin") | {"borings": [*borings, log("B-2", -30, gw_el=680)]}
+
+    first = submit(tmp_path / "a.gpkg", layers=plan(log("B-1", -10, gw_el=699)))
+    number = numbers(first, "separation")["P"]
+    for name, layers, state in (
+        ("left out", plan(), "unverified"),
+        ("blanked", plan(log("B-1", -10)), "unverified"),
+        ("raised and renamed", plan(log("SB-1", -10, gw_el=699), bottom=705), "resolved"),
+    ):
+        assert states(submit(tmp_path / f"{name}.gpkg", layers=layers, decisions=first))[number] == state
+        assert states(submit(tmp_path / f"{name}.gpkg"))[number] == state
+
+
 def test_a_plan_does_not_pass_by_leaving_out_the_lake(tmp_path):
     pond = f(box(-1500, 1000, -1300, 1200), "Far", type="lake", class_="ordinary", surveyed="yes")
     first = submit(tmp_path / "a.gpkg", [A], {"waters": [lake(), pond]})
