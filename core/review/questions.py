@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ..checks.findings import Check, Finding
-from ..site.answers import CHECKLIST, MARK, MARKS, WHOLE_SITE, Answer, Standing, as_written
+from ..site.answers import CHECKLIST, MARK, MARKS, SET_ASIDE, WHOLE_SITE, Answer, Standing, as_written
 from ..site.asks import NO_ROW, Ask
 from ..site.facts import Water
 from ..site.fields import ROLE, Doubt, Facts, Field, Kind
@@ -70,7 +70,7 @@ def questions_of(
         rules = dict.fromkeys(rule for ask in asks for rule in blocked.get(ask, ()))
         questions[key] = replace(held, finding_ids=" ".join(ids), rules=" ".join(rules))
     for answer in answers:
-        if answer.standing is Standing.REOPENED:
+        if answer.standing in SET_ASIDE:
             questions[answer.about.casefold(), answer.field] = _reopened(answer)
     facts = sorted(questions.values(), key=lambda own: (own.about != WHOLE_SITE, -own.findings, own.about, own.field))
     return facts + [_mark_question(own) for own in findings if own.finding_id in unmarked]
@@ -196,10 +196,12 @@ def _role_question(site: Site, layer: str, doubt: Doubt) -> Question:
 
 
 def _reopened(answer: Answer) -> Question:
-    text = (
-        f"The {answer.field} of {answer.about} was answered as “{answer.value}” ({answer.source}), and the submittal "
-        f"now states “{answer.stated_now}”. Which is right?"
-    )
+    text = f"The {answer.field} of {answer.about} was answered as “{answer.value}” ({answer.source}), and "
+    if answer.standing is Standing.MOVED:
+        text += "that feature is now drawn elsewhere, or to another size. What holds for it now?"
+    else:
+        text += f"the submittal now states “{answer.stated_now}”. Which is right?"
     field = fields_of(as_role(answer.role)).get(answer.field)
     choices, unit = ("; ".join(field.choices), field.unit) if field else ("", "")
-    return Question(answer.about, answer.field, text, choices, unit, answer.stated_now, "the submittal", answer.role)
+    basis = "the submittal" if answer.stated_now else ""
+    return Question(answer.about, answer.field, text, choices, unit, answer.stated_now, basis, answer.role)

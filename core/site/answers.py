@@ -28,8 +28,13 @@ class Standing(StrEnum):
     OVERRIDES = "overrides"
     # What the submittal states has changed since, so the answer is set aside and its question is asked again.
     REOPENED = "reopened"
+    # Its feature now lies elsewhere, so may be another. It too is set aside, and asked again.
+    MOVED = "moved"
     # Nothing in the plan fits it any more.
     GONE = "gone"
+
+
+SET_ASIDE = (Standing.REOPENED, Standing.MOVED)
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,8 @@ class Answer:
     # What the submittal stated when the answer was first applied (None until then), and what it states now.
     stated_then: str | None = None
     stated_now: str = ""
+    # Its feature's west, south, east and north at that time, in feet, if the name alone does not vouch for it.
+    bounds_then: str = ""
     # Where a new answer was given, such as a file and its row. Only a new answer that does not fit is an error.
     given_in: str = dataclasses.field(default="", compare=False)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
+import shapely
 
 from ...core.errors import SitingError
 from ...core.infiltration.drainage import destinations
@@ -13,6 +14,7 @@ from ...core.site.answers import (
     CHECKLIST,
     MARK,
     MARKS,
+    SET_ASIDE,
     WHOLE_SITE,
     Answer,
     Standing,
@@ -38,6 +40,9 @@ from .features import joined
 from .tables import BadTable, typed_table
 
 MARK_WORDS = {squeezed(mark): mark for mark in MARKS} | dict(zip(("yes", "no", "na"), MARKS, strict=True))
+
+# A feature is still in its place while its bounds then and now, each this much wider, share half of their ground.
+PLACE_MARGIN_FT = 10.0
 
 
 class Target(NamedTuple):
@@ -97,9 +102,11 @@ def answered(
     practices = overlay.site.infiltration
     site = replace(overlay.site, infiltration=replace(practices, facts=list(map(with_what_follows, practices.facts))))
     reopened = [
-        f"The submittal now states another {answer.field} for {answer.about} than when that was answered."
+        f"{answer.about} no longer lies where it did when its {answer.field} was answered."
+        if answer.standing is Standing.MOVED
+        else f"The submittal now states another {answer.field} for {answer.about} than when that was answered."
         for answer in results.values()
-        if answer.standing is Standing.REOPENED
+        if answer.standing in SET_ASIDE
     ]
     return replace(site, gaps=(*site.gaps, *reopened)), [results[at] for at in range(len(answers))]
 
@@ -148,9 +155,28 @@ class _Overlay:
         stated = "; ".join(sorted({text for target in targets if (text := self._stated(target, answer.field))}))
         differs = bool(stated) and stated not in map(as_written, values.values()) and answer.field != "none_of"
         answer = _held_against(answer, targets[0].role, stated, differs)
-        for target in () if answer.standing is Standing.REOPENED else targets:
+        if len(targets) == 1 and (differs or not stated):
+            answer = self._held_to_its_place(answer, targets[0])
+        for target in () if answer.standing in SET_ASIDE else targets:
             self._state(target, answer, values[target.role])
         return answer
+
+    def _held_to_its_place(self, answer: Answer, target: Target) -> Answer:
+        """A later drawing may give a row's number to another feature, and what exists does not move or grow."""
+        if target.role is Role.SITE:
+            return answer
+        features, is_layer = (
+            self._submitted.of(target.role),
+            answer.about.casefold() == self._facts(target).layer.casefold(),
+        )
+        by_number = not is_layer and (not features.named[target.row] or " #" in answer.about)
+        if (shape := features.geometry[target.row]) is None or not (by_number or answer.field == "existing"):
+            return answer
+        bounds = " ".join(f"{edge:.1f}" for edge in shape.bounds)
+        answer = replace(answer, bounds_then=answer.bounds_then or bounds)
+        margins = PLACE_MARGIN_FT * np.array([-1, -1, 1, 1])
+        then, now = (shapely.box(*np.array(own.split(), float) + margins) for own in (answer.bounds_then, bounds))
+        return answer if (then & now).area >= (then | now).area / 2 else replace(answer, standing=Standing.MOVED)
 
     def _mark(self, answer: Answer) -> Answer:
         """About an item, by its title or its id, or about every item that has no mark of its own."""

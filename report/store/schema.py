@@ -201,6 +201,7 @@ ANSWERS = Table(
         ROLE,
         Column("stated_then", "The submittal stated then"),
         Column("stated_now", "It states now"),
+        Column("bounds_then", "Its feature's bounds then"),
     ),
 )
 ABOUT = Table("stormwater_review", "About this review", None, (Column("key", "Key"), Column("value", "Value")))

@@ -165,6 +165,24 @@ def test_a_boring_that_is_left_out_or_blanked_resolves_nothing(tmp_path):
         assert states(submit(tmp_path / f"{name}.gpkg"))[number] == state
 
 
+@pytest.mark.parametrize(
+    ("name", "later", "verdict", "standing"),
+    [
+        (None, pad(32, None), "pass", "applied"),
+        (None, pad(20, None, 200), "fail", "moved"),
+        ("Shed", f(box(5, 0, 200, 200), "Shed"), "fail", "moved"),
+    ],
+)
+def test_an_answer_does_not_pass_to_another_feature(tmp_path, name, later, verdict, standing):
+    answers = tmp_path / "answers.csv"
+    answers.write_text(f"about,field,value,source\n{name or 'impervious row 1'},existing,yes,Survey\n")
+    first = submit(tmp_path / "a.gpkg", [pad(30, name)], answers=answers)
+    assert api.read_review(first).verdict == "pass"
+    second = submit(tmp_path / "b.gpkg", [later], decisions=first)
+    assert (api.read_review(second).verdict, read_review(second).answers[0].standing) == (verdict, standing)
+    assert ("is now drawn elsewhere" in letter_text(second)) == (standing == "moved")
+
+
 def test_a_plan_does_not_pass_by_leaving_out_the_lake(tmp_path):
     pond = f(box(-1500, 1000, -1300, 1200), "Far", type="lake", class_="ordinary", surveyed="yes")
     first = submit(tmp_path / "a.gpkg", [A], {"waters": [lake(), pond]})

@@ -27,6 +27,7 @@ from .fact_dialog import FactDialog, features_at
 REMARKS = {
     Standing.OVERRIDES: " The submittal states {0.stated_now}.",
     Standing.REOPENED: " It is set aside, as the submittal now states {0.stated_now}.",
+    Standing.MOVED: " It is set aside, as its feature no longer lies where it did.",
     Standing.GONE: " It is not used, as nothing in the plan fits it now.",
 }
 
