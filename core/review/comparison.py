@@ -163,19 +163,23 @@ def unverifiable(
         may_be_hidden = rule.subject in lost or has_unread_layer
         return may_be_hidden and is_gone(finding, rule.subject, finding.subject, finding.geometry)
 
-    logged = {own.name: _gives_groundwater(own) for own in later.plan if own.role == Role.BORINGS}
+    gave_water, gives_water = (
+        {own.name for own in features if own.role == Role.BORINGS and _gives_groundwater(own)}
+        for features in (plan, later.plan)
+    )
     new_logs = [own.geometry for own in later.plan if own.role == Role.BORINGS and not then[own.role, own.name]]
 
     def boring_is_gone(finding: Finding) -> bool:
         """The other borings at a practice do not show that the one which was left out, or blanked, is now clear."""
         rule = RULES.get(finding.rule)
-        if not (rule and Role.BORINGS in rule.also and finding.source) or logged.get(finding.source):
+        if not (rule and Role.BORINGS in rule.also and finding.source) or finding.source in gives_water:
             return False
+        left_out = then[Role.BORINGS, finding.source] > now[Role.BORINGS, finding.source]
+        lacking = left_out or finding.source in gave_water or finding.finding_id in doubted
         still_there = len(tree(Role.INFILTRATION).query(finding.geometry, "intersects"))
         # A boring of a new name may be the same one, or have been drilled in its place.
         replaced = shapely.dwithin(geometries(new_logs), finding.geometry, REDRAWN_FT).any()
-        was_given = then[Role.BORINGS, finding.source] or finding.finding_id in doubted
-        return bool(still_there and was_given and not replaced)
+        return bool(lacking and still_there and not replaced)
 
     # A town's own rule is not in a review that was run under another rule set.
     checked = {check.rule for check in later.checks if not check.unchecked}

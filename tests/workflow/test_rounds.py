@@ -163,6 +163,10 @@ def test_a_boring_that_is_left_out_or_blanked_resolves_nothing(tmp_path):
     ):
         assert states(submit(tmp_path / f"{name}.gpkg", layers=layers, decisions=first))[number] == state
         assert states(submit(tmp_path / f"{name}.gpkg"))[number] == state
+    # A boring that was only ever drilled for rock has lost nothing.
+    first = submit(tmp_path / "rock.gpkg", layers=plan(point(-10, "B-1", rock_el=699)))
+    second = submit(tmp_path / "b.gpkg", layers=plan(point(-10, "B-1", rock_el=699), bottom=705), decisions=first)
+    assert states(second)[numbers(first, "separation")["P"]] == "resolved"
 
 
 @pytest.mark.parametrize(
