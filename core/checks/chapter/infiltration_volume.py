@@ -22,6 +22,8 @@ RULE = "infiltration_volume"
 found = partial(found_about, RULE, subject=THE_SITE, unit="%")
 # An effective area may exceed the practice's outline by this factor, which allows for a rough drawing.
 OVER_OUTLINE_AT_MOST = 1.1
+# Lawn can take in more than the field that it replaces, so this many points are allowed.
+LAWN_GAINS_AT_MOST = 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,8 +75,8 @@ def _sure_sqft(site: Site, target: Target) -> float:
 
 def _with_no_practice(site: Site, rule: InfiltrationVolume, connected_percent: float) -> list[Finding]:
     """With no practice, a site can keep little more than what falls on ground that is not connected paving."""
-    reported = site.facts.infil_pct or 0
-    if len(site.infiltration) or not site.states_none(Role.INFILTRATION) or reported <= 100 - connected_percent:
+    reported, most = site.facts.infil_pct or 0, 100 - connected_percent + LAWN_GAINS_AT_MOST
+    if len(site.infiltration) or not site.states_none(Role.INFILTRATION) or reported <= most:
         return []
     message = (
         f"The plan is reported to keep {figure(reported)}% of its infiltration volume under {rule.cite}, though it "
