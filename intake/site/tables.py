@@ -17,6 +17,7 @@ from ..schema import cells
 from ..schema.layers import Layer, understand
 from ..schema.mapping import Mapping
 from ..schema.values import Interpreter, feature_names
+from ..schema.vocabulary import squeezed
 from .features import joined
 
 
@@ -38,7 +39,10 @@ def _read(layer: Layer, role: Role, mapping: Mapping) -> Features[Any]:
     rows = layer.source.read(layer.wanted, None)
     # Elsewhere a stored 0 may be a shapefile's blank. Here it is the flow at a pond's lowest stage.
     rows.columns = {name: ["0" if cell == 0 else cell for cell in own] for name, own in rows.columns.items()}
-    filled = [at for at in range(len(rows.numbers)) if any(cells.text_of(own[at]) for own in rows.columns.values())]
+    # A rule of dashes or a code fence, pasted with the table, has no letter or digit and is no row.
+    filled = [
+        at for at in range(len(rows.numbers)) if any(squeezed(cells.text_of(own[at])) for own in rows.columns.values())
+    ]
     rows, interpreter = rows.take(filled), Interpreter(layer, role, mapping)
     names, named = feature_names(layer, rows)
     facts = interpreter.facts(rows, [-1] * len(filled))
