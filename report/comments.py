@@ -4,6 +4,8 @@ import textwrap
 from collections import defaultdict
 from dataclasses import dataclass
 
+from ..core.checks.chapter.curve_numbers import PREDEVELOPMENT_CN
+from ..core.checks.chapter.peak_discharge import PEAK_DISCHARGE
 from ..core.checks.findings import UNCONFIRMED, Finding
 from ..core.progress import cancellable
 from ..core.review.model import Review
@@ -25,6 +27,12 @@ HEADINGS = {
     Status.ACCEPTED: "Accepted by the reviewer",
     Status.EXEMPT: "Exempt",
 }
+# Over a finding's subject, source, measured and required figures, and shortfall.
+COLUMNS = ("Feature", "Against", "Measured", "Required", "Shortfall")
+COLUMNS_BY_RULE = {
+    PEAK_DISCHARGE.id: ("Outfall", "Storm", "After", "Before", "Rise"),
+    PREDEVELOPMENT_CN.id: ("Area", "", "Stated", "Limit", "Excess"),
+}
 
 
 @dataclass(frozen=True)
@@ -42,6 +50,11 @@ class Comment:
     def is_group(self) -> bool:
         """Its findings have numbers of their own, and are listed under it."""
         return self.question is None and (self.findings[0].comment != self.number or len(self.findings) > 1)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The headings of a group's table of figures."""
+        return COLUMNS_BY_RULE.get(self.findings[0].rule, COLUMNS)
 
     @property
     def is_for_applicant(self) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date
 from itertools import groupby
 
+from ...core.checks.chapter.peak_discharge import PEAK_DISCHARGE
 from ...core.checks.findings import Finding
 from ...core.checks.registry import INPUT
 from ...core.review.model import Review
@@ -21,6 +22,7 @@ from ..store.stamp import COMMENTS_FILE, QUESTIONS_FILE
 from .blocks import Block, Grid, Letter, Picture, Style, Text
 
 MOST_ROWS = 40
+MOST_QUOTED = 4
 MOST_LOGO_PT = (190, 54)
 FOOTNOTE = "* This figure has not been confirmed against the official text of the ordinance."
 SITING_ONLY = (
@@ -137,18 +139,22 @@ def _sections(shown: Review, comments: list[Comment]) -> Iterator[Block]:
             yield from details
 
 
-def _quotes_its_finding(comment: Comment) -> bool:
-    """A finding on no feature only says again that the figure which is asked for is missing."""
-    return len(comment.findings) == 1 and comment.findings[0].geometry is not None
+def _quoted(comment: Comment) -> list[Finding]:
+    """The findings that say why a question is asked.
+
+    One on no feature only says again that a figure is missing, unless it names what is wrong with the drainage.
+    """
+    if len(comment.findings) == 1 and comment.findings[0].geometry is not None:
+        return comment.findings
+    return [finding for finding in comment.findings if finding.rule == PEAK_DISCHARGE.id][:MOST_QUOTED]
 
 
 def _is_unconfirmed(comment: Comment) -> bool:
-    is_shown = not comment.question or _quotes_its_finding(comment)
-    return is_shown and any(finding.unconfirmed for finding in comment.findings)
+    return any(finding.unconfirmed for finding in (_quoted(comment) if comment.question else comment.findings))
 
 
 def _reasons(shown: Review, comment: Comment, findings: dict[str, Finding]) -> Iterator[Block]:
-    """Why a question is asked: the one finding that waits on it, or else the features and clauses."""
+    """Why a question is asked: the findings that wait on it, or else the features and clauses."""
     if comment.question is None:
         return
     hanging = [findings[key] for key in comment.question.finding_ids.split() if key in findings]
@@ -156,8 +162,10 @@ def _reasons(shown: Review, comment: Comment, findings: dict[str, Finding]) -> I
     clauses = [finding.citation for finding in waiting]
     clauses += [check.citation for check in shown.checks if check.rule in comment.question.rules.split()]
     reasons = []
-    if _quotes_its_finding(comment):
-        reasons.append(message_of(comment.findings[0]) + "*" * _is_unconfirmed(comment))
+    if quoted := _quoted(comment):
+        reasons += [message_of(finding) + "*" * finding.unconfirmed for finding in quoted]
+        if others := len(comment.findings) - len(quoted):
+            reasons.append(f"{COMMENTS_FILE} has {others:,} more.")
     elif clauses:
         subjects = listed(dict.fromkeys(finding.subject for finding in waiting if finding.geometry is not None), 4)
         reasons.append(
@@ -187,9 +195,7 @@ def _items(comment: Comment) -> Iterator[Block]:
             )
             for f in own
         ]
-        yield Grid(
-            ("No.", "Feature", "Against", "Measured", "Required", "Shortfall"), rows, (1, 2.4, 2.4, 1.4, 1.4, 1.4)
-        )
+        yield Grid(("No.", *comment.columns), rows, (1, 2.4, 2.4, 1.4, 1.4, 1.4))
     elif comment.status is Status.ACCEPTED:
         yield Grid(("No.", "Feature", "Against"), [(f.comment, f.subject, f.source) for f in own], (1, 4, 4))
     elif len({finding.citation for finding in own}) > 1:

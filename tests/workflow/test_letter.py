@@ -9,6 +9,7 @@ import docx
 import pytest
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Inches
+from drainage import STAGES, layers, post, pre, stages
 from letters import comments, letter_text, submit
 from PIL import Image
 from plans import DEM, EXAMPLE, WATER_TABLE, cli, f, pad, site
@@ -94,6 +95,13 @@ def test_the_missing_items_of_the_checklist_are_one_comment(tmp_path):
     assert ("§ 20.45.090(A)(1)" in text, "have not finished checking" in text) == (True, True)
     for reviewers_own in ("Legal description", "Mark it", "rule set", "covers siting only"):
         assert reviewers_own not in text
+
+
+def test_the_letter_names_what_is_wrong_with_the_drainage(tmp_path):
+    falling = stages([*STAGES[:2], (699, 25000, 2)])
+    plan = layers(stages=falling, drainage_areas=[pre(), post(cn=980)])
+    text = letter_text(submit(tmp_path / "a.gpkg", layers=plan, scope="chapter"))
+    assert ("Row 3 of stages" in text, "“980”" in text) == (True, True)
 
 
 @pytest.mark.parametrize(("name", "marked"), [("head.docx", False), ("head.dotx", True)])
