@@ -67,6 +67,12 @@ def test_the_parts_of_a_comment_keep_their_numbers(tmp_path):
     assert states(second) == {"1.1": "accepted", "1.2, 1.3 and 1.4": "resolved", "1.5": "open", "2": "open"}
 
 
+def test_a_finding_is_numbered_under_the_first_of_the_questions_that_it_waits_on(tmp_path):
+    review = submit(tmp_path / "a.gpkg", layers=soil(700), scope="chapter")
+    (comment,) = [own for own in comments(review).values() if "infiltration_volume" in [x.rule for x in own.findings]]
+    assert "pre-development infiltration volume" in comment.question.question
+
+
 def test_the_earlier_round_may_be_named_late(tmp_path):
     first = submit(tmp_path / "a.gpkg", [A, B])
     add_comment(first, "Stamp the plans.")
