@@ -41,7 +41,7 @@ def waiting_on(findings: list[Finding], questions: Sequence[Question], project: 
     A violation stands by itself, and so does a finding that the applicant already knows by a number of its own.
     """
     # Of equals, the last in this order wins, and that should be the one that is asked first.
-    widest_first = sorted(reversed(questions), key=lambda question: -question.findings)
+    widest_first = sorted(questions, key=lambda question: question.findings)[::-1]
     narrowest = {own: question for question in widest_first for own in question.finding_ids.split()}
     numbers = {"", *project.question_numbers.values()}
     return {
