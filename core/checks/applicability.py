@@ -7,7 +7,7 @@ import numpy as np
 from ..geometry.adjacency import covers_at_least, union_area_sqft
 from ..ordinance.exemptions import Exemption
 from ..ordinance.rule_set import Clause
-from ..site.asks import ask, ask_site
+from ..site.asks import ask, ask_site, ask_whether_none
 from ..site.facts import Surface
 from ..site.fields import ROLE
 from ..site.kinds import FUELING, NO_FUELING, UNRECOGNISED
@@ -34,18 +34,23 @@ class Scope:
 def scope_of(context: CheckContext) -> Scope:
     scope = _by_size(context)
     site, cite = context.site, context.rules.applicability.fueling_cite
-    if scope.exemption is None or not cite:
+    unmarked = _unmarked_fueling(context)
+    if scope.exemption is None:
+        return replace(scope, findings=unmarked)
+    if not cite:
         return scope
     surfaces = enumerate(site.impervious.facts)
     rows = [row for row, own in surfaces if _may_be_fueling(site, own) and not own.existing]
-    if not rows:
+    if not rows and not unmarked:
         why = f"{scope.exemption.why} A new fueling or vehicle maintenance area would bring it in ({cite})."
         return scope if site.states_none(NO_FUELING) else replace(scope, exemption=replace(scope.exemption, why=why))
     asks = tuple(own for row in rows for own in ask(site, Role.IMPERVIOUS, row, "surface"))
     guessed = len(asks) == len(rows)
+    asks += tuple(own for finding in unmarked for own in finding.asks)
+    signs = sorted(site.impervious.names[row] for row in rows) or [f"its use is “{site.facts.fueling_uses[0]}”"]
     message = (
         f"By its size the site would be exempt, but it {'may have' if guessed else 'has'} a new fueling "
-        f"or vehicle maintenance area ({listed(sorted(site.impervious.names[row] for row in rows))}), to which {cite} "
+        f"or vehicle maintenance area ({listed(signs)}), to which {cite} "
         "applies the chapter whatever the size."
     )
     remedy = "Submit a stormwater management plan, with practices that keep a petroleum sheen out of the runoff."
@@ -53,6 +58,23 @@ def scope_of(context: CheckContext) -> Scope:
     why = "By its size the site is exempt, unless it has a new fueling or vehicle maintenance area."
     doubt = Exemption(Status.REVIEW, scope.exemption.cite, why, "State whether it has one.", asks)
     return Scope(findings=(finding,), doubt=doubt if guessed and not scope.keeps_protective_areas else None)
+
+
+def _unmarked_fueling(context: CheckContext) -> tuple[Finding, ...]:
+    """The pumps of a gas station that is drawn as plain parking would escape every rule on them."""
+    site = context.site
+    marked = any(surface.surface in FUELING for surface in site.impervious.facts)
+    if not site.facts.fueling_uses or marked or site.states_none(NO_FUELING):
+        return ()
+    clause = Clause(cite=context.rules.clause("source_area").cite)
+    message = (
+        f"The site's use is “{site.facts.fueling_uses[0]}”, but no surface is shown as a fueling or vehicle "
+        f"maintenance area, whose runoff {clause.cite} bars from infiltration."
+    )
+    remedy, asks = "Show that area, or state that there is none.", ask_whether_none(NO_FUELING)
+    return (
+        found_on_site("applicability", Status.REVIEW, clause, site, message, remedy, asks=asks, source_name="fueling"),
+    )
 
 
 def _may_be_fueling(site: Site, surface: Surface) -> bool:

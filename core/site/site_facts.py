@@ -117,6 +117,8 @@ class SiteFacts(ReportedResults, CurveNumbers):
         most=360,
         may_be_zero=True,
     )
+    # The words of its land use, if they name a business that fuels or services vehicles.
+    fueling_uses: tuple[str, ...] = ()
 
 
 def merged_facts(parcels: list[SiteFacts]) -> SiteFacts:

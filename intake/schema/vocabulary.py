@@ -127,6 +127,10 @@ def without_asides(text: str, list_name: str) -> str:
     return _asides(list_name).sub("", text).strip()
 
 
+def is_fueling_use(land_use: str) -> bool:
+    return bool(meaning(land_use, phrases(data()["land_uses"])).values)
+
+
 @cache
 def qualifiers(list_name: str) -> dict[str, str]:
     """The words in a feature's kind that speak of another of its fields, each with that field."""

@@ -152,3 +152,29 @@ def test_one_parcel_of_a_larger_plan_earns_no_small_site_exemption(rules, length
     plan = {"site": site(box(0, 0, 400, 400), dev_type="infill"), "disturbance": [f(box(0, 0, length, 400))]}
     result = check(rules, **plan, waters=[lake()], impervious=[f(box(10, 0, 300, 300), "A")])
     assert result.statuses("protective_area") == [status]
+
+
+@pytest.mark.parametrize(
+    ("rules", "disturbed", "facts", "surface", "expected"),
+    [
+        # Wilson § 33.07(5) reaches a fueling area of any size. Kohler has no such clause.
+        ("wilson", 20_000, {}, "parking", "review"),
+        ("wilson", 20_000, {"none_of": "fueling"}, "parking", "exempt"),
+        ("wilson", 20_000, {"land_use": "Retail"}, "parking", "exempt"),
+        ("kohler", 20_000, {}, "parking", "exempt"),
+        ("kohler", 90_000, {}, "parking", "review"),
+        ("kohler", 90_000, {"land_use": "Convenience store with fuel"}, "parking", "review"),
+        ("kohler", 90_000, {}, "fueling", "pass"),
+        ("kohler", 90_000, {"none_of": "fueling"}, "parking", "pass"),
+    ],
+)
+def test_a_gas_station_with_no_fueling_area_drawn_is_asked_for_it(rules, disturbed, facts, surface, expected):
+    result = check(
+        rules,
+        site=site(box(0, 0, 1000, 100), **{"land_use": "Gas station"} | facts),
+        disturbance=[strip(disturbed)],
+        impervious=[strip(disturbed / 2, surface=surface)],
+    )
+    assert result.status("applicability") == expected
+    asked = [ask.item for finding in result.of("applicability") for ask in finding.asks]
+    assert asked == ["fueling"] * (expected == "review")

@@ -16,7 +16,7 @@ from ..columns import as_meant
 from ..layers import Layer
 from ..mapping import Mapping
 from ..readings import Reading, read_cell, unsure
-from ..vocabulary import AGENCY_FIELDS
+from ..vocabulary import AGENCY_FIELDS, is_fueling_use
 from . import water_facts
 from .competing import Said, combined, with_layer_name, without_contradiction
 from .kind_cell import said_by_kind
@@ -76,6 +76,8 @@ class Interpreter:
                 continue
             for own_name, own in self._said(name, column, cell, zeros):
                 said.setdefault(own_name, []).append(own)
+            if self.role is Role.SITE and name == "land_use" and is_fueling_use(cells.text_of(cell)):
+                others["fueling_uses"] = (cells.text_of(cell),)
             if name == info_of(self.role).kind_field and (other := self._other_role(name, column, cell)):
                 others |= {"belongs_to": other} if isinstance(other, str) else {}
                 doubts += [other] if isinstance(other, Doubt) else []
