@@ -383,3 +383,39 @@ def test_a_system_that_a_drawing_states_as_wkt(plan):
     geodata.dxf.coordinate_type = geodata.PROJECTED_GRID
     geodata.coordinate_system_definition = CRS(7614).to_wkt("WKT1_GDAL")
     assert building_at(plan) == [100, 0]
+
+
+@pytest.mark.parametrize(
+    ("layer", "label", "expected"),
+    [
+        ("C-BLDG", "FUTURE BUILDING", "review"),
+        ("C-BLDG", "EXISTING SHED\\PTO BE REMOVED", "review"),
+        ("C-PKNG", "Future parking", "review"),
+        ("C-BLDG", "PROPOSED BUILDING", "violation"),
+        ("C-PKNG", "FUTURE SHED", "violation"),
+        ("C-PKNG", "FUTURE EV CHARGER", "violation"),
+        ("C-PVMT", "PAVEMENT TO BE REMOVED", "violation"),
+    ],
+)
+def test_a_label_can_put_its_own_outline_in_doubt(tmp_path, layer, label, expected):
+    plan = Plan(tmp_path)
+    plan.outline(layer, square(5, 0, 100))
+    plan.text(label, 50, 50)
+    assert checked(plan.save(), **GIVEN).statuses("protective_area") == [expected]
+
+
+def test_the_label_of_an_old_shed_says_nothing_of_the_building_drawn_over_it(tmp_path):
+    plan = Plan(tmp_path)
+    plan.outline("C-BLDG", square(5, 0, 100))
+    plan.outline("C-BLDG-DEMO", square(40, 40, 20))
+    plan.text("SHED TO BE REMOVED", 50, 50)
+    assert checked(plan.save(), **GIVEN).statuses("protective_area") == ["violation"]
+
+
+def test_a_wetland_is_no_island_in_the_study_area_that_shares_its_layer(tmp_path):
+    plan = Plan(tmp_path)
+    plan.outline("V-WETL", square(-350, -350, 1000))
+    plan.text("WETLAND STUDY AREA", 500, 500)
+    plan.outline("C-BLDG", square(5, 0, 100))
+    found = checked(plan.save(), **GIVEN).of("protective_area")
+    assert [(x.status, x.measured) for x in found] == [("violation", 5), ("review", 0)]

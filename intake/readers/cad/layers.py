@@ -19,6 +19,7 @@ from .blocks import Entity, entities_of, moved, unread
 from .labels import labels_of
 from .placement import Placement, placement_of
 from .records import read_drawing
+from .set_aside import with_outlines_set_aside
 
 EXTERNAL = "it is an external reference, which must be bound into the drawing"
 
@@ -32,6 +33,8 @@ def layers_of(dxf: Path, entry: Entry) -> list[RawLayer]:
         raise SitingError(f"{entry.label} has blocks nested hundreds deep. Explode them and send it again.") from None
     placement = placement_of(drawing, entry.path)
     shown, notes = _without_clipped(entities, entry.label)
+    shown, labelled = with_outlines_set_aside(shown, entry.label)
+    notes += labelled
     texts = [entity for entity in shown if entity.kind is Drawn.TEXT]
     layers = _by_layer(entity for entity in shown if entity.kind is not Drawn.TEXT)
     labels = _by_layer(labels_of(texts, layers))
