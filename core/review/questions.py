@@ -1,12 +1,13 @@
 """One question for each fact that is missing or guessed, however many findings hang on it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ..checks.findings import Check, Finding
 from ..site.answers import CHECKLIST, MARK, MARKS, SET_ASIDE, WHOLE_SITE, Answer, Standing, as_written
-from ..site.asks import NO_ROW, Ask
+from ..site.asks import NO_ROW, Ask, Asks
 from ..site.facts import Water
 from ..site.fields import ROLE, Doubt, Facts, Field, Kind
 from ..site.kinds import ELSEWHERE, UNRECOGNISED
@@ -53,7 +54,7 @@ def questions_of(
     """The site's first, then those that most findings hang on, and last the checklist's."""
     hanging: dict[Ask, dict[str, None]] = {}
     for finding in findings:
-        for ask in finding.asks if finding.status in ASKING else ():
+        for ask in _asked_now(site, finding.asks) if finding.status in ASKING else ():
             hanging.setdefault(ask, {})[finding.finding_id] = None
     unmarked = hanging.pop(Ask(Role.SITE, NO_ROW, MARK), {})
     blocked: dict[Ask, list[str]] = {}
@@ -93,6 +94,16 @@ def _stands_alone(question: Question) -> bool:
 
 def _facts(site: Site, ask: Ask) -> Facts:
     return site.facts if ask.row == NO_ROW else site.of(ask.role).facts[ask.row]
+
+
+def _asked_now(site: Site, asks: Asks) -> list[Ask]:
+    """A basin that is probably a wet pond is asked only whether it is one, since a yes would settle the rest."""
+    doubted = {
+        (ask.role, ask.row)
+        for ask in asks
+        if ask.field == ROLE and _facts(site, ask).guess(ROLE) not in (None, ask.role)
+    }
+    return [ask for ask in asks if ask.field == ROLE or (ask.role, ask.row) not in doubted]
 
 
 def _grouped(site: Site, asks: list[Ask]) -> Iterator[list[Ask]]:
@@ -175,8 +186,14 @@ def _table_question(table: Role) -> Question:
     ask = f"What are the {ROLES[table].title.lower()}? Give"
     if table is Role.SUBAREAS:
         ask = "What are the drainage areas, before development and after? Draw them, or give"
-    text = f"{ask} a table of {listed(table_columns(table), 20)}."
+    text = f"{ask} a table of {listed((_heading(fields_of(table)[name]) for name in table_columns(table)), 20)}."
     return Question(WHOLE_SITE, table, text, role=Role.SITE)
+
+
+def _heading(field: Field) -> str:
+    """`curve number (cn)`: in words for the letter, and as the table must have it."""
+    label = re.split(r",| \(", field.label)[0].lower()
+    return label if label.replace(" ", "_") == field.name else f"{label} ({field.name})"
 
 
 def _mark_question(finding: Finding) -> Question:

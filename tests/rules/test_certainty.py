@@ -213,3 +213,12 @@ def test_garbling_one_stated_value_never_turns_a_violation_into_a_pass(rule, lay
         for name in facts.keys() - {"name"}:
             garbled = layers | {role: [(shape, facts | {name: garble.format(facts[name], facts[name])})]}
             assert check(**garbled).status(rule) in ("violation", "review"), (role, name)
+
+
+def test_a_basin_that_is_probably_a_pond_is_asked_only_whether_it_is():
+    def asked(name):
+        result = review({"infiltration": [basin(name)], "impervious": [pad(100, surface="parking", drains_to=name)]})
+        return {question.field for question in result.questions if question.about == name}
+
+    assert asked("Wet Pond 1") == {"role"}
+    assert "bottom_el" in asked("Basin 1")
