@@ -232,8 +232,10 @@ def _finished(findings: list[Finding], rule_set: str) -> list[Finding]:
 
 
 def in_order(findings: list[Finding]) -> list[Finding]:
-    # One string sorts several times faster than a tuple of them. A town's rules follow ours, by their ids.
-    return sorted(
-        findings,
-        key=lambda f: f"{RANK[f.status]}{ORDER.get(f.rule) or '~' + f.rule}\0{f.subject}\0{f.source}\0{f.finding_id}",
-    )
+    def key(f: Finding) -> str:
+        # The zeros put the 2-year storm before the 10-year.
+        source = f.source.zfill(20) if f.source[:1].isdigit() else f.source
+        # One string sorts several times faster than a tuple of them. A town's rules follow ours, by their ids.
+        return f"{RANK[f.status]}{ORDER.get(f.rule) or '~' + f.rule}\0{f.subject}\0{source}\0{f.finding_id}"
+
+    return sorted(findings, key=key)
