@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
+import shapely
+
 from ..checks.engine import in_order, summed_up
 from ..checks.findings import Finding
 from ..terms import OPEN, Status
 from ..text import sentence
-from .comparison import Change, change_of, matched
+from .comparison import REDRAWN_FT, Change, change_of, matched
 from .footing import still_holds
 from .model import Decision, Review
 from .project import REVIEWER
@@ -53,6 +55,8 @@ def _as_decided(finding: Finding, decision: Decision) -> Finding:
     done = f"{verb} by {decision.decided_by} on {decision.decided_at[:10]}"
     if change_of(decision.finding, finding) is Change.WORSE:
         return replace(finding, message=f"{finding.message} It was {done}, but is now worse.")
+    if shapely.distance(decision.finding.geometry, finding.geometry) > REDRAWN_FT:
+        return replace(finding, message=f"{finding.message} It was {done}, but in another place.")
     if not still_holds(decision.finding, finding):
         return replace(finding, message=f"{finding.message} It was {done}, but on facts that have since changed.")
     said = sentence(done) + ("." if is_met(finding) else f": {decision.reason}")
