@@ -13,7 +13,7 @@ from ..raw_layer import Guessed, RawLayer
 from . import cells
 from .headings import DEPTH, LIMITS, boring_field, depth_field, is_of_remarks, parsed, subjects_in
 from .mapping import Mapping, lookup
-from .vocabulary import squeezed, words
+from .vocabulary import cell_words, squeezed, words
 
 # A heading that is understood by its parts comes after every name that a field lists.
 BY_ITS_PARTS = 1000
@@ -49,7 +49,7 @@ class Columns:
 
 
 def _figures(column: list[Any]) -> list[float]:
-    levels = filter(None, (cells.level(cells.text_of(cell)) for cell in column))
+    levels = filter(None, (cells.level(_dry_to(text) or text) for text in map(cells.text_of, column)))
     return [figure for level in levels for figure in (level.low, level.high) if figure and math.isfinite(figure)]
 
 
@@ -137,7 +137,16 @@ def _as_level(own: Field, text: str) -> str:
         return "NE"
     if squeezed(text) in ("yes", "y") and own.name != "shgw_depth":
         return ""
-    return re.sub(r"(?i)^above", "<", re.sub(r"(?i)^below", ">", text)) if own.name.endswith("_depth") else text
+    is_depth = own.name.endswith("_depth")
+    if explored := _dry_to(text):
+        return f"{'>' if is_depth else '<'}{explored}"
+    return re.sub(r"(?i)^above", "<", re.sub(r"(?i)^below", ">", text)) if is_depth else text
+
+
+def _dry_to(text: str) -> str:
+    """The figure in “None to 20 ft” or “Not encountered above 635”, and nothing for any other text."""
+    parts = re.fullmatch(r"(?i)(.+?)\s+(?:to|within|above)\s+(.+)", text)
+    return parts[2] if parts and squeezed(parts[1]) in cell_words("not_encountered") else ""
 
 
 def _unless_inches(column: list[Any]) -> list[Any]:
