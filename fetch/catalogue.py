@@ -11,13 +11,12 @@ from urllib.parse import urlsplit
 from ..core.errors import SitingError
 from ..core.terms import CONSTRAINTS, Role
 from ..intake.fetched import DEM
+from ..intake.schema.agency_codes import WELL_ACCURACY_FT
 from ..intake.schema.layer_names import role_of
 from ..intake.text_files import RESOURCES, nearest, read_toml
 
 FORMAT_VERSION = 1
 SHIPPED = "wisconsin"
-# Many wells are placed only by their 40-acre parcel, whose sides are this far from its middle.
-WELL_ACCURACY_FT = 660.0
 TOP_KEYS = {"layers": list, "extends": str, "leave_out": list, "timeout_seconds": float}
 LAYER_KEYS = {
     **dict.fromkeys(("role", "name", "url", "title", "publisher", "z_unit"), str),

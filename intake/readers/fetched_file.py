@@ -1,16 +1,13 @@
 """Read a file of fetched reference data: its records, and its layers with the roles that those give."""
 
-from collections.abc import Sequence
 from dataclasses import fields, replace
 from pathlib import Path
-
-import numpy as np
 
 from ...core.errors import SitingError
 from ...core.terms import Role
 from ...core.text import counted
 from ..fetched import FORMAT_VERSION, SOURCES_TABLE, FetchedLayer, State
-from ..raw_layer import Box, RawLayer, Rows
+from ..raw_layer import RawLayer
 
 
 def is_fetched(layers: list[RawLayer]) -> bool:
@@ -62,10 +59,7 @@ def _verified(record: FetchedLayer, layer: RawLayer | None, path: Path) -> Fetch
 
 
 def _as_recorded(layer: RawLayer, record: FetchedLayer) -> RawLayer:
-    def read(wanted: Sequence[str], box: Box | None) -> Rows:
-        rows = layer.read(wanted, box)
-        return replace(rows, slack_ft=np.full(len(rows.numbers), record.accuracy_ft))
-
+    layer = replace(layer, accuracy_ft=record.accuracy_ft)
     if record.role not in tuple(Role):  # a town's own layer is known by its name
-        return replace(layer, read=read, name=record.role)
-    return replace(layer, read=read, role=Role(record.role), implied=record.implied)
+        return replace(layer, name=record.role)
+    return replace(layer, role=Role(record.role), implied=record.implied)

@@ -8,6 +8,9 @@ UPLAND, ENCLOSED, UNSURE = "upland", "enclosed", "unsure"
 FIELDS = ("fcode", "ftype", "featuretype", "featuretypelabel", "hydrotype", "attribute", "wetland_type", "wetcode")
 # A layer with one of these holds waters, whatever it is called.
 TELLTALES = ("fcode", "featuretypelabel", "hydrotype", "wetland_type", "wetcode")
+# The DNR's list of wells has this field. It places many only by their 40-acre parcel, whose sides are this far from
+# its middle.
+WELL_LIST_FIELD, WELL_ACCURACY_FT = "location_method", 660.0
 
 NHD_CODES = {
     "46007": "channel",

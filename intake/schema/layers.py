@@ -47,6 +47,15 @@ class Layer:
         return Doubt(ROLE, self.role and str(self.role), self.doubt or "its name")
 
     @property
+    def accuracy_ft(self) -> float | None:
+        """How far off its features may be, if that is known. The DNR's wells are as rough by hand as when fetched."""
+        source, telltale = self.source, agency_codes.WELL_LIST_FIELD
+        is_well_list = self.role is Role.WELLS and source.reference and source.accuracy_ft is None
+        if is_well_list and {telltale, telltale[:10]} & {name.lower() for name in source.fields}:
+            return agency_codes.WELL_ACCURACY_FT
+        return source.accuracy_ft
+
+    @property
     def fields(self) -> dict[str, list[str]]:
         return self.columns.fields
 

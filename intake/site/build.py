@@ -29,7 +29,7 @@ from ..spatial.crs import Projections, apart_ft
 from ..spatial.missing_crs import NEAR_FT, ReadLayer, anchor_of, extent_of, settle_systems, unread_points
 from ..spatial.repair import flattened
 from .answering import answered, with_layer_roles
-from .duplicates import drop_repeats
+from .duplicates import drop_repeats, without_resurveyed
 from .features import LayerFeatures, join_logs, joined, make
 from .nearby import ReadBox, any_near, far_from_the_site, off_the_site, read_around, resource_waters, strays
 from .rasters import RasterFile
@@ -148,6 +148,7 @@ def build_site(
         **rasters,
     ).with_features(roles | tables_in(layers, mapping))
     site, answers = answered(site, list(given.answers), about_layers, mapping, given.checklist)
+    site = replace(site, wells=without_resurveyed(site.wells))
     return BuiltSite(site, frame, notes, answers, layers)
 
 

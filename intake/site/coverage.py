@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import shapely
 
-from ...core.site.facts import Well
 from ...core.site.frame import Frame
 from ...core.site.model import Features, Site
 from ...core.site.notes import Note, Topic
@@ -24,8 +23,6 @@ from .rasters import RasterFile
 
 # No list has every well or every sinkhole, so an empty one settles only these.
 SETTLED_BY_AN_EMPTY_MAP = (Role.WATERS, Role.CONTAMINATION)
-# A surveyed position may have a few feet of doubt from its datum.
-ROUGH_FT = 10.0
 
 
 def plan_extent(site: Site, frame: Frame, projections: Projections) -> Box | None:
@@ -44,7 +41,7 @@ def with_fetched(
     roles: list[AnyRole] = [*Role, *site.own_layers]
     site = site.with_features({role: coverage.judged(role, site.of(role), role in sent) for role in roles})
     known = coverage.knows_resource_waters(site.resource_waters_known)
-    site = replace(site, resource_waters_known=known, wells=_without_resurveyed(site.wells))
+    site = replace(site, resource_waters_known=known)
     notes = coverage.notes()
     if coverage.dem and site.dem is None:
         corner = np.concatenate([site.of(role).bounds.reshape(-1, 4) for role in PLAN_ROLES])[0, :2]
@@ -126,18 +123,6 @@ class Coverage:
                 text = f"The fetched layer “{record.title}” ends near the site, and shows nothing beyond its edge."
                 notes.append(Note(Topic.CAVEAT, text))
         return notes
-
-
-def _without_resurveyed(wells: Features[Well]) -> Features[Well]:
-    """A surveyed well replaces the rough one of its name that it could be, unless they differ in their type."""
-    named, kept = np.flatnonzero(wells.named), np.ones(len(wells), bool)
-    rough, surveyed = (named[(wells.slack_ft[named] >= ROUGH_FT) == is_rough] for is_rough in (True, False))
-    by_name = {wells.names[at]: at for at in surveyed}
-    for at in rough:
-        if (better := by_name.get(wells.names[at])) is not None:
-            near = wells.geometry[at].dwithin(wells.geometry[better], wells.slack_ft[at])
-            kept[at] = not (near and wells.facts[at].type in (None, wells.facts[better].type))
-    return wells.only(kept)
 
 
 def _why_lacking(record: FetchedLayer) -> str:

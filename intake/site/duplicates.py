@@ -9,7 +9,9 @@ import shapely
 
 from ...core.geometry.arrays import Geometry
 from ...core.progress import cancellable
+from ...core.site.facts import Well
 from ...core.site.fields import ROLE
+from ...core.site.model import Features
 from ...core.site.notes import Note, Topic
 from ...core.terms import Role
 from ...core.text import counted
@@ -20,6 +22,8 @@ from .features import LayerFeatures
 MUST_AGREE = ("existing", "phase", "reference", "belongs_to")
 # How far a boring's mark in a drawing may be from the place that its log gives.
 SAME_BORING_FT = 10.0
+# A surveyed position may have a few feet of doubt from its datum.
+ROUGH_FT = 10.0
 
 
 class _Feature(NamedTuple):
@@ -104,3 +108,15 @@ def _marks_of_borings(layers: list[LayerFeatures]) -> list[_Feature]:
         and borings[one].layer != borings[other].layer
         and squeezed(borings[one].name) in ("", squeezed(borings[other].name))
     ]
+
+
+def without_resurveyed(wells: Features[Well]) -> Features[Well]:
+    """A surveyed well replaces the rough one of its name that it could be, unless they differ in their type."""
+    named, kept = np.flatnonzero(wells.named), np.ones(len(wells), bool)
+    rough, surveyed = (named[(wells.slack_ft[named] >= ROUGH_FT) == is_rough] for is_rough in (True, False))
+    by_name = {wells.names[at]: at for at in surveyed}
+    for at in rough:
+        if (better := by_name.get(wells.names[at])) is not None:
+            near = wells.geometry[at].dwithin(wells.geometry[better], wells.slack_ft[at])
+            kept[at] = not (near and wells.facts[at].type in (None, wells.facts[better].type))
+    return wells.only(kept)

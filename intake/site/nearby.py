@@ -40,7 +40,9 @@ def read_around(
     large: list[Layer], small: list[LayerFeatures], plan: Box, reach_ft: float, read: ReadBox
 ) -> list[LayerFeatures]:
     waters = [layer for layer in large if layer.role is Role.WATERS]
-    others = [read(layer, grown(plan, reach_ft)) for layer in large if layer.role is not Role.WATERS]
+    others = [
+        read(layer, grown(plan, reach_ft + (layer.accuracy_ft or 0))) for layer in large if layer.role is not Role.WATERS
+    ]
     first = window = grown(plan, reach_ft)
     while True:
         made = [read(layer, window) for layer in waters]

@@ -493,3 +493,18 @@ def test_good_soil_under_a_bottom_that_is_too_low_is_one_violation(fines, status
     practice = basin(bottom_el=650, gw_el=648, rock_el=600, layer_ft=5, fines_pct=fines)
     result = check(infiltration=[practice], impervious=[pad(99, surface="road", drains_to="P")])
     assert (result.statuses("separation"), result.statuses("filtering_layer")) == (["violation"], [status])
+
+
+@pytest.mark.parametrize("field", ["LOCATION_METHOD", "LOCATION_M"])
+def test_the_dnrs_wells_are_rough_when_downloaded_by_hand_too(field):
+    def statuses(x, surveyed=(), **facts):
+        # Enough others, far away, for the layer to be read only near the site.
+        wells = [point(x, "AB123", type="community", **facts), *(point(30_000, f"W{n}", n) for n in range(1000))]
+        layers = {"wells": list(surveyed)} if surveyed else {}
+        return check(reference={"wells": wells}, infiltration=[basin()], **layers).statuses("community_well")
+
+    rough = {field: "Quarter-quarter centroid"}
+    assert statuses(1000) == []
+    # 400 ft is required, and the well may be 660 ft nearer.
+    assert (statuses(1059, **rough), statuses(1061, **rough)) == (["review"], [])
+    assert statuses(1000, [point(900, "AB123", type="community")], **rough) == []
