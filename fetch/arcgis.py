@@ -10,10 +10,11 @@ from ..core.progress import step
 from ..core.text import counted
 from ..intake.fetched import DEGREES, holds
 from ..intake.raw_layer import Box, Rows, box_around
+from ..intake.readers.esri_json import UnreadableGeometry, columns_of, shapes_of
 from ..intake.schema.vocabulary import words
 from ..intake.spatial.crs import WISCONSIN, Projections
 from .catalogue import Source
-from .esri_json import columns_of, crs_of, parsed, shapes_of
+from .esri_json import crs_of, parsed
 from .web import TOO_MANY_REQUESTS, Client, NotCovered, Refused, ServiceError, quoted
 
 BATCH = 100
@@ -43,7 +44,10 @@ def download_layer(source: Source, area: Box, client: Client, projections: Proje
     crs = crs_of(reference or (description.get("extent") or {}).get("spatialReference"), projections)
     if crs is None:
         raise ServiceError("it states no coordinate system that we know")
-    shapes = shapes_of(features)
+    try:
+        shapes = shapes_of(features)
+    except UnreadableGeometry:
+        raise ServiceError("the geometry in its reply cannot be read") from None
     if shapely.is_missing(shapes).all():
         raise ServiceError("the service sent its features without their geometry")
     return Download(url, crs, Rows(shapes, columns_of(features, description.get("fields") or []), ids), not covered)

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from ...core.errors import SitingError
 from ...core.geometry.arrays import Geometry
 from ..raw_layer import RawLayer, raw_layer_of, rows_of
 from ..text_files import read_text
+from . import esri_json
 from .archives import Entry
 
 TYPES = ("Point", "LineString", "Polygon", "MultiPoint", "MultiLineString", "MultiPolygon", "GeometryCollection")
@@ -35,7 +37,7 @@ def _flat(coordinates: Any) -> Any:
 
 
 def open_geojson(entry: Entry, scratch: Path, stack: ExitStack) -> list[RawLayer]:
-    """A `.json` file that holds something else has no layers."""
+    """A `.json` file may be Esri JSON. One that holds something else has no layers."""
     text, optional = read_text(entry.path, entry.label), entry.path.suffix.lower() == ".json"
     try:
         document = json.loads(text)
@@ -44,6 +46,9 @@ def open_geojson(entry: Entry, scratch: Path, stack: ExitStack) -> list[RawLayer
             return []
         raise SitingError(f"{entry.label} is not valid JSON ({error}). Export it and send it again.") from None
     kind = document.get("type") if isinstance(document, dict) else None
+    if isinstance(document, dict) and "geometryType" in document and "features" in document:
+        source = esri_json.layer_of(document, entry.path.stem, entry.label)
+        return [replace(source, cut_short=_is_cut_short(document))]
     if kind in TYPES:
         document = document | {"features": [{"geometry": document}]}
     elif kind == "Feature":
