@@ -58,7 +58,9 @@ def make(
     if layer.source.cut_short:
         made.gaps.append(f"{title} says that it is only part of a download. Download a smaller area, or all its pages.")
     if layer.accuracy_ft is not None:
-        rows.slack_ft = np.maximum(np.full(len(rows.numbers), layer.accuracy_ft), 0 if rows.slack_ft is None else rows.slack_ft)
+        rows.slack_ft = np.maximum(
+            np.full(len(rows.numbers), layer.accuracy_ft), 0 if rows.slack_ft is None else rows.slack_ft
+        )
     if crs and rows.slack_ft is None and projections.known(crs).is_geographic:
         rows.slack_ft = rounding_slack_ft(rows.geometry)
     as_read = rows.geometry

@@ -41,7 +41,9 @@ def read_around(
 ) -> list[LayerFeatures]:
     waters = [layer for layer in large if layer.role is Role.WATERS]
     others = [
-        read(layer, grown(plan, reach_ft + (layer.accuracy_ft or 0))) for layer in large if layer.role is not Role.WATERS
+        read(layer, grown(plan, reach_ft + (layer.accuracy_ft or 0)))
+        for layer in large
+        if layer.role is not Role.WATERS
     ]
     first = window = grown(plan, reach_ft)
     while True:

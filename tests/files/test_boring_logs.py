@@ -264,3 +264,19 @@ def test_strata_in_a_table_of_their_own(plan, name, fines, statuses):
     (plan / "Test Pit Logs.csv").write_text(strata)
     result = logged(plan, "Ground Elev,Depth to GW,Depth to Bedrock", "655,15,25")
     assert result.statuses("filtering_layer") == statuses
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "expected"),
+    [
+        # The bottom is 5 ft below the ground, so the soil must be dry to a depth of 10 ft, or elevation 645.
+        ("Depth to GW", "None to 10 ft", []),
+        ("Depth to GW", "Not encountered to 9", ["review"]),
+        ("GW Elev", "None to 645", []),
+        ("GW Elev", "NE above 646", ["review"]),
+        ("Groundwater", "Dry to 646", ["review"]),
+        ("Groundwater", "Dry to 12", []),
+    ],
+)
+def test_dry_to_a_depth_or_an_elevation(plan, heading, cell, expected):
+    assert logged(plan, f"Ground Elev,{heading},Rock Elev", f"655,{cell},630").statuses("separation") == expected

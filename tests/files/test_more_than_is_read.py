@@ -6,6 +6,8 @@ import pytest
 from plans import ORIGIN, basin, check, checked, f, lake, pad, placed, site, write
 from shapely import Point, Polygon, box
 
+from stormwater_siting.core.errors import SitingError
+
 X, Y = ORIGIN
 
 
@@ -130,3 +132,16 @@ def test_a_download_that_was_cut_short(plan, said, cut_short):
     well = {"geometry": placed(Point(1500, 0), "EPSG:4326").__geo_interface__, "properties": {"type": "private"}}
     (plan / "wells.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": [well]} | said))
     assert ("wells.geojson says that it is only part of a download" in gap(plan)) == cut_short
+
+
+@pytest.mark.parametrize("cut_short", [True, False])
+def test_a_services_own_json_saved_as_a_file(plan, cut_short):
+    kinds = {"name": "WELL_USE", "domain": {"codedValues": [{"code": 1, "name": "Private"}]}}
+    well = {"attributes": {"NAME": "W-1", "WELL_USE": 1}, "geometry": {"x": int(X) + 70, "y": int(Y)}}
+    reply = {"geometryType": "esriGeometryPoint", "spatialReference": {"wkid": 7614}, "fields": [kinds]}
+    (plan / "wells.json").write_text(json.dumps(reply | {"features": [well], "exceededTransferLimit": cut_short}))
+    assert checked(plan).said("private_well") == ["violation P W-1 100 70"]
+    assert ("wells.json says that it is only part of a download" in gap(plan)) == cut_short
+    (plan / "wells.json").write_text(json.dumps(reply | {"features": ["W-1"]}))
+    with pytest.raises(SitingError, match=r"wells\.json is Esri JSON that cannot be read"):
+        checked(plan)

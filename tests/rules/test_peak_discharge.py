@@ -44,6 +44,7 @@ def test_a_rise_of_over_a_tenth_is_a_violation(times, statuses):
     areas = [pre(), post(shape=box(0, 0, 660 * times, 660), cn=78, tc_min=30, drains_to=None)]
     result = chapter(drainage_areas=areas, **NO_POND)
     assert result.statuses(RULE) == statuses
+    assert [own.source for own in result.of(RULE)] == ["1-year", "2-year", "10-year", "100-year"][: len(statuses)]
     assert all(own.shortfall == pytest.approx((times - 1) * own.required, abs=0.015) for own in result.of(RULE))
 
 

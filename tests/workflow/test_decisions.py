@@ -66,6 +66,7 @@ def test_a_decision_survives_a_rerun_and_a_finding_that_comes_back(accepted, tmp
         ([(pad(30)[0].union(pad(30, y=10)[0]), {"name": "A"})], CRS, {"A": "violation"}),
         ([pad(30), pad(30, "B", 21)], CRS, {"A": "accepted", "B": "violation"}),
         ([pad(30, "B", 200)], CRS, {"B": "violation"}),
+        ([pad(30, y=200)], CRS, {"A": "violation"}),
     ],
 )
 def test_a_decision_carries_to_a_resubmittal_unless_it_got_worse(accepted, tmp_path, surfaces, crs, expected):
