@@ -37,9 +37,9 @@ def with_outlines_set_aside(entities: list[Entity], origin: str) -> tuple[list[E
 
 
 def _outlines_round(text: Entity, areas: Geometries) -> list[int]:
-    """The smallest that holds the text, with the hatch that fills it."""
+    """The smallest that the text begins in, with the hatch that fills it."""
     sizes = shapely.area(areas)
-    holding = np.flatnonzero(shapely.contains(areas, shapely.get_parts(text.shape)[-1]) & (sizes > 0))
+    holding = np.flatnonzero(shapely.contains(areas, shapely.get_parts(text.shape)[0]) & (sizes > 0))
     return [at for at in holding.tolist() if SAME_AREA * sizes[at] <= sizes[holding].min()]
 
 
