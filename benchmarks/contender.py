@@ -4,7 +4,7 @@ python benchmarks/contender.py WAY INPUT OUTPUT_FOLDER     prints its measures a
 """
 
 import json
-import resource
+import re
 import sqlite3
 import sys
 import time
@@ -192,7 +192,8 @@ if __name__ == "__main__":
     timed()
     # For the cancel delay, the longest stretch between two looks; else there are none, and it is the whole time.
     seconds = max(later - earlier for earlier, later in pairwise([start, *sorted(looks), time.perf_counter()]))
-    gigabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    # getrusage would give the peak of the parent, which made the data.
+    gigabytes = int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 2**20
     print(json.dumps({"seconds": seconds, "cpu": time.process_time() - cpu, "gigabytes": gigabytes}))
     if started:
         started[0].exitQgis()
