@@ -25,8 +25,8 @@ def with_outlines_set_aside(entities: list[Entity], origin: str) -> tuple[list[E
         return entities, []
     entities, notes = list(entities), []
     # Every layer counts, since the label may be of an outline on a layer that is left alone.
-    rows = [at for at, own in enumerate(entities) if own.kind in (Drawn.LINE, Drawn.HATCH) and own.shape]
-    areas = geometries(closed_area(entities[at].shape) or entities[at].shape for at in rows)
+    shapes = {at: own.shape for at, own in enumerate(entities) if own.kind in (Drawn.LINE, Drawn.HATCH) and own.shape}
+    rows, areas = list(shapes), geometries(closed_area(shape) or shape for shape in shapes.values())
     layers = [entities[at].layer for at in rows]
     for text in texts:
         for at in _outlines_round(text, areas):
