@@ -60,7 +60,7 @@ class ChecklistItem(Clause):
 
 @dataclass(frozen=True, kw_only=True)
 class Checklist(Clause):
-    cite: str = "NR 151.12"
+    cite: str = "NR 151.121"
     items: dict[str, ChecklistItem] = field(default_factory=dict)
 
 

@@ -35,7 +35,8 @@ def basin_of(pond: Item, stages: list[Item], outlets: list[Item], drawn_sqft: fl
         return problems
     if not rated and not outlets:
         remedy = "Give its orifices and weirs, or the outflow at each stage (0 if it has no outlet)."
-        return [Problem("pond", pond.name, "no outlet is given", remedy, ask_table(Role.OUTLETS))]
+        noun = "practice" if pond.role is Role.INFILTRATION else "pond"
+        return [Problem(noun, pond.name, "no outlet is given", remedy, ask_table(Role.OUTLETS))]
     elevations = tuple(stage.facts.elev for stage in stages)
     rating = Rating(elevations, tuple(stage.facts.flow_cfs or 0.0 for stage in stages))
     return Basin(

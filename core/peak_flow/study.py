@@ -154,7 +154,7 @@ def _routes(study: Study, drainage: Drainage, areas: list[Area]) -> dict[str, li
         for area in areas
         if not area.shape and (area.phase, area.item.name) in drawn
     ]
-    if misplaced:
+    if misplaced := misplaced or _unphased(areas):
         study.problems += misplaced
         return {}
     routed = {}
@@ -169,6 +169,14 @@ def _routes(study: Study, drainage: Drainage, areas: list[Area]) -> dict[str, li
         elif len(known) == len(routes) and not (phase == "post" and drainage.stray_rows):
             routed[phase] = known
     return routed
+
+
+def _unphased(areas: list[Area]) -> list[Problem]:
+    """A blank phase is after development. But with none before, one of several layers is probably of that."""
+    blank = [area.item for area in areas if area.shape and not area.item.facts.phase]
+    if len({item.facts.layer for item in blank}) < 2 or any(area.phase == "pre" for area in areas):
+        return []
+    return [item.problem("the phase is not stated", "State pre or post.", "phase") for item in blank]
 
 
 def _area_problems(area: Area) -> list[Problem]:

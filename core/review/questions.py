@@ -149,7 +149,7 @@ def _question(site: Site, asks: list[Ask], addresses: Addresses) -> Question:
         text = f"Does {it} belong among the {_spelled_out(role)}? Give its role, or ignore."
         return replace(_role_question(site, about, doubt), question=text, role=role)
     if name in TABLE_ROLES:
-        return _table_question(Role(name))
+        return _table_question(Role(name), bool(len(site.of(Role(name)))))
     field = fields_of(role)[name]
     text, choices = _wording(site, asks, field, it)
     guess = as_written(doubt.guess) if doubt.guess is not None else ""
@@ -182,11 +182,14 @@ def _wording(site: Site, asks: list[Ask], field: Field, it: str) -> tuple[str, S
     return text, field.choices
 
 
-def _table_question(table: Role) -> Question:
-    ask = f"What are the {ROLES[table].title.lower()}? Give"
-    if table is Role.SUBAREAS:
-        ask = "What are the drainage areas, before development and after? Draw them, or give"
-    text = f"{ask} a table of {listed((_heading(fields_of(table)[name]) for name in table_columns(table)), 20)}."
+def _table_question(table: Role, has_rows: bool) -> Question:
+    ask = f"What are the {ROLES[table].title.lower()}? Give a table of"
+    if has_rows:
+        # An answer takes the place of the table, so it must repeat the rows that were right.
+        ask = f"The {ROLES[table].title.lower()} need to be completed or corrected. Give the whole table again, with"
+    elif table is Role.SUBAREAS:
+        ask = "What are the drainage areas, before development and after? Draw them, or give a table of"
+    text = f"{ask} {listed((_heading(fields_of(table)[name]) for name in table_columns(table)), 20)}."
     return Question(WHOLE_SITE, table, text, role=Role.SITE)
 
 

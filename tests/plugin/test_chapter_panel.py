@@ -87,6 +87,20 @@ def test_what_was_pasted_outlasts_an_answer_that_is_refused(reviewer, panel):
     assert (panel.state.shown.review.answers, "Lagoon" in seen[0]) == ([], True)
 
 
+def test_a_drawn_area_that_is_renamed_counts_once(reviewer, panel):
+    def rename(name, cn):
+        def fill(dialog):
+            dialog.editors["subareas"].item(0, 0).setText(name)
+            dialog.editors["subareas"].item(0, 3).setText(cn)
+            sign(dialog)
+
+        reviewer.press(panel.questions.drainage_button, fill)
+        return [(row.area, row.stated_cn) for row in panel.state.shown.review.curve_numbers]
+
+    assert rename("North", "88") == [("North", 88)]
+    assert rename("South", "90") == [("South", 90)]
+
+
 def test_the_checklist_is_marked_and_unmarked(reviewer, panel):
     tab = panel.questions
     assert (tab.checklist_button.text(), "mark" in [line.subject.field for line in tab.table.lines]) == (

@@ -20,7 +20,9 @@ from .answer_form import Signature
 from .table_editor import Cells, TableEditor
 
 TITLES = {Role.SUBAREAS: "&Areas", Role.STAGES: "Sta&ges", Role.OUTLETS: "O&utlets", Role.PEAKS: "Applicant's &Peaks"}
-AREAS_HELP = "A drawn area takes its acres from the drawing. For one that is not drawn, add a row with its acres."
+AREAS_HELP = (
+    "A drawn area may be renamed, but its acres are the drawing's. For one not drawn, add a row with its acres."
+)
 
 
 class DrainageDialog(FormDialog):
@@ -73,13 +75,14 @@ class DrainageDialog(FormDialog):
         for role, editor in self.editors.items():
             rows = editor.rows()
             if role is Role.SUBAREAS:
+                # The drawn areas are known by their places at the top, or one that was renamed would count twice.
                 given += [
-                    self.signature.signed(row[0], name, cell)
-                    for row in rows
-                    for name, cell, before in zip(table_columns(role), row, self._drawn.get(row[0], ()), strict=False)
+                    self.signature.signed(address, name, cell)
+                    for at, (address, drawn) in enumerate(self._drawn.items())
+                    for name, cell, before in zip(table_columns(role), editor.cells(at), drawn, strict=True)
                     if cell not in ("", before) and name != "acres"
                 ]
-                rows = [row for row in rows if row[0] not in self._drawn]
+                rows = editor.rows(len(self._drawn))
             if rows != self._stored[role]:
                 given.append(self.signature.signed(WHOLE_SITE, role, table_text([table_columns(role), *rows])))
         return AnswerChanges(tuple(given))

@@ -23,12 +23,13 @@ class TableEditor(QTableWidget):
         for column, tip in enumerate(headings.values()):
             self.horizontalHeaderItem(column).setToolTip(tip)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.itemChanged.connect(self._keep_a_blank_row)
 
-    def rows(self) -> Cells:
+    def rows(self, start: int = 0) -> Cells:
         """The rows that hold anything."""
-        return [cells for cells in map(self._cells, range(self.rowCount())) if any(cells)]
+        return [cells for cells in map(self.cells, range(start, self.rowCount())) if any(cells)]
 
     def set_rows(self, rows: Cells) -> None:
         self.setRowCount(0)
@@ -48,7 +49,7 @@ class TableEditor(QTableWidget):
             return
         for cells in rows:
             name = dict(zip(columns, cells, strict=False)).get(0, "").strip().casefold()
-            names = [self._cells(row)[0].casefold() for row in range(self.rowCount() - 1)]
+            names = [self.cells(row)[0].casefold() for row in range(self.rowCount() - 1)]
             if name in names:
                 self._fill(names.index(name), [column or None for column in columns], [cells])
             else:
@@ -57,7 +58,7 @@ class TableEditor(QTableWidget):
     def copy(self) -> None:
         chosen = self.selectedIndexes()
         columns, text = sorted({cell.column() for cell in chosen}), io.StringIO()
-        rows = map(self._cells, sorted({cell.row() for cell in chosen}))
+        rows = map(self.cells, sorted({cell.row() for cell in chosen}))
         csv.writer(text, "excel-tab").writerows([cells[column] for column in columns] for cells in rows)
         QApplication.clipboard().setText(text.getvalue())
 
@@ -75,7 +76,7 @@ class TableEditor(QTableWidget):
         else:
             super().keyPressEvent(event)
 
-    def _cells(self, row: int) -> list[str]:
+    def cells(self, row: int) -> list[str]:
         items = (self.item(row, column) for column in range(self.columnCount()))
         return [item.text().strip() if item else "" for item in items]
 
@@ -87,5 +88,5 @@ class TableEditor(QTableWidget):
                     self.setItem(row, column, QTableWidgetItem(text.strip()))
 
     def _keep_a_blank_row(self, _: Any) -> None:
-        if any(self._cells(self.rowCount() - 1)):
+        if any(self.cells(self.rowCount() - 1)):
             self.insertRow(self.rowCount())

@@ -43,7 +43,7 @@ def _sheen(context: CheckContext, rule: Clause, row: int) -> Finding:
     status, said, remedy = Status.REVIEW, "has no stated practice", "State what keeps a sheen out of its runoff."
     if surface.sheen_bmp == "none":
         status, said = Status.VIOLATION if surface.surface else Status.REVIEW, "has no practice"
-        remedy = "Add one, such as an oil and grease separator."
+        remedy = "Add one, such as an oil and grease separator, or show in writing that none is practicable."
     elif surface.sheen_bmp:
         status, said = Status.CONDITION, f"relies on a practice ({surface.sheen_bmp.replace('_', ' ')})"
         remedy = "Install and maintain it."
