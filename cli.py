@@ -60,6 +60,14 @@ def parser() -> argparse.ArgumentParser:
     letter.add_argument(
         "--out", type=Path, metavar="FILE", help="a .pdf or .docx; letter.pdf beside the review if none"
     )
+    letter.add_argument(
+        "--met",
+        action="append",
+        default=[],
+        metavar="NUMBER",
+        help="close a condition, a comment of your own or an unverified one; may be repeated",
+    )
+    letter.add_argument("--by", default="", metavar="NAME", help="who saw that it is met")
     add_options(letter, LETTER_DETAILS)
     fetch = commands.add_parser(
         "fetch",
@@ -153,13 +161,21 @@ def _review(given: argparse.Namespace) -> int:
 
 
 def _letter(given: argparse.Namespace) -> int:
+    from .workflow.project.commenting import mark_met
     from .workflow.project.letters import export_letter, update_letter
 
     path = given.review / REVIEW_FILE if given.review.is_dir() else given.review
     target = given.out or path.with_name("letter.pdf")
+    if given.met and not given.by.strip():
+        raise SitingError("--met needs the name of who saw that the comment is met. Give it with --by.")
+    warnings = []
+    for number in given.met:
+        warnings += mark_met(path, number, given.by)
+        say(f"Comment {number} is marked as met.")
     if details := {name: value for name, value in vars(given).items() if name in LETTER_DETAILS}:
-        for text in update_letter(path, details):
-            say(f"Warning: {text}", to_stderr=True)
+        warnings += update_letter(path, details)
+    for text in dict.fromkeys(warnings):
+        say(f"Warning: {text}", to_stderr=True)
     export_letter(path, target)
     say(f"Wrote {target}")
     return 0

@@ -105,10 +105,27 @@ class EarlierComment:
 
     number: str
     title: str
-    about: str
     state: CommentState
     # As they stood then.
     findings: list[Finding]
+
+    @property
+    def is_question(self) -> bool:
+        return self.findings[0].rule == QUESTION
+
+    @property
+    def in_full(self) -> str:
+        """Its features, or its words if it has none."""
+        first, alone = self.findings[0], len(self.findings) == 1
+        if first.rule in (QUESTION, REVIEWER) or (alone and first.geometry is None):
+            return message_of(first)
+        if alone and first.source:
+            return f"{first.subject} and {first.source}"
+        return listed(dict.fromkeys(finding.subject for finding in self.findings), 3)
+
+    @property
+    def about(self) -> str:
+        return textwrap.shorten(self.in_full, MOST_QUOTED, placeholder=" …")
 
 
 def message_of(finding: Finding) -> str:
@@ -186,17 +203,8 @@ def earlier_lines(shown: Review) -> list[EarlierComment]:
         first = own[0]
         if first.comment != number and (states_in[number] > 1 or len(own) == 1):
             number = listed((finding.comment for finding in own), 3)
-        lines.append(EarlierComment(number, title_of(shown, first), _about(own), state, own))
+        lines.append(EarlierComment(number, title_of(shown, first), state, own))
     return lines
-
-
-def _about(findings: list[Finding]) -> str:
-    first = findings[0]
-    if first.rule in (QUESTION, REVIEWER) or (len(findings) == 1 and first.geometry is None):
-        return textwrap.shorten(first.message, MOST_QUOTED, placeholder=" …")
-    if len(findings) == 1 and first.source:
-        return f"{first.subject} and {first.source}"
-    return listed(dict.fromkeys(finding.subject for finding in findings), 3)
 
 
 def gone_comments(shown: Review) -> list[EarlierComment]:

@@ -15,7 +15,7 @@ from .tabs.input import InputTab
 from .tabs.letter import LetterTab
 from .tabs.projects import ProjectsTab
 from .tabs.questions import QuestionsTab
-from .widgets import button, plain_label, scrolling
+from .widgets import button, notice, scrolling
 
 
 class Panel(QgsDockWidget):
@@ -48,8 +48,7 @@ class Panel(QgsDockWidget):
         self.progress, self.cancel_button = QProgressBar(minimumWidth=40), button("Cancel", self.jobs.cancel)
         # The progress takes the place of the button, so that nothing under the pointer moves.
         self.fetch_row = FetchRow(state, self.runs, self.run_button, self.progress, self.cancel_button)
-        self.notice = plain_label("The settings have changed since this review was run. Run it again.")
-        self.notice.setStyleSheet("background: #f0e442; color: black; padding: 3px")
+        self.notice = notice("The settings have changed since this review was run. Run it again.")
 
         self.setWidget(QWidget())
         layout = QVBoxLayout(self.widget())

@@ -80,6 +80,12 @@ def plain_label(text: str = "") -> Any:
     return label
 
 
+def notice(text: str = "") -> Any:
+    label = plain_label(text)
+    label.setStyleSheet("background: #f0e442; color: black; padding: 3px")
+    return label
+
+
 def heading() -> Any:
     label = plain_label()
     font = label.font()

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from ..checks.chapter.checklist import MarkedItem
 from ..checks.findings import Check, Finding, Zone, verdict_of
-from ..checks.registry import LEAST_REACH_FT
+from ..checks.registry import BUILT_IN, LEAST_REACH_FT
 from ..geometry.arrays import Geometry
 from ..peak_flow.results import CurveNumberRow, DrainageTable, HydrographPoint, PeakFlow, PondRow
 from ..site.answers import Answer
@@ -19,6 +19,8 @@ from .questions import Question
 
 # A review keeps what lies this far beyond its rules' reach.
 MAP_MARGIN_FT = 100.0
+
+TITLES = {rule.id: rule.title for rule in BUILT_IN}
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,8 @@ class Review:
         return self.about.get("scope", SITING)
 
     def title_of(self, rule: str) -> str:
-        return next((check.title for check in self.checks if check.rule == rule), "") or rule
+        """An earlier round's rule may not have been run in this one."""
+        return next((check.title for check in self.checks if check.rule == rule), "") or TITLES.get(rule, rule)
 
     def count(self, status: Status) -> int:
         return sum(finding.status is status for finding in self.findings)

@@ -114,5 +114,6 @@ def _number_group(group: list[Finding], project: Project) -> None:
 
 
 def _worst_first(finding: Finding) -> tuple[float, str]:
-    """And then Lot 9 before Lot 10."""
-    return -(finding.shortfall or 0), re.sub(r"\d+", lambda digits: digits[0].zfill(9), finding.subject)
+    """And then Lot 9 before Lot 10, and the checklist in the order of its clauses."""
+    name = f"{finding.citation} {finding.subject}" if finding.rule == CHECKLIST else finding.subject
+    return -(finding.shortfall or 0), re.sub(r"\d+", lambda digits: digits[0].zfill(9), name)

@@ -2,10 +2,11 @@
 
 from copy import deepcopy
 from dataclasses import replace
+from datetime import datetime
 
 from ..checks.engine import in_order, summed_up
 from ..checks.findings import Check, Finding
-from ..site.answers import WHOLE_SITE
+from ..site.answers import WHOLE_SITE, Answer, Standing
 from ..site.fields import ROLE
 from ..terms import OPEN, Status
 from .comparison import Change, change_of, matched, unverifiable
@@ -47,6 +48,15 @@ def raised_in(review: Review) -> list[Finding]:
 def open_questions(shown: Review) -> list[Question]:
     """Those that the letter asks. The review is as its decisions leave it."""
     return [own for own in still_open(shown.questions, shown.findings) if key_of(own) in shown.project.question_numbers]
+
+
+def carried_answers(review: Review) -> list[Answer]:
+    """Those in force that were given before this round came. Its reports, which we do not read, may say otherwise."""
+    if review.project.round == 1:
+        return []
+    came = datetime.fromisoformat(review.project.rounds[-1].first_reviewed)
+    in_force = (own for own in review.answers if own.standing in (Standing.APPLIED, Standing.OVERRIDES))
+    return [own for own in in_force if datetime.fromisoformat(own.answered_at) < came]
 
 
 def set_own_comments(review: Review, own: list[Finding]) -> None:
@@ -133,7 +143,9 @@ def _state(finding: Finding, before: PastFinding | None) -> CommentState:
     # It is no fault that paving leaves more ground to plant, nor that a missing figure has been given.
     then = before.finding
     now_measured = then.measured is None and finding.measured is not None
-    no_fault = finding.status is then.status and (finding.status not in OPEN or now_measured)
+    # A doubt that has no figure cannot be said to be greater than one that had.
+    only_doubt = finding.status is Status.REVIEW and finding.measured is None and then.measured is not None
+    no_fault = finding.status is then.status and (finding.status not in OPEN or now_measured or only_doubt)
     worse = came_back or (not no_fault and change_of(then, finding) is Change.WORSE)
     return CommentState.WORSE if worse else CommentState.OPEN
 

@@ -23,8 +23,9 @@ from .blocks import Block, Grid, Letter, Picture, Style, Text
 
 MOST_ROWS = 40
 MOST_QUOTED = 4
+MOST_CLAUSES = 12
 MOST_LOGO_PT = (190, 54)
-FOOTNOTE = "* This figure has not been confirmed against the official text of the ordinance."
+FOOTNOTE = "* This rests on a figure that has not been confirmed against its official source."
 SITING_ONLY = (
     "This review covers siting only, and not peak discharge, solids, infiltration volume or the plan's contents."
 )
@@ -36,19 +37,20 @@ def letter_of(shown: Review) -> Letter:
     about, logo = shown.about, logo_of(shown)
     comments = [comment for comment in comments_of(shown) if comment.is_for_applicant]
     earlier = earlier_lines(shown)
-    blocks = [
+    body = [
         *_opening(shown),
         *_verdict(shown, comments, earlier),
         *_earlier(earlier),
         *_sections(shown, [comment for comment in comments if comment.status in OPEN]),
         *_unverified(earlier),
         *_sections(shown, [comment for comment in comments if comment.status not in OPEN]),
-        *_closing(shown, comments, earlier),
-        *_map(shown),
     ]
+    if isinstance(last := body[-1], Text):
+        # The page that is signed holds some of what is signed.
+        body[-1] = replace(last, keep_with_next=True)
     return Letter(
         f"Stormwater review of {shown.project_name}",
-        blocks,
+        [*body, *_closing(shown, comments, earlier), *_map(shown)],
         about.get("office", "").splitlines() or ["Stormwater Management Review", shown.rule_title],
         Picture(logo.data, *logo.fitted(*MOST_LOGO_PT), "Logo") if logo else None,
         base64.b64decode(about.get("letterhead", "")),
@@ -112,17 +114,25 @@ def _earlier(earlier: list[EarlierComment]) -> Iterator[Block]:
     """Only their numbers: those that still stand are given in full below."""
     if earlier:
         yield Text(Style.HEADING, "Our earlier comments")
+    # A question may be answered while findings under its number still stand.
+    in_parts = {
+        whole(line.number) for line in earlier if "." in line.number and line.state is not CommentState.RESOLVED
+    }
     for state in reversed(CommentState):
-        if numbers := [line.number for line in earlier if line.state is state]:
+        own = [line for line in earlier if line.state is state]
+        if numbers := [
+            "the question in " * (line.number in in_parts and line.is_question) + line.number for line in own
+        ]:
             yield Text(Style.ITEM, f"{', '.join(numbers)}.", f"{state.capitalize()}:")
 
 
 def _unverified(earlier: list[EarlierComment]) -> Iterator[Block]:
     if lines := [line for line in earlier if line.state is CommentState.UNVERIFIED]:
         yield Text(Style.HEADING, "Could not be verified")
-        lacking = "These comments stay open: this submittal lacks the data that would show them to be resolved."
-        yield Text(Style.BODY, f"{lacking} Please supply that data.", keep_with_next=True)
-        yield Grid(("No.", "Subject", "Comment"), [(own.number, own.title, own.about) for own in lines], (1.2, 3, 7), 0)
+        lacking = "These comments stay open, as this review could not show them to be resolved."
+        yield Text(Style.BODY, f"{lacking} Please supply the data that would.", keep_with_next=True)
+        rows = [(own.number, own.title, own.in_full) for own in lines]
+        yield Grid(("No.", "Subject", "Comment"), rows, (1.2, 3, 7), 0)
 
 
 def _sections(shown: Review, comments: list[Comment]) -> Iterator[Block]:
@@ -132,11 +142,16 @@ def _sections(shown: Review, comments: list[Comment]) -> Iterator[Block]:
         for comment in own:
             mark = STATE_MARKS.get(comment.state, "") if shown.project.round > 1 else ""
             star = "*" * (_is_unconfirmed(comment) and not comment.question)
-            details = list(_reasons(shown, comment, findings) if comment.question else _items(comment))
+            details = details_of(shown, comment, findings)
             yield Text(
                 Style.COMMENT, comment.text + star, f"{comment.title}{mark}.", f"{comment.number}.", bool(details)
             )
             yield from details
+
+
+def details_of(shown: Review, comment: Comment, findings: dict[str, Finding]) -> list[Text | Grid]:
+    """What stands under a comment. `findings` are all of the review's, by their ids."""
+    return list(_reasons(shown, comment, findings) if comment.question else _items(comment))
 
 
 def _quoted(comment: Comment) -> list[Finding]:
@@ -153,7 +168,7 @@ def _is_unconfirmed(comment: Comment) -> bool:
     return any(finding.unconfirmed for finding in (_quoted(comment) if comment.question else comment.findings))
 
 
-def _reasons(shown: Review, comment: Comment, findings: dict[str, Finding]) -> Iterator[Block]:
+def _reasons(shown: Review, comment: Comment, findings: dict[str, Finding]) -> Iterator[Text | Grid]:
     """Why a question is asked: the findings that wait on it, or else the features and clauses."""
     if comment.question is None:
         return
@@ -161,16 +176,19 @@ def _reasons(shown: Review, comment: Comment, findings: dict[str, Finding]) -> I
     waiting = [finding for finding in hanging if finding.status is Status.REVIEW]
     clauses = [finding.citation for finding in waiting]
     clauses += [check.citation for check in shown.checks if check.rule in comment.question.rules.split()]
-    reasons = []
-    if quoted := _quoted(comment):
+    reasons, quoted = [], _quoted(comment)
+    rises = [own for own in comment.findings if own.rule == PEAK_DISCHARGE.id and own.shortfall is not None]
+    in_table = len(quoted) > 1 and len(rises) == len(comment.findings) <= MOST_ROWS
+    if in_table:
+        reasons.append(f"{message_of(rises[0])}{'*' * rises[0].unconfirmed} The table gives each peak that rises.")
+    elif quoted:
         reasons += [message_of(finding) + "*" * finding.unconfirmed for finding in quoted]
         if others := len(comment.findings) - len(quoted):
             reasons.append(f"{COMMENTS_FILE} has {others:,} more.")
     elif clauses:
         subjects = listed(dict.fromkeys(finding.subject for finding in waiting if finding.geometry is not None), 4)
-        reasons.append(
-            f"We need this to check {subjects and f'{subjects} against '}{listed(dict.fromkeys(clauses), 3)}."
-        )
+        cited = listed(dict.fromkeys(clauses), MOST_CLAUSES)
+        reasons.append(f"We need this to check {subjects and f'{subjects} against '}{cited}.")
     if guess := comment.question.guess:
         reasons.append(f"We take it to be “{guess.replace('_', ' ')}” ({comment.question.basis}); please confirm.")
     asked = set(shown.project.question_numbers.values())
@@ -178,24 +196,25 @@ def _reasons(shown: Review, comment: Comment, findings: dict[str, Finding]) -> I
     if changed := sorted({own if whole(own) in asked else whole(own) for own in apart}, key=in_sequence):
         reasons.append(f"The answer may change comment{'s' * (len(changed) > 1)} {listed(changed)}.")
     if reasons:
-        yield Text(Style.DETAIL, " ".join(reasons))
+        yield Text(Style.DETAIL, " ".join(reasons), keep_with_next=in_table)
+    if in_table:
+        yield _figures(comment, rises)
 
 
-def _items(comment: Comment) -> Iterator[Block]:
+def _figures(comment: Comment, findings: list[Finding]) -> Grid:
+    rows = [
+        (f.comment, f.subject, f.source, *(f"{figure(x or 0)} {f.unit}" for x in (f.measured, f.required, f.shortfall)))
+        for f in findings
+    ]
+    return Grid(("No.", *comment.columns), rows, (1, 2.4, 2.4, 1.4, 1.4, 1.4))
+
+
+def _items(comment: Comment) -> Iterator[Text | Grid]:
     if not comment.is_group:
         return
     own = comment.findings[:MOST_ROWS]
     if all(finding.shortfall is not None for finding in own):
-        rows = [
-            (
-                f.comment,
-                f.subject,
-                f.source,
-                *(f"{figure(x or 0)} {f.unit}" for x in (f.measured, f.required, f.shortfall)),
-            )
-            for f in own
-        ]
-        yield Grid(("No.", *comment.columns), rows, (1, 2.4, 2.4, 1.4, 1.4, 1.4))
+        yield _figures(comment, own)
     elif comment.status is Status.ACCEPTED:
         yield Grid(("No.", "Feature", "Against"), [(f.comment, f.subject, f.source) for f in own], (1, 4, 4))
     elif len({finding.citation for finding in own}) > 1:
@@ -208,7 +227,7 @@ def _items(comment: Comment) -> Iterator[Block]:
 
 def _closing(shown: Review, comments: list[Comment], earlier: list[EarlierComment]) -> Iterator[Block]:
     if any(map(_is_unconfirmed, comments)):
-        yield Text(Style.NOTE, FOOTNOTE)
+        yield Text(Style.NOTE, FOOTNOTE, keep_with_next=True)
     if any(c.status in OPEN for c in comments) or any(line.state is CommentState.UNVERIFIED for line in earlier):
         reply = "Please answer each comment by its number, which it keeps until the review is closed."
         if any(comment.question for comment in comments):

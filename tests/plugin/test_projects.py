@@ -1,5 +1,6 @@
 """A project's letter and its rounds, through the real widgets, with restarts between."""
 
+import time
 import zipfile
 from dataclasses import replace
 from datetime import date
@@ -65,6 +66,9 @@ def test_the_clinic_from_first_run_to_second_letter(start_panel, tmp_path):
     reviewer.press(panel.letter.renumber_button, saying_yes)
     (own,) = (number for number, status in comments(reviewer).items() if status == "to correct")
 
+    assert not panel.letter.carried.isVisible()
+    time.sleep(1)  # answers and rounds are timed to the second
+
     reviewer = restart(reviewer, start_panel)
     panel = reviewer.panel
     assert [line.cells[:3] for line in panel.projects.table.lines] == [("Clinic\nround1", "1", "fail")]
@@ -73,6 +77,7 @@ def test_the_clinic_from_first_run_to_second_letter(start_panel, tmp_path):
     panel.form.facts.information_added.setText("2026-04-06")
     reviewer.press(panel.run_button)
     assert (len(panel.state.shown.review.answers), comments(reviewer)[own]) == (10, "to correct\nopen")
+    assert panel.letter.carried.text().startswith("This rests on 10 answers from earlier rounds.")
     with files_opened() as opened:
         reviewer.press(panel.letter.word_button)
     assert opened == [tmp_path / "out" / "round2" / "letter.docx"]
@@ -111,6 +116,14 @@ def test_comments_are_added_reworded_met_and_removed(reviewer, qgis_iface, tmp_p
         assert comments(reviewer)[number] == status
     reviewer.press(tab.remove_button, saying_yes)
     assert set(comments(reviewer)) == before
+
+
+def test_the_letter_tab_shows_what_stands_under_a_comment(reviewer, tmp_path):
+    lots = [pad(30, f"Lot {at}", 30 * at) for at in range(4)]
+    reviewer.drop(write(tmp_path / "A.gpkg", {"site": site(), "waters": [lake()], "buildings": [FAR_ROOF, *lots]}))
+    reviewer.press(reviewer.panel.run_button)
+    reviewer.click_line(reviewer.panel.letter, number="1")
+    assert "| 30 ft | 50 ft | 20 ft\n1.4 | Lot 3 |" in reviewer.panel.letter.detail.toPlainText()
 
 
 def test_a_comment_is_kept_if_no_place_is_clicked(reviewer, qgis_iface, tmp_path):

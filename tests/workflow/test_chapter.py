@@ -195,3 +195,35 @@ def test_the_example_has_the_same_siting_findings_in_either_scope():
     rules = {check.rule for check in siting.checks}
     assert [own.message for own in whole.findings if own.rule in rules] == [own.message for own in siting.findings]
     assert {check.rule: check.status for check in whole.checks}["peak_discharge"] == "pass"
+
+
+def test_a_layer_of_areas_before_development_is_asked_its_phase(tmp_path):
+    drawn = {"drainage_areas": [post()], "catchments": [pre(phase=None)]}
+    asked = {(own.about, own.field) for own in reviewed(**drawn).questions}
+    assert (("E1", "phase") in asked, ("site", "subareas") in asked) == (True, False)
+    assert flows(reviewed(answers=answers(tmp_path, ("E1", "phase", "pre")), **drawn)) == EXPECTED
+
+
+def test_the_peaks_that_wait_on_a_question_are_a_table(tmp_path):
+    unstaged = layers(drainage_areas=[pre(), post(drains_to="Other")], infiltration=[pond("Other", 300)])
+    first = submit(tmp_path / "a.gpkg", layers=unstaged, scope="chapter")
+    (number,) = [key for key, own in comments(first).items() if own.question and own.question.field == "stages"]
+    text = letter_text(first)
+    assert "The pond stages need to be completed or corrected. Give the whole table again" in text
+    assert (text.count("for want of stages"), text.count("-year\n")) == (1, 4)
+
+    # The stages come, with the applicant's claim of twice our 4.70 cfs before development.
+    staged = unstaged | {"stages": stages() + stages(pond="Other"), "peaks": peaks(("site", 1, 9.4, 1.3))}
+    second = submit(tmp_path / "b.gpkg", layers=staged, scope="chapter", decisions=first)
+    assert (states(second)[number], states(second)[f"{number}.1"]) == ("resolved", "open")
+    assert f"the question in {number}," in letter_text(second)
+
+
+def test_a_later_round_of_siting_only_warns_that_it_checks_less(tmp_path):
+    rising = layers(drainage_areas=[pre(), post(drains_to="none")])
+    first = submit(tmp_path / "a.gpkg", layers=rising, scope="chapter")
+    later = plan(tmp_path / "b.gpkg")
+    done = cli("review", later, "--rules", "kohler", "--out", tmp_path / "out", "--decisions", first)
+    assert "this one checks siting only" in done.stdout
+    text = letter_text(tmp_path / "out/b/review.gpkg")
+    assert ("\nPeak discharge\n" in text, "peak_discharge" in text, "…" in text) == (True, False, False)

@@ -10,15 +10,15 @@ import pytest
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Inches
 from drainage import STAGES, layers, post, pre, stages
-from letters import comments, letter_text, submit
+from letters import comments, letter_text, numbers, states, submit
 from PIL import Image
-from plans import DEM, EXAMPLE, WATER_TABLE, cli, f, pad, site
+from plans import DEM, EXAMPLE, WATER_TABLE, cli, f, lake, pad, site
 from shapely import box
 
 from stormwater_siting import api
 from stormwater_siting.report.store.review_file import read_review
 from stormwater_siting.workflow.deciding import decide
-from stormwater_siting.workflow.project.commenting import add_comment
+from stormwater_siting.workflow.project.commenting import add_comment, renumber
 from stormwater_siting.workflow.project.letters import export_letter, update_letter
 
 
@@ -176,3 +176,40 @@ def test_what_is_no_letterhead_or_letter_is_refused(tmp_path):
             update_letter(review, {"letterhead": path})
     with pytest.raises(api.SitingError, match=r"\.docx or \.pdf"):
         export_letter(review, review)
+
+
+def test_missing_items_are_in_the_order_of_their_clauses(tmp_path):
+    marks = tmp_path / "marks.csv"
+    marks.write_text("about,field,value,source\ncosts,mark,missing,Seen\nlegal_description,mark,missing,Seen\n")
+    text = letter_text(submit(tmp_path / "a.gpkg", [pad(90)], scope="chapter", answers=marks))
+    assert text.index("§ 20.45.090(A)(2)") < text.index("§ 20.45.090(A)(7)")
+
+
+def test_renumbering_puts_what_was_accepted_last(tmp_path):
+    review = submit(tmp_path / "a.gpkg", [pad(30, "A"), pad(30, "B", 100)])
+    decide(review, [own.finding_id for own in read_review(review).findings if own.subject == "A"], "Old.", "Engineer")
+    renumber(review)
+    assert [(key, own.status) for key, own in comments(review).items()] == [
+        ("1", "violation"),
+        ("2", "condition"),
+        ("3", "accepted"),
+    ]
+    assert numbers(submit(tmp_path / "a.gpkg")) == {"B": "1", "A": "3"}
+
+
+def test_the_signature_is_kept_with_the_last_comment(tmp_path):
+    paragraphs = docx.Document(submit(tmp_path / "a.gpkg", [pad(30)]).with_name("letter.docx")).paragraphs
+    at = next(at for at, own in enumerate(paragraphs) if own.text.startswith("Sincerely"))
+    last, closing = paragraphs[at - 2 : at]
+    assert last.text.startswith("2.\tVegetative cover")
+    assert (last.paragraph_format.keep_with_next, closing.style.paragraph_format.keep_with_next) == (True, True)
+
+
+def test_the_command_line_marks_an_unverified_comment_as_met(tmp_path):
+    pond = f(box(-1500, 1000, -1300, 1200), "Far", type="lake", class_="ordinary", surveyed="yes")
+    first = submit(tmp_path / "a.gpkg", [pad(30)], {"waters": [lake(), pond]})
+    second = submit(tmp_path / "b.gpkg", [pad(30)], {"waters": [pond]}, decisions=first)
+    nameless = cli("letter", second, "--met", "1")
+    assert (nameless.returncode, "--by" in nameless.stderr, states(second)["1"]) == (2, True, "unverified")
+    assert cli("letter", second, "--met", "1", "--met", "2", "--by", "Village engineer").returncode == 0
+    assert "The plan meets the requirements" in pdf_text(second.with_name("letter.pdf"))

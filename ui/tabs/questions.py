@@ -8,10 +8,12 @@ from qgis.PyQt.QtWidgets import QVBoxLayout, QWidget
 from ...core.geometry.arrays import Geometry
 from ...core.review.model import Review
 from ...core.review.questions import Question, still_open
+from ...core.review.rounds import carried_answers
 from ...core.site.answers import MARK, WHOLE_SITE, Answer, Standing
 from ...core.terms import TABLE_ROLES, Role
 from ...core.text import counted
 from ...intake.answer_files import read_answers
+from ...report.comments import message_of
 from ...workflow.answers import NO_CHANGES, AnswerChanges
 from ...workflow.options import OPTIONS
 from ..canvas import MOST_SHAPES, PointPicker
@@ -93,7 +95,8 @@ class QuestionsTab(QWidget):
         # An answered question leaves the list, so its place is that of the next.
         answered = isinstance(self._editing, Question) and _fact(self._editing) not in map(_fact, questions)
         at = min(self.table.currentRow(), len(questions) - 1) if answered else self.table.currentRow()
-        self.table.show_lines([*map(_line, questions), *map(_line, answers)], at)
+        carried = set(carried_answers(review)) if review else set()
+        self.table.show_lines([*map(_line, questions), *(_line(own, own in carried) for own in answers)], at)
 
     @guarded
     def _show_chosen(self) -> None:
@@ -107,6 +110,8 @@ class QuestionsTab(QWidget):
             if isinstance(chosen, Question):
                 guess = f" Our guess is {spoken(chosen.guess)}, from" if chosen.guess else " The submittal has"
                 text = chosen.question + (f"{guess} {chosen.basis}." if chosen.basis else "")
+                if chosen.field in TABLE_ROLES and self.state.shown:
+                    text = _first_reason(self.state.shown.review, chosen) or text
                 self.form.ask(field, list(filter(None, chosen.choices.split("; "))), chosen.guess)
             else:
                 text = f"Answered by {chosen.answered_by} on {chosen.answered_at[:16].replace('T', ' at ')}."
@@ -204,14 +209,21 @@ def _fact(question: Question) -> tuple[str, str, str]:
     return question.about, question.field, question.choices
 
 
-def _line(own: Question | Answer) -> Line:
+def _first_reason(review: Review, question: Question) -> str:
+    """What a table lacks. Its editor shows the columns, which are all that the question itself gives."""
+    ids = set(question.finding_ids.split())
+    return next((message_of(finding) for finding in review.findings if finding.finding_id in ids), "")
+
+
+def _line(own: Question | Answer, is_carried: bool = False) -> Line:
     field = field_of(own.role, own.field)
     fact = f"{'The site' if own.about == WHOLE_SITE else own.about}\n{field.label}"
     if isinstance(own, Question):
         return Line(own, (fact, own.guess and f"{spoken(own.guess)}?", str(own.findings or "")), own.question)
     used = own.standing in (Standing.APPLIED, Standing.OVERRIDES)
-    cells = (fact, f"{spoken(own.value)}\n{own.source}", "answered" if used else "not used")
-    return Line(own, cells, f"{field.label}: {spoken(own.value)} ({own.source})", faint=True)
+    value = "a table" if own.field in TABLE_ROLES else spoken(own.value)
+    cells = (fact, f"{value}\n{own.source}", "earlier\nround" if is_carried else "answered" if used else "not used")
+    return Line(own, cells, f"{field.label}: {spoken(own.value)} ({own.source})", faint=not is_carried)
 
 
 def _shapes(review: Review, own: Question | Answer) -> list[Geometry | None]:

@@ -13,6 +13,7 @@ from ...core.review.decisions import set_decision, standing
 from ...core.review.model import Review
 from ...core.review.numbering import key_of, next_number, number_comments
 from ...core.review.project import REVIEWER, CommentState, Project, Wording
+from ...core.review.questions import still_open
 from ...core.review.rounds import set_own_comments
 from ...core.terms import OPEN, Status
 from ...report.comments import Comment, comments_of, gone_comments
@@ -95,8 +96,12 @@ def mark_met(path: Path, number: str, by: str, met: bool = True) -> list[str]:
     with changing(path) as change:
         review = change.review
         state = CommentState.UNVERIFIED if met else CommentState.RESOLVED
-        if gone := [line for line in gone_comments(standing(review)) if (line.number, line.state) == (number, state)]:
-            numbers = {finding.comment for finding in gone[0].findings}
+        if numbers := {
+            finding.comment
+            for line in gone_comments(standing(review))
+            for finding in line.findings
+            if line.state is state and number in (line.number, finding.comment)
+        }:
             _set_past(
                 review.project, numbers, CommentState.RESOLVED if met else CommentState.UNVERIFIED, by.strip() * met
             )
@@ -128,12 +133,18 @@ def renumber(path: Path) -> list[str]:
         review, old = change.review, change.review.project
         if old.round > 1:
             raise SitingError("The applicant knows the comments by their numbers, so only a first round is renumbered.")
-        before = {_key(comment): comment.number for comment in comments_of(review)}
-        for finding in review.findings:
-            finding.comment = ""
+        before = {_key(comment): comment.number for comment in comments_of(standing(review))}
+        # As the decisions leave them, so that what was accepted comes last, as it does in the letter.
+        shown = standing(review)
+        findings = [replace(finding, comment="") for finding in shown.findings]
         review.project = Project(old.rounds, removed=old.removed)
+        number_comments(findings, still_open(shown.questions, findings), review.project)
+        numbers = {finding.finding_id: finding.comment for finding in findings}
+        for finding in review.findings:
+            finding.comment = numbers[finding.finding_id]
+        # A question that an acceptance made needless comes back if that is withdrawn.
         number_comments(review.findings, review.questions, review.project)
-        for comment in comments_of(review):
+        for comment in comments_of(standing(review)):
             if wording := old.wordings.get(before.get(_key(comment), "")):
                 review.project.wordings[comment.number] = wording
     return change.warnings

@@ -12,8 +12,9 @@ from ...core.review.model import Review
 from ...core.review.numbering import next_number, number_comments, whole
 from ...core.review.project import REVIEWER, Round, submitted_digest
 from ...core.review.rounds import follow, raised_in, set_own_comments
-from ...core.site.notes import InputFile
+from ...core.site.notes import InputFile, Note, Topic
 from ...core.standards.deadline import Dates
+from ...core.terms import CHAPTER, SITING
 from ...intake.schema.layers import Layer
 from ...intake.spatial.crs import Projections
 from ...report.atomic import replacing
@@ -24,6 +25,10 @@ from .settings import drops_settings
 
 # About a third of a mile. Plans that lie farther apart are of different sites.
 SAME_SITE_DEGREES = 0.005
+NARROWED = (
+    "The earlier round checked the whole chapter and this one checks siting only, so its other comments are "
+    "unverified. Check the whole chapter (--scope chapter) before you send the letter."
+)
 
 
 @dataclass(frozen=True)
@@ -87,6 +92,9 @@ def continue_project(review: Review, lineage: Lineage, projections: Projections)
         return
     first, *others = (review_in_frame(earlier, review.frame, projections) for earlier in lineage.earlier)
     follow(first, review, lineage.rounds)
+    before = [earlier.scope for earlier in lineage.earlier if earlier.project.round < review.project.round]
+    if review.scope == SITING and CHAPTER in before:
+        review.notes.insert(0, Note(Topic.WARNING, NARROWED))
     for other in others:
         _add_writing(other, review)
     for earlier in sorted(lineage.earlier, key=lambda earlier: -earlier.project.round):
