@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import shapely
-from shapely.geometry import shape
 
 from ...core.errors import SitingError
 from ...core.geometry.arrays import Geometry
@@ -15,25 +14,9 @@ from ..raw_layer import RawLayer, raw_layer_of, rows_of
 from ..text_files import read_text
 from . import esri_json
 from .archives import Entry
+from .geo_interface import shape_of
 
 TYPES = ("Point", "LineString", "Polygon", "MultiPoint", "MultiLineString", "MultiPolygon", "GeometryCollection")
-
-
-def shape_of(geometry: Any) -> Geometry | None:
-    """None for a geometry that is absent or makes no sense: the row is then named."""
-    try:
-        if geometry["type"] == "GeometryCollection":
-            parts = [shape_of(part) for part in geometry["geometries"]]
-            return None if None in parts else shapely.GeometryCollection(parts)
-        return shape({"type": geometry["type"], "coordinates": _flat(geometry["coordinates"])})
-    except (TypeError, ValueError, KeyError, IndexError, RecursionError, shapely.errors.ShapelyError):
-        return None
-
-
-def _flat(coordinates: Any) -> Any:
-    if isinstance(coordinates[0], list | tuple):
-        return [_flat(part) for part in coordinates]
-    return float(coordinates[0]), float(coordinates[1])
 
 
 def open_geojson(entry: Entry, scratch: Path, stack: ExitStack) -> list[RawLayer]:

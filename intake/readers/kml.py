@@ -21,7 +21,7 @@ from ..raw_layer import RawLayer, raw_layer_of, rows_of
 from ..schema.layer_names import role_of
 from ..text_files import decode, read_bytes
 from .archives import Entry
-from .geojson import shape_of
+from .geo_interface import shape_of
 
 Element = ElementTree.Element
 Record = tuple[Geometry | None, dict[str, Any]]

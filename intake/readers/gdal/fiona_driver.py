@@ -16,7 +16,7 @@ from ....core.progress import checkpoint
 from ....sqlite_files import open_to_read
 from ...limits import check_size
 from ...raw_layer import Box, RawLayer, Rows, coded
-from ..geojson import shape_of
+from ..geo_interface import shape_of
 from .request import OpenRequest
 
 # fiona shows neither a field's alias nor its codes, so both come from the file's own catalogue:
