@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from ..geometry.buffers import has_depth, polygon_part, zone_of
-from ..infiltration.drainage import routes_of
+from ..infiltration.drainage import routes_of, routing_asks
 from ..ordinance.rule_set import NO_SUCH_RULE, Clause
 from ..site.asks import ask
 from ..terms import Role, Status
@@ -57,15 +57,20 @@ def check_in_water(name: str, role: Role, context: CheckContext, rule: InWater) 
 def check_runoff(context: CheckContext, rule: Clause) -> list[Finding]:
     site, findings = context.site, []
     for row, route in enumerate(routes_of(site, context.rules.readings)):
-        for at in sorted({water for _, to in route for water in to.waters}):
+        named = {water for _, to in route for water in to.waters}
+        for at in sorted(named.union(*(to.perhaps_wetlands for _, to in route))):
             if site.waters.facts[at].type in ("wetland", None) and not site.impervious.facts[row].existing:
                 message = (
-                    f"{sentence(context.surface(row))} drains to {context.named(Role.WATERS, at)} through no practice; "
-                    f"{rule.cite} requires that untreated runoff to a wetland be avoided as far as is practicable."
+                    f"{sentence(context.surface(row))} {'drains' if at in named else 'may drain'} to "
+                    f"{context.named(Role.WATERS, at)} through no practice; {rule.cite} requires that untreated runoff "
+                    "to a wetland be avoided as far as is practicable."
                 )
                 remedy = "Pretreat that runoff, or submit an assessment of the wetland's functional values."
                 subject, source = (site.impervious, row), (site.waters, at)
-                findings.append(found("runoff_to_wetland", Status.REVIEW, rule, subject, source, message, remedy))
+                asks = () if at in named else routing_asks(site, row, route)
+                findings.append(
+                    found("runoff_to_wetland", Status.REVIEW, rule, subject, source, message, remedy, asks=asks)
+                )
     return findings
 
 

@@ -42,14 +42,22 @@ class Destinations(NamedTuple):
     unrouted_ponds: list[int]
     # All the ponds on the way.
     ponds: list[int]
+    # The wetlands that it speaks of in words that are not understood, if it names no practice or pond.
+    perhaps_wetlands: list[int]
 
 
 # Each word on where a surface drains, after the drainage area that gives it; None for the surface's own.
 Route = list[tuple[int | None, Destinations]]
 NOTHING = shapely.Polygon()
 BETWEEN_DESTINATIONS = re.compile(r"[;,&]| and | via ", re.IGNORECASE)
-# What may stand before a practice's name: "to infiltration basin IB-1".
-BEFORE_A_NAME = re.compile(r"^(to )?(infiltration |bioretention )?((basin|trench|rain garden|bmp) )?", re.IGNORECASE)
+# How runoff gets there, which changes nothing: "sheet flow to the", "piped directly into".
+THE_WAY = re.compile(
+    r"^((sheet|overland|surface|(sheet-?)?flows?|drains?|discharges?|runoff|piped|routed|direct(ly)?) )*"
+    r"(in)?to (the )?",
+    re.IGNORECASE,
+)
+# What may stand before a practice's name: "infiltration basin IB-1".
+BEFORE_A_NAME = re.compile(r"^(infiltration |bioretention )?((basin|trench|rain garden|bmp) )?", re.IGNORECASE)
 
 
 def kinds_of(site: Site, surface: Surface) -> tuple[str, ...]:
@@ -67,7 +75,7 @@ def uses_of(site: Site, practice: Practice) -> tuple[str, ...]:
 
 def catchments(site: Site, readings: Readings) -> list[Catchment]:
     routes = routes_of(site, readings)
-    routing = {row: _routing_asks(site, row, own) for row, own in enumerate(routes) if not _is_settled(own)}
+    routing = {row: routing_asks(site, row, own) for row, own in enumerate(routes) if not _is_settled(own)}
     sure: list[list[int]] = [[] for _ in site.infiltration.names]
     for row, own in enumerate(routes):
         for practice in {practice for _, to in own for practice in to.practices}:
@@ -109,7 +117,7 @@ def _is_settled(route: Route) -> bool:
     return all(to.known for _, to in route)
 
 
-def _routing_asks(site: Site, surface: int, route: Route) -> Asks:
+def routing_asks(site: Site, surface: int, route: Route) -> Asks:
     asks = []
     for area, to in route:
         asks += [Ask(Role.PONDS, pond, "drains_to") for pond in to.unrouted_ponds]
@@ -144,8 +152,9 @@ def destinations(text: str | None, site: Site, passed: tuple[int, ...] = ()) -> 
     """Runoff is followed through ponds, and stops at a practice. `passed` holds the ponds that it has been through."""
     text = text or ""
     whole = any(_named(text, own) for own in (site.infiltration, site.ponds, site.waters))
-    parts = [text] if whole else [part.strip() for part in BETWEEN_DESTINATIONS.split(text) if part.strip()]
-    practices, waters, unrouted, ponds, known = [], [], [], [], bool(parts)
+    pieces = (THE_WAY.sub("", part.strip()) for part in BETWEEN_DESTINATIONS.split(text))
+    parts = [text] if whole else list(filter(None, pieces))
+    practices, waters, unrouted, ponds, spoken_of, known = [], [], [], [], [], bool(parts)
     for part in parts:
         if rows := _named(part, site.infiltration) or _by_kind_and_name(part, site):
             practices += rows
@@ -161,7 +170,9 @@ def destinations(text: str | None, site: Site, passed: tuple[int, ...] = ()) -> 
             waters += rows
         else:
             known = known and (part.casefold() == ELSEWHERE or loose_name(part) in _outfalls(site))
-    return Destinations(practices, waters, known and not unrouted, unrouted, ponds)
+            spoken_of += _wetlands_spoken_of(part, site)
+    perhaps = [] if practices or ponds else spoken_of
+    return Destinations(practices, waters, known and not unrouted, unrouted, ponds, perhaps)
 
 
 def _named(text: str, features: Features[Any]) -> list[int]:
@@ -187,6 +198,18 @@ def _outfalls(site: Site) -> set[str]:
 
 def _wetlands(text: str, site: Site) -> list[int]:
     """`wetland`, with no name, is any that the plan shows."""
-    if text.casefold().removeprefix("the ") not in ("wetland", "wetlands"):
-        return []
+    return _shown_wetlands(site) if text.casefold().removeprefix("the ") in ("wetland", "wetlands") else []
+
+
+def _wetlands_spoken_of(text: str, site: Site) -> list[int]:
+    """Those that it names among other words; or any that the plan shows, if it has only the word."""
+    named = [
+        row
+        for row, (name, water) in enumerate(zip(site.waters.names, site.waters.facts, strict=True))
+        if water.type in ("wetland", None) and re.search(rf"(?<!\w){re.escape(name)}(?![\w-])", text, re.IGNORECASE)
+    ]
+    return named or (_shown_wetlands(site) if re.search("wetland|marsh|swamp", text, re.IGNORECASE) else [])
+
+
+def _shown_wetlands(site: Site) -> list[int]:
     return [row for row, water in enumerate(site.waters.facts) if water.type == "wetland" and not water.reference]

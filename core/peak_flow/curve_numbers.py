@@ -180,7 +180,7 @@ def _work_post(area: Area, ground: Ground, rules: RuleSet) -> None:
     rest = Span(soft, soft) if soft else _weighted(shares, [rule.lawn])
     derived = Span(*(round(paved * hard + (1 - paved) * number, 1) for number in (rest.low, rest.high)))
     basis = "as stated in cn_perv" if soft else f"as lawn on {_soils_text(shares)}"
-    area.working = f"Derived: {drawn} at {figure(hard)}, and the rest at {rest} {basis}, give {derived}."
+    area.working = f"{drawn} at {figure(hard)}, and the rest at {rest} {basis}, give {derived}."
     if not derived.settled:
         area.problems = [item.lacks("cn")]
         return

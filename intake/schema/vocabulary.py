@@ -15,6 +15,8 @@ Words = tuple[str, ...]
 T = TypeVar("T")
 # A query, or a share: "5% reed canary grass".
 HEDGE = re.compile("[?%]")
+# A negation in so few letters that they would pass for a label: "w/o forebay", "ORW: N/A", "Forebay = N".
+SHORT_NEGATION = re.compile(r"\bw/ ?o\b|\bn ?[/.] ?a\b|[:=]\s*[nf0]\b(?!\.\d)", re.IGNORECASE)
 # The fields in which agencies give a code for the kind of a water.
 AGENCY_FIELDS = (
     "fcode",
@@ -86,7 +88,7 @@ def meaning(text: str, known: Mapping[Words, str], filler_list: str = "", whole_
 
     With `whole_cell_only`, not even filler may be left over.
     """
-    plain = _asides(filler_list).sub(" ", text)
+    plain = SHORT_NEGATION.sub(" not ", _asides(filler_list).sub(" ", text))
     tokens, hedged = words(plain), bool(HEDGE.search(plain))
     joined = {"".join(phrase): value for phrase, value in known.items()}
     if not hedged and (value := joined.get("".join(tokens)) or joined.get(squeezed(plain))):
