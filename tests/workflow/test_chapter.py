@@ -216,7 +216,7 @@ def test_the_peaks_that_wait_on_a_question_are_a_table(tmp_path):
     staged = unstaged | {"stages": stages() + stages(pond="Other"), "peaks": peaks(("site", 1, 9.4, 1.3))}
     second = submit(tmp_path / "b.gpkg", layers=staged, scope="chapter", decisions=first)
     assert (states(second)[number], states(second)[f"{number}.1"]) == ("resolved", "open")
-    assert f"the question in {number}," in letter_text(second)
+    assert f"Resolved: the question in {number}." in letter_text(second)
 
 
 def test_a_later_round_of_siting_only_warns_that_it_checks_less(tmp_path):

@@ -211,5 +211,6 @@ def test_the_command_line_marks_an_unverified_comment_as_met(tmp_path):
     second = submit(tmp_path / "b.gpkg", [pad(30)], {"waters": [pond]}, decisions=first)
     nameless = cli("letter", second, "--met", "1")
     assert (nameless.returncode, "--by" in nameless.stderr, states(second)["1"]) == (2, True, "unverified")
-    assert cli("letter", second, "--met", "1", "--met", "2", "--by", "Village engineer").returncode == 0
+    # The building and the cover, both at the lake that is gone.
+    assert cli("letter", second, "--met", "1", "--met", "3", "--by", "Village engineer").returncode == 0
     assert "The plan meets the requirements" in pdf_text(second.with_name("letter.pdf"))
