@@ -142,7 +142,8 @@ def test_a_cad_layer_is_read_by_its_parts(name, meaning):
     C-ROAD-SCTN C-ROAD-LINE-EXTN V-WETL-SETB V-WETL-BUFF C-BLDG-SBCK V-TOPO-MAJR C-TOPO-MINR-N C-TINN-BNDY V-TOPO
     C-STRM-PIPE C-STRM-STRC C-STRM-CNTR C-WATR-PIPE C-WATR C-SSWR-ZZZZ V-NGAS-UGND E-POWR C-EROS-SILT C-EROS-ZZZZ
     V-ESMT-UTIL C-ANNO-BLDG V-WETL-TEXT C-BLDG-DEMO Defpoints Title_Block Wetland_Setback_50 Sanitary_Sewer
-    C-BLDG-ENVL C-ROAD-MASS-VIEW C-ROAD-OFFS V-NODE-BLDG V-TOPO-STRM-PIPE Willow_Creek$0$C-TOPO-MAJR""".split(),  # noqa: SIM905
+    C-BLDG-ENVL C-ROAD-MASS-VIEW C-ROAD-OFFS V-NODE-BLDG V-TOPO-STRM-PIPE Willow_Creek$0$C-TOPO-MAJR
+    OH_ELECTRIC E_RW_Line P_ALI_Centerline""".split(),  # noqa: SIM905
 )
 def test_the_rest_of_a_drawing_raises_no_question(name):
     assert said(name, drawing=True) == "ignored"
