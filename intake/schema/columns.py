@@ -11,7 +11,16 @@ from ...core.site.roles import fields_of
 from ...core.terms import AnyRole, Role
 from ..raw_layer import Guessed, RawLayer
 from . import cells
-from .headings import DEPTH, LIMITS, boring_field, depth_field, is_of_remarks, parsed, subjects_in
+from .headings import (
+    DEPTH,
+    boring_field,
+    depth_field,
+    is_description,
+    is_of_remarks,
+    may_be_a_limit,
+    parsed,
+    subjects_in,
+)
 from .mapping import Mapping, lookup
 from .vocabulary import cell_words, squeezed, words
 
@@ -38,6 +47,8 @@ class Columns:
     # A boring's remarks; and its columns that do not say whether they are elevations or depths, with the depth's field.
     remarks: list[str] = field(default_factory=list)
     may_be_depths: dict[str, str] = field(default_factory=dict)
+    # The columns that describe each row's stratum, in a log that has strata.
+    descriptions: list[str] = field(default_factory=list)
 
     def field_of(self, column: str, name: str, values: dict[str, list[Any]]) -> str:
         """Under ground that lies at 655, a groundwater of 7 is a depth."""
@@ -82,9 +93,12 @@ def columns_of(source: RawLayer, role: AnyRole, ours: dict[str, list[str]], mapp
     for name in () if source.reference else unmatched:
         subjects = subjects_in(name) if role is Role.BORINGS else set()
         if subjects or any(set(words(known)) <= set(words(name)) for names in lacking for known in names):
-            columns.unread[name] = bool(subjects & set(LIMITS))
-        elif role is Role.BORINGS and is_of_remarks(name):
-            columns.remarks.append(name)
+            columns.unread[name] = role is Role.BORINGS and may_be_a_limit(name)
+    if role is Role.BORINGS and not source.reference:
+        worded = [name for name in unmatched if not columns.unread.get(name) and is_of_remarks(name)]
+        if columns.fields.keys() & set(STRATUM_DEPTHS):
+            columns.descriptions = [*filter(is_description, worded), *columns.fields.get("texture", ())]
+        columns.remarks = [name for name in worded if name not in columns.descriptions]
     return columns
 
 

@@ -32,6 +32,7 @@ BORING_FIELDS: dict[str, tuple[str | None, str | None, str | None]] = {
     "thickness": (None, None, "layer_ft"),
 }
 LIMITS = ("water", "seasonal_high", "redox", "rock", "limits")
+WATER_AT_A_DEPTH = re.compile(r"(water|\bgw)\b.*(\bat|@|\bbelow) ?\d", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -118,15 +119,28 @@ def subjects_in(heading: str) -> set[str]:
     return set() if found & {"harmless", "remarks"} else found - {"filler", "hole", "stratum"}
 
 
+def may_be_a_limit(heading: str) -> bool:
+    """Whether an unread heading may be of water or rock, as “Depth to” anything may."""
+    subjects = subjects_in(heading)
+    return bool(subjects & set(LIMITS)) or (DEPTH in subjects and "to" in parsed(heading).words[:-1])
+
+
+def is_description(heading: str) -> bool:
+    own = set(words(heading))
+    return bool(own & set(heading_words()["in_words"]["descriptions"]))
+
+
 def is_of_remarks(heading: str) -> bool:
-    return bool(set(words(heading)) & set(heading_words()["beside_borings"]["remarks"]))
+    """Any heading may be, but those of a drilling method or the weather are not."""
+    own, lists = set(words(heading)), heading_words()["beside_borings"]
+    return bool(own & set(lists["remarks"])) or is_description(heading) or not own & set(lists["harmless"])
 
 
 def tells_of_high_water(remark: str) -> bool:
     """Such as “perched water at 3 ft”, but not “no mottling”."""
-    signs = {*heading_words()["borings"]["redox"], "mottled", "perched", "seepage"}
-    clauses = (set(words(clause)) for clause in re.split(r"[,;]|\. ", remark))
-    return any(own & signs and not own & {"no", "not", "none"} for own in clauses)
+    signs = {*heading_words()["borings"]["redox"], *heading_words()["in_words"]["signs"]}
+    clauses = (own for own in re.split(r"[,;]|\. ", remark) if not set(words(own)) & {"no", "not", "none"})
+    return any(signs & set(words(own)) or WATER_AT_A_DEPTH.search(own) for own in clauses)
 
 
 def depth_field(heading: str) -> str | None:

@@ -61,7 +61,7 @@ class Layer:
 
     @property
     def wanted(self) -> list[str]:
-        lists = (*self.fields.values(), self.columns.unread, self.columns.remarks)
+        lists = (*self.fields.values(), self.columns.unread, self.columns.remarks, self.columns.descriptions)
         return list(dict.fromkeys(name for names in lists for name in names))
 
     @property

@@ -203,10 +203,9 @@ def _report_words(made: LayerFeatures, interpreter: Interpreter) -> None:
 
 def _report_unread_columns(made: LayerFeatures, rows: Rows) -> None:
     columns = made.layer.columns
-    for column, may_be_a_limit in (columns.unread | dict.fromkeys(columns.remarks, True)).items():
+    telling = [own for own in columns.remarks if any(map(tells_of_high_water, map(cells.text_of, rows.columns[own])))]
+    for column, may_be_a_limit in (columns.unread | dict.fromkeys(telling, True)).items():
         texts = set(map(cells.text_of, rows.columns[column]))
-        if column in columns.remarks:
-            texts = set(filter(tells_of_high_water, texts))
         # “>144” says that a limit was not met.
         is_depth = may_be_a_limit and DEPTH in subjects_in(column)
         if all(cells.says_nothing(text) or (is_depth and text.startswith(">")) for text in texts):

@@ -46,6 +46,9 @@ def asked(result, rule):
         ("Groundwater Elevation (feet MSL),Bedrock Elev. (ft NAVD88)", "648,630"),
         ("GW Depth,GW Elev,Rock Depth,Rock Elev", "7,648,25,630"),
         ("Redox Elev,GW Elev,Rock Elev", "648,640,630"),
+        ("Ground Level (m),Depth to Water (ft),Rock Elev", "199.644,7,630"),
+        ("Ground Elev,SHWL (ft),Rock Elev", "655,7,630"),
+        ("Ground Elev,WL 24 hr (ft),Rock Elev", "655,7,630"),
         ("G.S. Elev.,Groundwater (ft),Bedrock (ft)", "655.0±,7,25"),
         ("Z,Water Level While Drilling,Water Level at Completion,Bedrock", "655,12,7,630"),
         ("Ground Elev,Depth to GW,Rock Elev", "655.5,7'-6\",630"),
@@ -208,6 +211,13 @@ def test_fines_that_may_be_a_fraction(plan, cell, statuses):
         ("Remarks", "Perched water at 3 ft", True, False),
         ("Remarks", "No mottling; caved at 12 ft", False, False),
         ("Driller", "Rig 2", False, False),
+        ("Depth to Saturated Soil (ft)", "6", True, False),
+        ("Depth to Dolomite (ft)", "6", True, False),
+        ("Depth to Hardpan (ft)", "6", True, False),
+        ("Observations", "Mottles at 6 ft", True, False),
+        ("Field Log", "Water at 6 ft", True, False),
+        ("Remarks", "Wet below 6 ft", True, False),
+        ("Drilling Method", "Wet rotary", False, False),
     ],
 )
 def test_an_unread_column_that_may_bear_on_a_rule(plan, heading, cell, blocks, warns):
@@ -280,3 +290,19 @@ def test_strata_in_a_table_of_their_own(plan, name, fines, statuses):
 )
 def test_dry_to_a_depth_or_an_elevation(plan, heading, cell, expected):
     assert logged(plan, f"Ground Elev,{heading},Rock Elev", f"655,{cell},630").statuses("separation") == expected
+
+
+@pytest.mark.parametrize("heading", ["Soil Description", "Moisture", "USDA Texture"])
+@pytest.mark.parametrize(("wet_from", "statuses"), [(6, ["review"]), (15, [])])
+def test_a_stratum_that_is_described_as_wet(plan, heading, wet_from, statuses):
+    rows = strata(f"0-{wet_from},Brown loam", f"{wet_from}-25,Wet gray loam")
+    result = logged(plan, f"Ground Elev,GW Elev,Rock Elev,Depth,{heading}", *rows)
+    assert (result.statuses("separation"), "input" in result.checks) == (statuses, False)
+
+
+def test_a_description_does_not_undo_a_stated_depth(plan):
+    rows = strata("7,0-6,Brown loam", "7,6-25,Mottled loam")
+    result = logged(plan, "Ground Elev,GW Elev,Rock Elev,Redox Depth,Depth,Description", *rows)
+    assert result.statuses("separation") == ["violation"]
+    result = logged(plan, "Ground Elev,GW Elev,Rock Elev,Redox Depth,Depth,Description", *strata("7,0-25,Mottled loam"))
+    assert result.statuses("separation") == ["violation"]

@@ -114,7 +114,7 @@ def test_a_delineations_study_area_and_sample_points_are_no_wetlands(feature, st
     [*((code, []) for code in (43603, 43608, 43610, 43611, 43612, 43624)), (43609, ["review"]), (43615, ["violation"])],
 )
 def test_nhds_pools_and_treatment_ponds_are_no_lakes(code, statuses):
-    waters = [f(box(-100, -100, 0, 100), "R", FCode=code, FType=436)]
+    waters = [f(box(-100, -100, 0, 100), "R", FType=436, FCode=code)]
     assert check(reference={"NHDWaterbody": waters}, impervious=[pad(5)]).statuses("protective_area") == statuses
 
 

@@ -13,6 +13,7 @@ from ....core.terms import AnyRole, Role
 from ...raw_layer import Coded, Guessed, Rows
 from .. import agency_codes, cells, other_roles
 from ..columns import as_meant
+from ..headings import tells_of_high_water
 from ..layers import Layer
 from ..mapping import Mapping
 from ..readings import Reading, read_cell, unsure
@@ -48,8 +49,13 @@ class Interpreter:
             if name not in labels
             for column in own
         ]
+        # The first code governs, and NHD's FCode is finer than the FType that stands before it.
+        columns.sort(key=lambda own: own[0] == "ftype")
         units = self.layer.columns.units
         values = [as_meant(self.fields.get(name), rows.columns[own], units.get(own, "")) for name, own in columns]
+        for column in self.layer.columns.descriptions:
+            columns.append(("shgw_depth", column))
+            values.append([_sign_of_water(cells.text_of(cell), column) for cell in rows.columns[column]])
         record = cache(lambda dimension, *row: self._record(columns, row, dimension == 2))
         try:
             return list(map(record, dimensions, *values))
@@ -185,3 +191,8 @@ def _is_understood(own: Field, cell: Any) -> bool:
 def _is_zero(own: Field | None, cell: Any) -> bool:
     """A 0 that is stored as a number. One that was typed as text is meant."""
     return own is not None and own.kind in (Kind.NUMBER, Kind.LEVEL) and type(cell) in (int, float) and cell == 0
+
+
+def _sign_of_water(description: str, column: str) -> Guessed | None:
+    """A stratum that is mottled or wet may lie under the seasonal high."""
+    return Guessed(description, f"“{description}” in field {column}") if tells_of_high_water(description) else None
