@@ -96,7 +96,15 @@ def test_a_crash_costs_one_submittal_and_no_earlier_result(tmp_path):
     paths = [Path(shutil.copyfile(EXAMPLE, tmp_path / "a.gpkg")), plan(tmp_path / "b.gpkg")]
     review_all(paths[:1], tmp_path / "out", KOHLER)
     before = (tmp_path / "out/a/review.gpkg").read_bytes()
-    with watched(lambda _, text: kill_our_workers(signal.SIGSEGV) if text.startswith("a: ") else None, None):
+    crashed = []
+
+    def crash_once(_, text):
+        # A late step of the first submittal can be heard when the next one's worker has already started.
+        if text.startswith("a: ") and not crashed:
+            crashed.append(text)
+            kill_our_workers(signal.SIGSEGV)
+
+    with watched(crash_once, None):
         outcomes = review_all(paths, tmp_path / "out", KOHLER)
     assert [outcome.verdict for outcome in outcomes] == ["error", "fail"]
     assert "crashed while reading a.gpkg" in outcomes[0].message
