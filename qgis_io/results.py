@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from qgis import utils
 from qgis.core import (
     QgsCoordinateReferenceSystem,
     QgsProcessingContext,
@@ -10,7 +11,7 @@ from qgis.core import (
     QgsVectorLayer,
 )
 from qgis.PyQt import sip
-from qgis.PyQt.QtCore import QThread
+from qgis.PyQt.QtCore import QCoreApplication, QEventLoop, QThread, QThreadPool
 from qgis.PyQt.QtXml import QDomDocument
 
 from ..core.site.frame import Frame
@@ -29,6 +30,8 @@ ORDER = (
     schema.CHECKS,
 )
 ALWAYS_SHOWN = (schema.VIOLATIONS, schema.ADVISORIES, schema.CHECKS)
+# A cancelled drawing ends at once, but other work may be on the same threads.
+DRAWING_ENDS_MS = 5000
 
 
 def crs_of(frame: Frame) -> Any:
@@ -116,12 +119,21 @@ def add_group(project: Any, path: Path, tables: list[schema.Table], name: str) -
 def let_go_of(context: Any, path: Path) -> None:
     """Before an algorithm replaces a file that its last run loaded."""
     project = context.project()
-    if project and QThread.currentThread() == project.thread():
-        remove_layers(project, path)
+    if project and QThread.currentThread() == project.thread() and remove_layers(project, path) and utils.iface:
+        _end_drawing(utils.iface.mapCanvas())
 
 
-def remove_layers(project: Any, path: Path) -> None:
-    """Our own layers of a file, and their group. Windows cannot replace a file that is loaded."""
+def _end_drawing(canvas: Any) -> None:
+    """A drawing holds its layers' files until the event loop hears it end, and a script blocks that loop."""
+    canvas.stopRendering()
+    QThreadPool.globalInstance().waitForDone(DRAWING_ENDS_MS)
+    for _ in range(2):  # after one turn, a parallel drawing may not yet be cleared away
+        QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+    canvas.refresh()
+
+
+def remove_layers(project: Any, path: Path) -> bool:
+    """Our own layers of a file, and their group, if there are any. Windows cannot replace a file that is loaded."""
     root = project.layerTreeRoot()
     nodes = [node for node in root.findLayers() if node.layer() and node.layer().customProperty(SHOWS) == str(path)]
     groups = [group for group in root.findGroups(True) if any(node.parent() is group for node in nodes)]
@@ -132,3 +144,4 @@ def remove_layers(project: Any, path: Path) -> None:
                 group.removeChildNode(node)
         if not group.children():
             group.parent().removeChildNode(group)
+    return bool(nodes)

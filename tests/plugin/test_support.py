@@ -5,13 +5,15 @@ import re
 import runpy
 import shutil
 import sys
+import threading
+from contextlib import contextmanager
 from pathlib import Path
 
 import processing
 import pytest
 from plans import EXAMPLE, ROOT
 from qgis.core import QgsApplication, QgsProcessingContext, QgsProcessingFeedback, QgsProject
-from qgis.PyQt.QtCore import QUrl
+from qgis.PyQt.QtCore import QThreadPool, QUrl
 
 import stormwater_siting
 from stormwater_siting.qgis_io import manual
@@ -41,10 +43,42 @@ def test_under_python_3_9_the_plugin_says_what_it_needs(qgis_iface, monkeypatch)
     assert "needs Python 3.11" in qgis_iface.messageBar().get_messages(1)[-1]
 
 
+@contextmanager
+def drawing_until_layers_are_removed(canvas):
+    """The worst timing: a drawing has begun, and reaches its layers' file only when they have gone."""
+    canvas.setParallelRenderingEnabled(True)  # as on the desktop
+    canvas.setDestinationCrs(canvas.layer(0).crs())
+    canvas.zoomToFullExtent()
+    canvas.waitWhileRendering()
+    pool, removed = QThreadPool.globalInstance(), threading.Event()
+
+    def wait():
+        removed.wait()
+
+    def go_on(_):
+        removed.set()
+
+    for _ in range(pool.maxThreadCount()):
+        pool.start(wait)
+    QgsProject.instance().layersRemoved.connect(go_on)
+    try:
+        canvas.redrawAllLayers()
+        while not canvas.isDrawing():
+            QgsApplication.processEvents()
+        yield
+    finally:
+        QgsProject.instance().layersRemoved.disconnect(go_on)
+        removed.set()
+        pool.waitForDone()
+        canvas.setParallelRenderingEnabled(False)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="open files are listed through /proc")
 @pytest.mark.parametrize("algorithm", ["reviewsubmittals", "reviewsubmittal", "reviewsite"])
-def test_a_second_run_first_lets_go_of_the_file_that_the_first_one_loaded(tmp_path, algorithm, monkeypatch):
-    """Windows cannot replace a file that is open."""
+def test_a_second_run_first_lets_go_of_the_file_that_the_first_one_loaded(
+    tmp_path, algorithm, monkeypatch, qgis_canvas
+):
+    """Windows cannot replace a file that is open, and a map that is being drawn holds it even without the layers."""
     monkeypatch.setattr("processing.gui.Postprocessing.iface", None)  # as in a script; pytest-qgis has only a mock
     (inbox := tmp_path / "inbox").mkdir()
     plan = shutil.copy(EXAMPLE, inbox)
@@ -60,7 +94,8 @@ def test_a_second_run_first_lets_go_of_the_file_that_the_first_one_loaded(tmp_pa
     context.setProject(QgsProject.instance())
     again = QgsApplication.processingRegistry().createAlgorithmById(f"stormwater:{algorithm}")
     feedback = QgsProcessingFeedback()
-    assert again.prepare(given, context, feedback)
+    with drawing_until_layers_are_removed(qgis_canvas):
+        assert again.prepare(given, context, feedback)
     assert not held()
     assert again.runPrepared(given, context, feedback)["VERDICT"]
     again.postProcess(context, feedback)
